@@ -1,0 +1,25 @@
+// Package llvmtest finds LLVM's programs for the tests that compare against them.
+package llvmtest
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// Tool returns the path of an LLVM 22 program, named with or without its
+// version: "llc", "clang-22", "FileCheck". If the program is missing the test
+// is skipped, or fails when CI=true.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	name = strings.TrimSuffix(name, "-22") + "-22"
+	path, err := exec.LookPath(name)
+	if err != nil {
+		if os.Getenv("CI") == "true" {
+			t.Fatalf("CI needs %s: %v", name, err)
+		}
+		t.Skipf("needs %s: %v", name, err)
+	}
+	return path
+}
