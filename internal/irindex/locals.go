@@ -1,0 +1,187 @@
+package irindex
+
+// This file finds the arguments, blocks and instructions of a function.
+//
+// Unnamed ones share one run of numbers, whether or not the text shows them:
+//
+//	define i32 @f(i32) {     ; the argument is %0, the entry block %1
+//	  call i32 @g()          ; %2
+//	  call void @h()         ; no value, no number
+//	  ret i32 %2
+//	  unreachable            ; starts block %3
+//	}
+//
+// The text may skip numbers, but MIR counts without gaps, and so do we. Line
+// ends mean nothing, so an instruction is known by its opcode.
+
+// SlotKind tells what an unnamed %n is.
+type SlotKind uint8
+
+// The kinds of slot.
+const (
+	NoSlot    SlotKind = iota
+	ValueSlot          // an argument or instruction
+	BlockSlot
+)
+
+type localKind uint8
+
+const (
+	noLocal localKind = iota
+	valueLocal
+	allocaLocal
+	blockLocal
+)
+
+type locals struct {
+	named map[string]localKind
+	slots []SlotKind
+}
+
+// HasBlock reports whether f has a block with the given decoded name.
+func (f *Function) HasBlock(name string) bool { return f.readLocals().named[name] == blockLocal }
+
+// HasValue reports whether an argument, block or instruction of f has the name.
+func (f *Function) HasValue(name string) bool { return f.readLocals().named[name] != noLocal }
+
+// IsAlloca reports whether the name is that of an alloca in f.
+func (f *Function) IsAlloca(name string) bool { return f.readLocals().named[name] == allocaLocal }
+
+// Slot tells what the unnamed %n of f is.
+func (f *Function) Slot(n int) SlotKind {
+	if slots := f.readLocals().slots; 0 <= n && n < len(slots) {
+		return slots[n]
+	}
+	return NoSlot
+}
+
+var noLocals locals
+
+func (f *Function) readLocals() *locals {
+	if f == nil || f.Global == nil || f.Global.module == nil {
+		return &noLocals
+	}
+	f.localsOnce.Do(func() {
+		f.locals = &locals{named: map[string]localKind{}}
+		for _, p := range f.Params() {
+			f.locals.add(p.Name, valueLocal)
+		}
+		r := bodyReader{lexer: lex(f.Global.module.Text[f.headerEnd:f.Global.End]), locals: f.locals}
+		r.body()
+	})
+	return f.locals
+}
+
+func (s *locals) add(name string, kind localKind) {
+	switch {
+	case name != "":
+		s.named[name] = kind
+	case kind == blockLocal:
+		s.slots = append(s.slots, BlockSlot)
+	default:
+		s.slots = append(s.slots, ValueSlot)
+	}
+}
+
+// localNameOf decodes the spelling of a local; a number is no name.
+func localNameOf(spelling string) string {
+	if _, isNumber := decimal(spelling); isNumber {
+		return ""
+	}
+	return Unquote(spelling)
+}
+
+type bodyReader struct {
+	lexer
+	*locals
+	inBlock bool
+	result  string // the name before the "=" of the coming instruction
+}
+
+func (r *bodyReader) body() {
+	for r.accept("{"); r.kind != endOfText; {
+		switch token := r.token(); r.kind {
+		case label:
+			r.add(localNameOf(token[:len(token)-1]), blockLocal)
+			r.inBlock = true
+			r.next()
+		case localName:
+			if r.next(); r.accept("=") {
+				r.result = localNameOf(token[1:])
+			}
+		case word:
+			r.next()
+			if class, isOpcode := classify(token); isOpcode {
+				r.instruction(token, class)
+			}
+		default:
+			r.skip()
+		}
+	}
+}
+
+// instruction enters the instruction whose opcode has just been read.
+func (r *bodyReader) instruction(opcode string, class opcodeClass) {
+	if r.skipOperatorFlags(); r.is("(") {
+		return // a constant expression
+	}
+	if !r.inBlock {
+		r.add("", blockLocal)
+	}
+	r.inBlock = class&terminates == 0
+	switch {
+	case opcode == "alloca":
+		r.add(r.result, allocaLocal)
+	case class&yields != 0, class&calls != 0 && !r.returnsVoid():
+		r.add(r.result, valueLocal)
+	}
+	r.result = ""
+	if opcode == "atomicrmw" {
+		r.accept("volatile")
+		r.next() // the operation, which looks like an opcode
+	}
+}
+
+// returnsVoid steps over the type of a call and reports whether it has no result.
+func (r *bodyReader) returnsVoid() bool {
+	for r.kind != endOfText && !r.atType() {
+		r.skip()
+	}
+	if !r.accept("void") {
+		return false
+	}
+	r.parenthesized()
+	// "void ()*" is an old spelling of a pointer.
+	return !r.is("*") && !r.is("addrspace")
+}
+
+type opcodeClass uint8
+
+const (
+	yields opcodeClass = 1 << iota
+	calls              // yields unless its type is void
+	terminates
+)
+
+func classify(keyword string) (class opcodeClass, isOpcode bool) {
+	switch keyword {
+	case "store", "fence":
+		return 0, true
+	case "ret", "br", "switch", "indirectbr", "resume", "unreachable", "cleanupret", "catchret":
+		return terminates, true
+	case "call":
+		return calls, true
+	case "invoke", "callbr":
+		return calls | terminates, true
+	case "catchswitch":
+		return yields | terminates, true
+	case "fneg", "add", "fadd", "sub", "fsub", "mul", "fmul", "udiv", "sdiv", "fdiv", "urem", "srem", "frem",
+		"shl", "lshr", "ashr", "and", "or", "xor", "icmp", "fcmp", "phi", "select", "freeze", "va_arg",
+		"extractelement", "insertelement", "shufflevector", "extractvalue", "insertvalue",
+		"alloca", "load", "cmpxchg", "atomicrmw", "getelementptr", "landingpad", "catchpad", "cleanuppad",
+		"trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp",
+		"ptrtoint", "ptrtoaddr", "inttoptr", "bitcast", "addrspacecast":
+		return yields, true
+	}
+	return 0, false
+}
