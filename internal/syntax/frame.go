@@ -1,0 +1,121 @@
+package syntax
+
+import (
+	"math"
+	"reflect"
+
+	"github.com/mirrun/mirrun/internal/written"
+	"github.com/mirrun/mirrun/mir"
+)
+
+// unknownCallFrameSize is how the header says that maxCallFrameSize is absent.
+const unknownCallFrameSize = math.MaxUint32
+
+// isDefaultFrame reports whether frameInfo has nothing to say of fr.
+func isDefaultFrame(fr *mir.Frame) bool {
+	info := *fr
+	info.Fixed, info.Objects, info.Written = nil, nil, 0
+	return reflect.ValueOf(info).IsZero()
+}
+
+func mapFrame(m Mapper, fr *mir.Frame) {
+	m.BeginMap(written.Plain, &fr.Written, nil)
+	boolKey(m, "isFrameAddressTaken", &fr.FrameAddressTaken)
+	boolKey(m, "isReturnAddressTaken", &fr.ReturnAddressTaken)
+	boolKey(m, "hasStackMap", &fr.HasStackMap)
+	boolKey(m, "hasPatchPoint", &fr.HasPatchPoint)
+	uintKey(m, "stackSize", Optional, &fr.StackSize)
+	intKey(m, "offsetAdjustment", &fr.OffsetAdjustment)
+	if m.Key("maxAlignment", Optional, fr.MaxAlign == 0) {
+		m.Align(&fr.MaxAlign)
+	}
+	boolKey(m, "adjustsStack", &fr.AdjustsStack)
+	boolKey(m, "hasCalls", &fr.HasCalls)
+	if m.Key("stackProtector", Optional, fr.StackProtector == nil) {
+		m.StackObject(&fr.StackProtector)
+	}
+	if m.Key("functionContext", Optional, fr.FunctionContext == nil) {
+		m.StackObject(&fr.FunctionContext)
+	}
+	if m.Key("maxCallFrameSize", Optional, !fr.MaxCallFrameSize.Present) {
+		size := uint64(unknownCallFrameSize)
+		if fr.MaxCallFrameSize.Present {
+			size = fr.MaxCallFrameSize.Value
+		}
+		if m.Uint(&size); size != unknownCallFrameSize {
+			fr.MaxCallFrameSize = mir.Some(size)
+		}
+	}
+	uintKey(m, "cvBytesOfCalleeSavedRegisters", Optional, &fr.CodeViewSaveSize)
+	boolKey(m, "hasOpaqueSPAdjustment", &fr.HasOpaqueSPAdjustment)
+	boolKey(m, "hasVAStart", &fr.HasVAStart)
+	boolKey(m, "hasMustTailInVarArgFunc", &fr.HasMustTailInVarArgs)
+	boolKey(m, "hasTailCall", &fr.HasTailCall)
+	boolKey(m, "isCalleeSavedInfoValid", &fr.CalleeSavedInfoValid)
+	uintKey(m, "localFrameSize", Optional, &fr.LocalFrameSize)
+	listKey(m, "savePoint", Rare, written.Plain, &fr.SavePoints, mapSavePoint)
+	listKey(m, "restorePoint", Rare, written.Plain, &fr.RestorePoints, mapSavePoint)
+	m.EndMap()
+}
+
+func mapSavePoint(m Mapper, p *mir.SavePoint) {
+	m.BeginMap(written.Plain, &p.Written, nil)
+	if m.Key("point", Required, false) {
+		m.Block(&p.Block)
+	}
+	listKey(m, "registers", Optional, written.Plain, &p.Regs, Mapper.PhysReg)
+	m.EndMap()
+}
+
+func mapFixedObject(m Mapper, p **mir.StackObject) {
+	o := made(p)
+	o.Fixed = true
+	m.BeginMap(written.Flow, &o.Written, &o.Pos)
+	idKey(m, &o.ID)
+	wordKey(m, "type", Optional, &o.Kind, stackObjectKinds[:mir.VariableSized])
+	intKey(m, "offset", &o.Offset)
+	uintKey(m, "size", Optional, &o.Size)
+	alignKey(m, &o.Align)
+	wordKey(m, "stack-id", Optional, &o.StackID, stackIDs)
+	if o.Kind != mir.SpillSlot {
+		boolKey(m, "isImmutable", &o.Immutable)
+		boolKey(m, "isAliased", &o.Aliased)
+	}
+	calleeSavedKeys(m, o)
+	debugVariableKeys(m, Optional, &o.Debug)
+	m.EndMap()
+}
+
+func mapStackObject(m Mapper, p **mir.StackObject) {
+	o := made(p)
+	m.BeginMap(written.Flow, &o.Written, &o.Pos)
+	idKey(m, &o.ID)
+	if m.Key("name", Optional, o.Name == "") {
+		m.AllocaName(&o.Name)
+	}
+	wordKey(m, "type", Optional, &o.Kind, stackObjectKinds)
+	intKey(m, "offset", &o.Offset)
+	if o.Kind != mir.VariableSized {
+		uintKey(m, "size", Required, &o.Size)
+	}
+	alignKey(m, &o.Align)
+	wordKey(m, "stack-id", Optional, &o.StackID, stackIDs)
+	calleeSavedKeys(m, o)
+	if m.Key("local-offset", Rare, !o.LocalOffset.Present) {
+		m.Int(&o.LocalOffset.Value)
+		o.LocalOffset.Present = true
+	}
+	debugVariableKeys(m, Optional, &o.Debug)
+	m.EndMap()
+}
+
+func calleeSavedKeys(m Mapper, o *mir.StackObject) {
+	if m.Key("callee-saved-register", Optional, o.CalleeSaved == mir.NoReg) {
+		m.PhysReg(&o.CalleeSaved)
+	}
+	if m.Key("callee-saved-restored", Optional, !o.NotRestored) {
+		restored := !o.NotRestored
+		m.Bool(&restored)
+		o.NotRestored = !restored
+	}
+}

@@ -1,0 +1,83 @@
+package mir
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Severity tells an error from advice.
+type Severity uint8
+
+const (
+	Error   Severity = iota // the input cannot be used
+	Warning                 // the input is accepted, but is surely not what was meant
+	Remark                  // a pass explains a decision
+)
+
+// String returns the word that introduces such a diagnostic.
+func (s Severity) String() string { return [...]string{"error", "warning", "remark"}[s] }
+
+// A Diagnostic is one finding about the input.
+type Diagnostic struct {
+	Source   *Source
+	Pos      Pos
+	Severity Severity
+	Message  string
+	Fix      string // what to do about it; "" if that is not known
+}
+
+// Position returns where d points.
+func (d *Diagnostic) Position() Position { return d.Source.Position(d.Pos) }
+
+// Error returns d on one line, as FILE:LINE:COLUMN: SEVERITY: MESSAGE.
+func (d *Diagnostic) Error() string {
+	text := fmt.Sprintf("%s: %s", d.Severity, d.Message)
+	if d.Source == nil {
+		return text
+	}
+	return fmt.Sprintf("%s: %s", d.Position(), text)
+}
+
+// WithFix sets d's fix and returns d.
+func (d *Diagnostic) WithFix(format string, args ...any) *Diagnostic {
+	d.Fix = fmt.Sprintf(format, args...)
+	return d
+}
+
+// Errorf returns an error about the place pos in f, or about f as a whole if
+// pos is NoPos.
+func (f *Function) Errorf(pos Pos, format string, args ...any) *Diagnostic {
+	d := &Diagnostic{Pos: cmp.Or(pos, f.Pos), Message: fmt.Sprintf(format, args...)}
+	if f.Module != nil {
+		d.Source = f.Module.Source
+	}
+	return d
+}
+
+// Diagnostics is a list of findings. As an error, it holds at least one of
+// severity Error.
+type Diagnostics []*Diagnostic
+
+// Error returns the diagnostics, a line each.
+func (ds Diagnostics) Error() string {
+	lines := make([]string, len(ds))
+	for i, d := range ds {
+		lines[i] = d.Error()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Err returns ds if it holds an error, and nil otherwise.
+func (ds Diagnostics) Err() error {
+	if slices.ContainsFunc(ds, func(d *Diagnostic) bool { return d.Severity == Error }) {
+		return ds
+	}
+	return nil
+}
+
+// Sort puts ds in source order.
+func (ds Diagnostics) Sort() {
+	slices.SortStableFunc(ds, func(a, b *Diagnostic) int { return cmp.Compare(a.Pos, b.Pos) })
+}

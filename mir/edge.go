@@ -1,0 +1,99 @@
+package mir
+
+import (
+	"slices"
+
+	"github.com/mirrun/mirrun/targets"
+)
+
+// An Edge leads from a block to one of its successors.
+type Edge struct {
+	To *Block
+	// Probability counts relative to the block's other edges. If all are 0,
+	// the edges are equally likely.
+	Probability Probability
+	Pos         Pos
+}
+
+// A Probability is a fraction of Certain.
+type Probability uint32
+
+// Certain is the probability 1.
+const Certain Probability = 1 << 31
+
+// Succs returns b's outgoing edges. The caller may change their probabilities only.
+func (b *Block) Succs() []Edge { return b.succs }
+
+// Preds returns the blocks that have an edge to b. The caller must not change it.
+func (b *Block) Preds() []*Block { return b.preds }
+
+// HasSucc reports whether b has an edge to succ.
+func (b *Block) HasSucc(succ *Block) bool {
+	if len(succ.preds) < len(b.succs) {
+		return slices.Contains(succ.preds, b)
+	}
+	return slices.ContainsFunc(b.succs, func(e Edge) bool { return e.To == succ })
+}
+
+// AddSucc adds an edge from b. It changes no branch.
+func (b *Block) AddSucc(e Edge) {
+	b.succs = append(b.succs, e)
+	e.To.preds = append(e.To.preds, b)
+}
+
+// RemoveSucc removes the edges from b to succ. It changes no branch or PHI.
+func (b *Block) RemoveSucc(succ *Block) {
+	b.succs = slices.DeleteFunc(b.succs, func(e Edge) bool { return e.To == succ })
+	succ.preds = slices.DeleteFunc(succ.preds, func(p *Block) bool { return p == b })
+}
+
+// NormalizeProbabilities scales the probabilities of b's edges to add up to
+// Certain, give or take rounding.
+func (b *Block) NormalizeProbabilities() {
+	var sum uint64
+	for _, e := range b.succs {
+		sum += uint64(e.Probability)
+	}
+	for i := range b.succs {
+		part, whole := uint64(b.succs[i].Probability), sum
+		if sum == 0 {
+			part, whole = 1, uint64(len(b.succs))
+		}
+		b.succs[i].Probability = Probability((part*uint64(Certain) + whole/2) / whole)
+	}
+}
+
+// FallsThrough reports whether control can run past the end of b, judging by its
+// last instruction alone.
+func (b *Block) FallsThrough() bool {
+	for in := range b.Backward() {
+		if in.Flags&Bundled == 0 && !in.IsDebug() && !in.Is(targets.PseudoProbe) {
+			return !in.Has(targets.Barrier)
+		}
+	}
+	return true
+}
+
+// InferSuccs returns the successors that b has if none are stated: the blocks
+// that its instructions name, then the next block if b falls through.
+func (b *Block) InferSuccs() []*Block {
+	var succs []*Block
+	seen := map[*Block]bool{}
+	add := func(succ *Block) {
+		if succ != nil && !seen[succ] {
+			seen[succ] = true
+			succs = append(succs, succ)
+		}
+	}
+	for in := range b.Instrs() {
+		if in.Flags&Bundled == 0 && !in.IsPHI() {
+			for i := range in.Operands {
+				add(in.Operands[i].Block())
+			}
+		}
+	}
+	if b.FallsThrough() {
+		add(b.next)
+	}
+	return succs
+}
