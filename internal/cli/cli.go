@@ -1,0 +1,99 @@
+// Package cli is mirrun's command line. It reaches the outside only through an
+// [Invocation], so several commands can run at once in one process.
+package cli
+
+import (
+	"flag"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/mirrun/mirrun/passes"
+)
+
+// An Invocation is everything that a command would get from its process.
+type Invocation struct {
+	Args           []string // without the program's name
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Dir            string // what relative paths start from; "" for the process's directory
+	Getenv         func(name string) string
+	Passes         []passes.Pass // offered beside the built-in ones, and preferred to them
+}
+
+// A command is one of the things that mirrun does.
+type command struct {
+	name     string
+	synopsis string // what follows the name
+	summary  string
+	examples []string
+
+	// declare declares the command's flags, and returns the action that uses them.
+	declare func(*flag.FlagSet) action
+}
+
+// An action carries out a command on the arguments that are not flags.
+type action func(inv *Invocation, operands []string) error
+
+// commands lists every command. The first is the one that need not be named.
+func commands() []command {
+	return []command{runCommand(), passesCommand(), describeCommand()}
+}
+
+// Main carries out the command line inv.Args and returns the exit status.
+func Main(inv Invocation) (status int) {
+	defer func() {
+		if r := recover(); r != nil {
+			status = inv.reportPanic(r)
+		}
+	}()
+	return inv.reportError(inv.dispatch())
+}
+
+func (inv *Invocation) dispatch() error {
+	if len(inv.Args) == 0 {
+		return errNoInput()
+	}
+	args := inv.Args
+	if args[0] == "help" {
+		args = slices.Concat(args[1:], []string{"-h"})
+	}
+	cmd, args, err := inv.selectCommand(args)
+	if err != nil {
+		return err
+	}
+	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
+	act := cmd.declare(flags)
+	operands, err := parseFlags(flags, args)
+	if err == flag.ErrHelp {
+		return writeHelp(inv.Stdout, cmd, flags)
+	} else if err != nil {
+		return err
+	}
+	return act(inv, operands)
+}
+
+// selectCommand returns the command that args ask for, and its own arguments.
+func (inv *Invocation) selectCommand(args []string) (command, []string, error) {
+	var names []string
+	for _, cmd := range commands() {
+		if cmd.name == args[0] {
+			return cmd, args[1:], nil
+		}
+		names = append(names, cmd.name)
+	}
+	if !inv.isFlagOrFile(args[0]) {
+		return command{}, nil, usagef("unknown command '%s'", args[0]).
+			withFix("run 'mirrun -h' for the commands").suggest("", args[0], append(names, "help"))
+	}
+	return commands()[0], args, nil
+}
+
+func (inv *Invocation) isFlagOrFile(arg string) bool {
+	if strings.HasPrefix(arg, "-") || strings.ContainsAny(arg, `./\`) {
+		return true
+	}
+	info, err := os.Stat(inv.resolve(arg))
+	return err == nil && !info.IsDir()
+}

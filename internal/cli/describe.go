@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"flag"
+
+	"github.com/mirrun/mirrun/internal/describe"
+	"github.com/mirrun/mirrun/targets"
+)
+
+func describeCommand() command {
+	return command{
+		name:     "describe",
+		synopsis: "[flags] NAME",
+		summary:  "Show what a target knows about an opcode, register or register class",
+		examples: []string{"mirrun describe -mtriple=x86_64 ADD32rr", "mirrun describe -mtriple=aarch64 gpr64"},
+		declare: func(flags *flag.FlagSet) action {
+			target := new(targetFlags)
+			target.declare(flags)
+			return func(inv *Invocation, names []string) error { return describeName(inv, target.spec(inv), names) }
+		},
+	}
+}
+
+func describeName(inv *Invocation, spec targets.Spec, names []string) error {
+	if len(names) != 1 {
+		return usagef("'describe' takes one name, but got %d", len(names)).withFix("run 'mirrun describe -h' for examples")
+	}
+	target, err := targets.New(spec)
+	if err != nil {
+		return usagef("%v", err)
+	}
+	return describe.Write(inv.Stdout, target, names[0])
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/mirrun/mirrun/internal/diff"
+	"github.com/mirrun/mirrun/mirparse"
+)
+
+const byteOrderMark = "\ufeff"
+
+func (o *runOptions) checkExpectFlags(inv *Invocation, input string) error {
+	switch {
+	case o.update && o.expect == "":
+		return usagef("-update needs -expect FILE")
+	case o.expect == standardStream:
+		return usagef("-expect needs a file, not standard input")
+	case o.update && inv.sameFile(o.expect, input):
+		return usagef("-update would overwrite the input %s, and lose its comments", input).
+			withFix("give -expect a file of its own")
+	}
+	return nil
+}
+
+func (inv *Invocation) sameFile(a, b string) bool {
+	infoA, errA := os.Stat(inv.resolve(a))
+	infoB, errB := os.Stat(inv.resolve(b))
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// expect holds output against the file called name. If they differ, it either
+// updates the file, or prints the patch that would and fails.
+func (inv *Invocation) expect(name, output string, update bool) error {
+	contents, err := inv.readFile(name)
+	switch missing := errors.Is(err, fs.ErrNotExist); {
+	case missing && update:
+		return inv.writeText(name, output)
+	case missing:
+		return failf("the expectation %s does not exist", name).withFix("add -update to create it")
+	case err != nil:
+		return fileError("read", name, err)
+	case len(contents) > mirparse.MaxFileSize:
+		return failf("the expectation %s is larger than the limit of %d bytes", name, mirparse.MaxFileSize)
+	}
+	expected := string(contents)
+	if clean(expected) == clean(output) {
+		return nil
+	}
+	output = savedLike(expected, output)
+	if update {
+		return inv.writeText(name, output)
+	}
+	// patch takes what follows a tab for a date, so both lines name the same file.
+	inv.printDiff(inv.Stdout, diff.Unified(name+"\texpected", name+"\tactual", expected, output))
+	return failf("the output differs from %s", name).withFix("if the output is right, add -update to record it")
+}
+
+// clean removes what depends on the editor that saved text.
+func clean(text string) string {
+	text = strings.ReplaceAll(strings.TrimPrefix(text, byteOrderMark), "\r\n", "\n")
+	return strings.TrimSuffix(text, "\n")
+}
+
+// savedLike gives text the line ends and byte order mark of model, so that a
+// diff between the two holds only real changes and applies to model's file.
+func savedLike(model, text string) string {
+	if firstLine, _, _ := strings.Cut(model, "\n"); strings.HasSuffix(firstLine, "\r") {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if strings.HasPrefix(model, byteOrderMark) {
+		text = byteOrderMark + text
+	}
+	return text
+}

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/mirrun/mirrun/mirparse"
+)
+
+// standardStream is the file name that stands for standard input or output.
+const standardStream = "-"
+
+// resolve returns the path by which the process reaches a file that the user named.
+func (inv *Invocation) resolve(name string) string {
+	if inv.Dir == "" || filepath.IsAbs(name) {
+		return name
+	}
+	// Join would clean the path, and so misread a ".." that follows a symbolic link.
+	return inv.Dir + string(filepath.Separator) + name
+}
+
+// readFile returns a file's contents. It stops one byte past the parser's limit,
+// which is enough to tell that the file is too large.
+func (inv *Invocation) readFile(name string) ([]byte, error) {
+	const limit = mirparse.MaxFileSize + 1
+	var contents bytes.Buffer
+	in := inv.Stdin
+	if name != standardStream {
+		file, err := os.Open(inv.resolve(name))
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		if info, err := file.Stat(); err == nil {
+			contents.Grow(int(min(info.Size(), limit)) + bytes.MinRead)
+		}
+		in = file
+	}
+	_, err := contents.ReadFrom(io.LimitReader(in, limit))
+	return contents.Bytes(), err
+}
+
+// writeFile gives a file the contents that produce writes. A regular file gets
+// all of them or stays as it was; devices and pipes are simply written to.
+func (inv *Invocation) writeFile(name string, produce func(io.Writer) error) error {
+	if name == standardStream || name == "/dev/stdout" {
+		return fileError("write", "standard output", produce(inv.Stdout))
+	}
+	path := inv.resolve(name)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fileError("write", name, writeInPlace(path, produce))
+	}
+	var contents bytes.Buffer
+	if err := produce(&contents); err != nil {
+		return err
+	}
+	return fileError("write", name, replace(path, &contents))
+}
+
+func writeInPlace(path string, produce func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(produce(file), file.Close())
+}
+
+// replace atomically replaces the file that path leads to, and keeps its mode.
+func replace(path string, contents io.Reader) error {
+	_, err := os.Stat(path)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	// Opening refuses a read-only file, and gives a new one the mode that the umask asks for.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	file.Close()
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return err
+	}
+	if err = atomic.WriteFile(path, contents); err != nil && isNew {
+		os.Remove(path)
+	}
+	return err
+}
+
+// fileError words err, if there is one, with the name that the user gave the file.
+func fileError(verb, name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return failf("cannot %s %s: %v", verb, name, err)
+}
+
+func (inv *Invocation) writeText(name, text string) error {
+	return inv.writeFile(name, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"flag"
+	"strings"
+
+	"github.com/mirrun/mirrun/targets"
+)
+
+// parseFlags sets the flags in args and returns the other arguments. Unlike
+// [flag.FlagSet.Parse], and like llc, it takes flags after operands too.
+func parseFlags(flags *flag.FlagSet, args []string) (operands []string, err error) {
+	for len(args) > 0 {
+		switch arg := args[0]; {
+		case arg == "--":
+			return append(operands, args[1:]...), nil
+		case arg == standardStream || !strings.HasPrefix(arg, "-"):
+			operands, args = append(operands, arg), args[1:]
+		default:
+			if args, err = parseFlag(flags, arg, args[1:]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return operands, nil
+}
+
+// parseFlag sets the flag arg, and returns rest without the value it may take.
+func parseFlag(flags *flag.FlagSet, arg string, rest []string) ([]string, error) {
+	name, value, hasValue := splitFlag(arg)
+	f := flags.Lookup(name)
+	switch {
+	case name == "h" || name == "help":
+		return nil, flag.ErrHelp
+	case f == nil:
+		return nil, unknownFlag(flags, name)
+	case hasValue:
+	case isSwitch(f):
+		value = "true"
+	case len(rest) == 0:
+		return nil, usagef("flag -%s needs a value", name)
+	default:
+		value, rest = rest[0], rest[1:]
+	}
+	if err := flags.Set(name, value); err != nil && isSwitch(f) {
+		return nil, usagef("invalid value '%s' for -%s: want 0, 1, false or true", value, name)
+	} else if err != nil {
+		return nil, usagef("invalid value '%s' for -%s: %v", value, name, err)
+	}
+	return rest, nil
+}
+
+// splitFlag takes apart -name, --name=value and -O2.
+func splitFlag(arg string) (name, value string, hasValue bool) {
+	name = strings.TrimPrefix(arg[1:], "-")
+	if len(name) == 2 && name[0] == 'O' {
+		return name[:1], name[1:], true
+	}
+	return strings.Cut(name, "=")
+}
+
+func isSwitch(f *flag.Flag) bool {
+	value, ok := f.Value.(interface{ IsBoolFlag() bool })
+	return ok && value.IsBoolFlag()
+}
+
+func unknownFlag(flags *flag.FlagSet, name string) error {
+	names := []string{"help"}
+	flags.VisitAll(func(f *flag.Flag) { names = append(names, f.Name) })
+	return usagef("unknown flag '-%s'", name).
+		withFix("run 'mirrun "+flags.Name()+" -h' for the flags").suggest("-", name, names)
+}
+
+// targetFlags are the flags that choose a target.
+type targetFlags targets.Spec
+
+func (t *targetFlags) declare(flags *flag.FlagSet) {
+	flags.StringVar(&t.Triple, "mtriple", "", "the target `TRIPLE`, such as x86_64-linux-gnu")
+	flags.StringVar(&t.Arch, "march", "", "the architecture's `NAME`, such as x86-64")
+	flags.StringVar(&t.CPU, "mcpu", "", "the processor's `NAME`")
+	flags.Func("mattr", "a `LIST` of features, such as +avx2,-sse4a; repeatable", func(list string) error {
+		t.Features = strings.Trim(t.Features+","+list, ",")
+		return nil
+	})
+	flags.StringVar(&t.File, "target-file", "", "take the target's facts from `FILE`")
+}
+
+func (t targetFlags) spec(inv *Invocation) targets.Spec {
+	if t.File != "" {
+		t.File = inv.resolve(t.File)
+	}
+	return targets.Spec(t)
+}

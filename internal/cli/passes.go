@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+
+	"github.com/mirrun/mirrun/passes"
+)
+
+func passesCommand() command {
+	return command{
+		name:     "passes",
+		summary:  "List the passes that -run-pass takes",
+		examples: []string{"mirrun passes"},
+		declare:  func(*flag.FlagSet) action { return listPasses },
+	}
+}
+
+func listPasses(inv *Invocation, operands []string) error {
+	if len(operands) > 0 {
+		return usagef("'passes' takes no arguments, but got '%s'", operands[0])
+	}
+	table := newTable(inv.Stdout)
+	for _, pass := range inv.availablePasses() {
+		fmt.Fprintf(table, "%s\t%s\n", pass.Name, pass.Description)
+	}
+	return table.Flush()
+}
+
+func (inv *Invocation) availablePasses() []passes.Pass {
+	replaced := func(pass passes.Pass) bool { return slices.Contains(passNames(inv.Passes), pass.Name) }
+	return append(slices.DeleteFunc(passes.Builtin(), replaced), inv.Passes...)
+}
+
+func (inv *Invocation) lookupPasses(wanted []string) ([]passes.Pass, error) {
+	available := inv.availablePasses()
+	names := passNames(available)
+	var list []passes.Pass
+	for _, name := range wanted {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return nil, usagef("unknown pass '%s'", name).withFix("run 'mirrun passes' for the list").suggest("", name, names)
+		}
+		list = append(list, available[i])
+	}
+	return list, nil
+}
+
+func passNames(list []passes.Pass) []string {
+	names := make([]string, len(list))
+	for i, pass := range list {
+		names[i] = pass.Name
+	}
+	return names
+}

@@ -1,0 +1,203 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/mirrun/mirrun/internal/diff"
+	"github.com/mirrun/mirrun/internal/report"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/mirparse"
+	"github.com/mirrun/mirrun/mirprint"
+	"github.com/mirrun/mirrun/passes"
+)
+
+func runCommand() command {
+	return command{
+		name:     "run",
+		synopsis: "[flags] FILE|-",
+		summary:  "Read a file of LLVM's machine IR, run passes on it and print the result",
+		examples: []string{
+			"mirrun -run-pass=xray-expand f.mir",
+			"mirrun -run-pass=xray-instrumentation,xray-expand -print-changed f.mir -o out.mir",
+			"mirrun -run-pass=xray-expand f.mir -expect f.expected",
+		},
+		declare: func(flags *flag.FlagSet) action {
+			options := &runOptions{settings: passes.Settings{OptLevel: 2}}
+			options.declare(flags)
+			return options.run
+		},
+	}
+}
+
+type runOptions struct {
+	target       targetFlags
+	passNames    []string
+	settings     passes.Settings
+	verify       bool
+	simplify     bool
+	printChanged bool
+	output       string
+	expect       string
+	update       bool
+	version      bool
+}
+
+func (o *runOptions) declare(flags *flag.FlagSet) {
+	o.target.declare(flags)
+	flags.Func("run-pass", "run the passes in `LIST`, separated by commas; repeatable (default none)", o.addPasses)
+	flags.Func("passes", "the same as -run-pass `LIST`", o.addPasses)
+	flags.Func("O", "the optimization `LEVEL` that passes see: -O0 to -O3 (default 2)", o.setOptLevel)
+	flags.Func("x", "the input's `LANGUAGE`, which must be mir", checkLanguage)
+	flags.BoolVar(&o.settings.LLCCompat, "llc-compat", false, "renumber and print every key, as llc does")
+	flags.BoolVar(&o.verify, "verify-machineinstrs", true, "accepted as llc accepts it")
+	flags.Bool("emit-call-site-info", false, "accepted as llc accepts it; call sites are always kept")
+	flags.BoolVar(&o.simplify, "simplify-mir", false, "leave out what a reader can infer")
+	flags.BoolVar(&o.printChanged, "print-changed", false, "show on standard error a diff of what each pass changed")
+	flags.StringVar(&o.output, "o", "", "write the output to `FILE` (default standard output)")
+	flags.StringVar(&o.expect, "expect", "", "compare the output with `FILE`; print a diff and exit 1 if they differ")
+	flags.BoolVar(&o.update, "update", false, "with -expect, rewrite the file to match the output")
+	flags.BoolVar(&o.version, "version", false, "print mirrun's version")
+}
+
+func (o *runOptions) addPasses(list string) error {
+	for name := range strings.SplitSeq(list, ",") {
+		o.passNames = append(o.passNames, strings.TrimSpace(name))
+	}
+	return nil
+}
+
+func (o *runOptions) setOptLevel(level string) error {
+	if len(level) != 1 || level < "0" || level > "3" {
+		return errors.New("want 0, 1, 2 or 3")
+	}
+	o.settings.OptLevel = int(level[0] - '0')
+	return nil
+}
+
+func checkLanguage(language string) error {
+	if language != "mir" {
+		return errors.New("only mir can be read")
+	}
+	return nil
+}
+
+func (o *runOptions) run(inv *Invocation, operands []string) error {
+	if o.version {
+		return writeVersion(inv.Stdout)
+	}
+	pipeline, err := o.pipeline(inv)
+	if err != nil {
+		return err
+	}
+	input, err := inv.inputName(operands)
+	if err != nil {
+		return err
+	}
+	if err := o.checkExpectFlags(inv, input); err != nil {
+		return err
+	}
+	module, err := inv.load(input, o.target)
+	if err != nil {
+		return err
+	}
+	if err := inv.transform(module, pipeline); err != nil {
+		return err
+	}
+	return o.emit(inv, module)
+}
+
+func (o *runOptions) pipeline(inv *Invocation) (passes.Pipeline, error) {
+	list, err := inv.lookupPasses(o.passNames)
+	pipeline := passes.Pipeline{Passes: list, Settings: o.settings, ChangeStyle: o.style()}
+	if o.printChanged {
+		pipeline.OnChange = inv.printChange
+	}
+	return pipeline, err
+}
+
+func (o *runOptions) style() mirprint.Style {
+	switch {
+	case o.simplify:
+		return mirprint.Simplified
+	case o.settings.LLCCompat:
+		return mirprint.Full
+	}
+	return mirprint.AsWritten
+}
+
+// emit prints the module, or holds it against the expectation.
+func (o *runOptions) emit(inv *Invocation, module *mir.Module) error {
+	print := func(w io.Writer) error { return mirprint.Print(w, module, o.style()) }
+	if o.expect == "" {
+		return inv.writeFile(cmp.Or(o.output, standardStream), print)
+	}
+	var output strings.Builder
+	if err := print(&output); err != nil {
+		return err
+	}
+	if err := inv.expect(o.expect, output.String(), o.update); err != nil || o.output == "" {
+		return err
+	}
+	return inv.writeText(o.output, output.String())
+}
+
+// inputName returns the one input file. Like llc, it falls back on standard
+// input, but not where that would wait for someone to type.
+func (inv *Invocation) inputName(operands []string) (string, error) {
+	if len(operands) > 1 {
+		return "", usagef("want one input file, but got %d: %s", len(operands), strings.Join(operands, ", "))
+	}
+	if len(operands) == 1 {
+		return operands[0], nil
+	}
+	if file, ok := inv.Stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		return "", errNoInput()
+	}
+	return standardStream, nil
+}
+
+func errNoInput() error { return usagef("no input file").withFix("run 'mirrun -h' for usage") }
+
+func (inv *Invocation) load(name string, target targetFlags) (*mir.Module, error) {
+	text, err := inv.readFile(name)
+	if name == standardStream {
+		name = "<stdin>"
+	}
+	if err != nil {
+		return nil, fileError("read", name, err)
+	}
+	module, err := mirparse.Parse(name, text, mirparse.Options{Target: target.spec(inv)})
+	if _, inSource := errors.AsType[mir.Diagnostics](err); err != nil && !inSource {
+		return nil, usagef("%v", err)
+	}
+	return module, err
+}
+
+func (inv *Invocation) transform(module *mir.Module, pipeline passes.Pipeline) error {
+	findings, err := pipeline.Run(module)
+	// An error that consists of the findings is shown when the command ends.
+	if _, shownLater := errors.AsType[mir.Diagnostics](err); !shownLater {
+		inv.report(findings...)
+	}
+	return err
+}
+
+func (inv *Invocation) printChange(c passes.Change) {
+	inv.printDiff(inv.Stderr, diff.Unified(
+		fmt.Sprintf("%s before %s", c.Function, c.Pass), fmt.Sprintf("%s after %s", c.Function, c.Pass), c.Before, c.After))
+}
+
+func (inv *Invocation) printDiff(w io.Writer, unified string) {
+	if report.UseColor(w, inv.Getenv) {
+		unified = diff.Colorize(unified)
+	}
+	io.WriteString(w, unified)
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/mirrun/mirrun/internal/report"
+	"github.com/mirrun/mirrun/internal/spell"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/passes"
+)
+
+// The exit statuses.
+const (
+	statusOK     = 0
+	statusFailed = 1 // bad input, or an unmet expectation
+	statusUsage  = 2
+	statusBug    = 3
+)
+
+// A failure is an error that has no place in a source file.
+type failure struct {
+	status       int
+	message, fix string
+}
+
+func failf(format string, args ...any) *failure {
+	return &failure{status: statusFailed, message: fmt.Sprintf(format, args...)}
+}
+
+func usagef(format string, args ...any) *failure {
+	return &failure{status: statusUsage, message: fmt.Sprintf(format, args...)}
+}
+
+func (f *failure) Error() string { return f.message }
+
+func (f *failure) withFix(fix string) *failure {
+	f.fix = fix
+	return f
+}
+
+// suggest replaces f's fix with the name that word is a slip for, if there is one.
+func (f *failure) suggest(prefix, word string, names []string) *failure {
+	if name, ok := spell.Nearest(word, slices.Values(names)); ok {
+		f.fix = fmt.Sprintf("did you mean '%s%s'?", prefix, name)
+	}
+	return f
+}
+
+// reportError shows the outcome of a command and returns its exit status.
+func (inv *Invocation) reportError(err error) int {
+	if err == nil {
+		return statusOK
+	}
+	if bug, ok := errors.AsType[*passes.InternalError](err); ok {
+		return inv.reportBug(bug.Error(), bug.Stack)
+	}
+	if findings, ok := errors.AsType[mir.Diagnostics](err); ok {
+		inv.report(findings...)
+		return statusFailed
+	}
+	f, ok := errors.AsType[*failure](err)
+	if !ok {
+		f = failf("%v", err)
+	}
+	inv.report(&mir.Diagnostic{Message: f.message, Fix: f.fix})
+	return f.status
+}
+
+func (inv *Invocation) reportPanic(value any) int {
+	// A panic raised again from a worker has the worker's stack after its first line.
+	message, workerStack, _ := strings.Cut(fmt.Sprint(value), "\n")
+	return inv.reportBug(message, workerStack+"\n"+string(debug.Stack()))
+}
+
+func (inv *Invocation) reportBug(message, stack string) int {
+	inv.report(&mir.Diagnostic{Message: "internal error: " + message, Fix: "this is a bug, not a fault in the input; please report it with the input and the trace below"})
+	fmt.Fprintf(inv.Stderr, "\n%s\n", strings.TrimSpace(stack))
+	return statusBug
+}
+
+func (inv *Invocation) report(findings ...*mir.Diagnostic) {
+	if len(findings) > 0 {
+		report.Printer{Out: inv.Stderr, Program: "mirrun", Color: report.UseColor(inv.Stderr, inv.Getenv)}.Print(findings...)
+	}
+}

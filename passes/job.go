@@ -1,0 +1,85 @@
+package passes
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/mirrun/mirrun/internal/compat"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/mirprint"
+)
+
+// A job takes one function through a pipeline. It keeps all that it has to say,
+// so that the order in which jobs finish never shows.
+type job struct {
+	Context
+	pipeline *Pipeline
+
+	pass    string // the pass at work; "" while loading
+	text    string // the function as last printed, if changes are wanted
+	changes []Change
+	bug     *InternalError
+}
+
+func (j *job) run() {
+	defer func() {
+		if r := recover(); r != nil {
+			j.bug = &InternalError{Pass: j.pass, Function: j.function.Name, Reason: fmt.Sprint(r), Stack: string(debug.Stack())}
+		}
+	}()
+	// Checking comes before renumbering, so that errors use the author's numbers.
+	if !j.sound() {
+		return
+	}
+	if j.LLCCompat {
+		compat.Apply(j.function)
+	}
+	j.text = j.snapshot()
+	for _, pass := range j.pipeline.Passes {
+		j.apply(pass)
+		if !j.sound() {
+			return
+		}
+	}
+}
+
+// sound reports whether the function is fit for another pass. It is asked on
+// loading and after each pass.
+func (j *job) sound() bool { return j.findings.Err() == nil }
+
+func (j *job) apply(pass Pass) {
+	f := j.function
+	j.pass = pass.Name
+	if missing := pass.Requires &^ f.Properties; missing != 0 {
+		j.Report(f.Errorf(mir.NoPos, "pass '%s' requires %s, which function '%s' does not have", pass.Name, missing, f.Name))
+		return
+	}
+	if err := pass.Run(f, &j.Context); err != nil {
+		j.refuse(err)
+		return
+	}
+	f.Properties = f.Properties&^pass.Clears | pass.Sets
+	if text := j.snapshot(); text != j.text {
+		j.changes = append(j.changes, Change{Pass: pass.Name, Function: f.Name, Before: j.text, After: text})
+		j.text = text
+	}
+}
+
+// refuse reports a pass's error, at the function if it has no position itself.
+func (j *job) refuse(err error) {
+	if list, ok := errors.AsType[mir.Diagnostics](err); ok && list.Err() != nil {
+		j.findings = append(j.findings, list...)
+	} else if d, ok := errors.AsType[*mir.Diagnostic](err); ok && d.Severity == mir.Error {
+		j.Report(d)
+	} else {
+		j.Report(j.function.Errorf(mir.NoPos, "pass '%s' refused function '%s': %v", j.pass, j.function.Name, err))
+	}
+}
+
+func (j *job) snapshot() string {
+	if j.pipeline.OnChange == nil {
+		return ""
+	}
+	return mirprint.Function(j.function, j.pipeline.ChangeStyle)
+}

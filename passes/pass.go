@@ -1,0 +1,62 @@
+// Package passes runs passes over machine functions.
+//
+// A [Pass] is a plain value, so one of your own is used just as those of
+// [Builtin] are: put it in a [Pipeline] and run that on a module.
+package passes
+
+import "github.com/mirrun/mirrun/mir"
+
+// A Pass inspects or transforms one function at a time.
+type Pass struct {
+	Name        string // as -run-pass spells it
+	Description string // one line, for lists of passes
+
+	Requires mir.Properties // a function that lacks one of these is refused
+	Sets     mir.Properties // hold once Run has succeeded
+	Clears   mir.Properties // may no longer hold once Run has succeeded
+
+	// Run is called on several functions at once, so it must change nothing but
+	// the one it is given. It refuses a function by returning an error, which
+	// has a position of its own if it comes from [mir.Function.Errorf].
+	Run func(*mir.Function, *Context) error
+}
+
+// Settings are the choices that apply to a whole run.
+type Settings struct {
+	// OptLevel is the N of -ON, from 0 to 3. The command's default is 2.
+	OptLevel int
+
+	// LLCCompat asks for llc's habits: before the first pass, each function is
+	// renumbered and given the defaults that llc fills in on reading.
+	LLCCompat bool
+}
+
+// A Context connects a pass to the run that it is part of. It serves one
+// function, and is valid until Run returns.
+type Context struct {
+	Settings
+
+	function *mir.Function
+	findings mir.Diagnostics
+}
+
+// Report records a finding and lets the pass go on. If it is an error, no later
+// pass runs on the function.
+func (c *Context) Report(d *mir.Diagnostic) { c.findings = append(c.findings, d) }
+
+// Warnf reports a warning at pos, or about the whole function if pos is
+// [mir.NoPos]. It returns the warning so that a fix can be added.
+func (c *Context) Warnf(pos mir.Pos, format string, args ...any) *mir.Diagnostic {
+	return c.reportAs(mir.Warning, c.function.Errorf(pos, format, args...))
+}
+
+// Remarkf is like Warnf, but explains a decision of the pass.
+func (c *Context) Remarkf(pos mir.Pos, format string, args ...any) *mir.Diagnostic {
+	return c.reportAs(mir.Remark, c.function.Errorf(pos, format, args...))
+}
+
+func (c *Context) reportAs(severity mir.Severity, d *mir.Diagnostic) *mir.Diagnostic {
+	d.Severity = severity
+	c.Report(d)
+	return d
+}
