@@ -1,0 +1,56 @@
+package main
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/mirrun/mirrun/internal/cli"
+)
+
+const root = "../../"
+
+func mirrun(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	var out strings.Builder
+	status := cli.Main(cli.Invocation{Args: args, Stdout: &out, Stderr: &out, Dir: dir, Getenv: os.Getenv})
+	assert.Zero(t, status, "mirrun %s\n%s", strings.Join(args, " "), &out)
+	return out.String()
+}
+
+func page(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(root + name)
+	require.NoError(t, err)
+	return string(text)
+}
+
+// TestDocumentedCommandsRun runs the commands in the docs' sh blocks, in order.
+func TestDocumentedCommandsRun(t *testing.T) {
+	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```")
+	commands := regexp.MustCompile(`(?m)^(?:go run \./cmd/)?mirrun ([^#\n]*)`)
+	for _, name := range []string{"README.md", "docs/commands.md"} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			require.NoError(t, os.CopyFS(dir+"/testdata/mir", os.DirFS(root+"testdata/mir")))
+			examples := commands.FindAllStringSubmatch(strings.Join(blocks.FindAllString(page(t, name), -1), "\n"), -1)
+			require.NotEmpty(t, examples)
+			for _, example := range examples {
+				mirrun(t, dir, strings.Fields(example[1])...)
+			}
+		})
+	}
+}
+
+func TestEveryFlagIsDocumented(t *testing.T) {
+	reference := page(t, "docs/commands.md")
+	flags := regexp.MustCompile(`(?m)^  (-\S+)`).FindAllStringSubmatch(mirrun(t, "", "-h")+mirrun(t, "", "describe", "-h"), -1)
+	require.NotEmpty(t, flags)
+	for _, flag := range flags {
+		assert.Regexp(t, "`"+flag[1]+"[ =`]", reference)
+	}
+}
