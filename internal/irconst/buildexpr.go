@@ -34,13 +34,13 @@ func (s *elementPtrSyntax) build(pos lexer.Position) (*Constant, error) {
 	for i, index := range indices {
 		lanes := index.Type
 		if lanes.Kind == VectorType && t.Kind != VectorType {
-			t = &Type{Kind: VectorType, Len: lanes.Len, Scalable: lanes.Scalable, Elem: t}
+			t = lanes.lanesOf(t)
 		}
 		if lanes.Scalar().Kind != IntType || lanes.Kind == VectorType && !lanes.sameLanes(t) {
 			return nil, errorAt(s.Indices[i].Type.Pos, "type %s cannot index %s", lanes, t)
 		}
 	}
-	if i, inside, ok := checkPath(source, indices); !ok {
+	if i, inside, ok := followPath(source, indices, t); !ok {
 		return nil, errorAt(s.Indices[i].Type.Pos, "this index selects nothing inside %s", inside)
 	}
 	return foldElementPtr(t, ElementPtr{buildFlags(s.Flags), inRange, source, base, indices}), nil
@@ -58,23 +58,28 @@ func (s *elementPtrSyntax) buildRange(pos lexer.Position) (*Range, error) {
 	return &Range{start, end}, nil
 }
 
-// checkPath follows the indices into t, as far as the first named type. If one
-// leads nowhere, it returns its place and the type that it was applied to.
-func checkPath(t *Type, indices []*Constant) (place int, inside *Type, ok bool) {
-	for i := 1; i < len(indices) && t.Kind != NamedType; i++ {
+// followPath follows the indices into t, as far as the first named type. It
+// makes a field's index a scalar, and gives any other the lanes of the result.
+// If an index leads nowhere, it returns its place and the type it was applied to.
+func followPath(t *Type, indices []*Constant, result *Type) (place int, inside *Type, ok bool) {
+	t = &Type{Kind: ArrayType, Elem: t} // the first index steps over whole objects
+	for i := 0; i < len(indices) && t.Kind != NamedType; i++ {
 		index := indices[i]
+		if t.Kind == ArrayType || t.Kind == VectorType {
+			if !index.Type.sameLanes(result) {
+				indices[i] = splatOf(result.lanesOf(index.Type), index)
+			}
+			t = t.Elem
+			continue
+		}
 		if element, ok := index.uniform(); ok {
 			index = element
 		}
 		field, isField := index.below(uint64(len(t.Fields)))
-		switch {
-		case t.Kind == ArrayType || t.Kind == VectorType:
-			t = t.Elem
-		case t.Kind == StructType && isField && index.Type.Bits == 32:
-			t = t.Fields[field]
-		default:
+		if t.Kind != StructType || !isField || index.Type.Bits != 32 {
 			return i, t, false
 		}
+		indices[i], t = index, t.Fields[field]
 	}
 	return 0, nil, true
 }
@@ -160,7 +165,7 @@ func (e Expr) resultType() *Type {
 	case ShuffleVector:
 		if count == 3 && isVector && first.Equal(operand(1)) && operand(2).Kind == VectorType &&
 			operand(2).Elem.Bits == 32 && operand(2).Scalable == first.Scalable {
-			return &Type{Kind: VectorType, Len: operand(2).Len, Scalable: first.Scalable, Elem: first.Elem}
+			return operand(2).lanesOf(first.Elem)
 		}
 	case PtrAuth:
 		if count >= 2 && count <= 5 && first.Kind == PointerType && operand(1).Bits == 32 {

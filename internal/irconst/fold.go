@@ -1,7 +1,6 @@
 package irconst
 
 import (
-	"math"
 	"math/big"
 	"slices"
 )
@@ -88,29 +87,37 @@ func mergeCasts(first, second Opcode, source, middle *Type) (Opcode, bool) {
 	return 0, false
 }
 
-// reinterpret gives the low bits of a number the type to.
+// reinterpret gives the low bits of a constant the type to, if they are known.
 func reinterpret(c *Constant, to *Type) (*Constant, bool) {
-	if element, ok := c.uniform(); ok && element.isAllOnes() {
-		return reinterpret(&Constant{intType(1), Int{big.NewInt(-1)}}, to)
-	}
-	if c.isNumber() && to.Kind == VectorType {
-		if c.isAllOnes() {
-			element, ok := reinterpret(&Constant{intType(1), Int{big.NewInt(-1)}}, to.Elem)
-			return splatOf(to, element), ok
+	bits, isNumber := c.bits()
+	element, isUniform := c.uniform()
+	switch {
+	case c.isAllOnes() || isUniform && element.isAllOnes():
+		ones := numberOf(to.Scalar(), big.NewInt(-1))
+		if to.Kind == VectorType {
+			return splatOf(to, ones), true
 		}
+		return ones, true
+	case isNumber && to.Kind == VectorType:
 		oneLane := &Type{Kind: VectorType, Len: 1, Elem: c.Type}
 		return foldCast(BitCast, splatOf(oneLane, c), to), true
-	}
-	bits, ok := c.bits()
-	switch {
-	case ok && to.Kind == IntType && !(c.Type.Kind == FloatType && c.Type.Format == PPCFP128):
-		return intOf(to, bits), true
-	case ok && to.Kind == FloatType && (to.Format != PPCFP128 || c.isAllOnes()):
-		bits = lowBits(bits, to.Format.Bits())
-		lo := new(big.Int).And(bits, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
-		return &Constant{to, Float{to.Format, bits.Rsh(bits, 64).Uint64(), lo}}, true
+	case isNumber && c.Type.Format != PPCFP128 && to.Format != PPCFP128: // its halves go by byte order
+		return numberOf(to, bits), true
 	}
 	return nil, false
+}
+
+// numberOf returns the integer or float with the given low bits.
+func numberOf(t *Type, bits *big.Int) *Constant {
+	if t.Kind == IntType {
+		return intOf(t, bits)
+	}
+	bits = lowBits(bits, t.Format.Bits())
+	hi, lo := new(big.Int).Rsh(bits, 64).Uint64(), lowBits(bits, 64).Uint64()
+	if t.Format == X86FP80 {
+		return &Constant{t, canonicalFP80(hi, lo)}
+	}
+	return &Constant{t, Float{t.Format, hi, lo}}
 }
 
 // bits returns the bit pattern of a number, as a signed integer.

@@ -51,8 +51,8 @@ type targetSyntax struct {
 type suffixSyntax struct {
 	Space    string       `parser:"( 'addrspace' '(' @Number ')' )?"`
 	Pointer  bool         `parser:"@'*'"`
-	Params   []typeSyntax `parser:"| '(' ( @@ ( ',' (?! '...') @@ )* )?"`
-	Variadic bool         `parser:"  ( ','? @'...' )? ')'"`
+	Params   []typeSyntax `parser:"| '(' ( @@ ( ',' | (?= ')') ) )*"`
+	Variadic bool         `parser:"  @'...'? ')'"`
 }
 
 type valueSyntax struct {
@@ -140,6 +140,9 @@ func Parse(text string) (*Constant, error) {
 	syntax, err := parse(constantGrammar(), "constant", text)
 	if err != nil {
 		return nil, err
+	}
+	if syntax.Value.Keyword == "null" { // on its own, LLVM takes it as the zero of any type
+		syntax.Value.Keyword = "zeroinitializer"
 	}
 	return syntax.build()
 }

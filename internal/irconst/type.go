@@ -86,6 +86,11 @@ func (t *Type) sameLanes(u *Type) bool {
 	return t.Len == u.Len && t.Scalable == u.Scalable
 }
 
+// lanesOf returns a vector of elem that is as long as the vector t.
+func (t *Type) lanesOf(elem *Type) *Type {
+	return &Type{Kind: VectorType, Len: t.Len, Scalable: t.Scalable, Elem: elem}
+}
+
 // Name is the name of a global, block or type, or the number of an unnamed one.
 type Name struct {
 	Text     string // decoded, without its sigil

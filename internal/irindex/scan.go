@@ -186,8 +186,9 @@ func (s *scanner) function(start int, isDefinition bool) {
 	}
 	g := &Global{Kind: Func, Start: start, module: s.module}
 	g.Function = &Function{Global: g, IsDefinition: isDefinition}
-	nameStart, name := s.start, s.take()
-	s.define(g, nameStart, name)
+	name := s.token()
+	s.define(g, s.start, name)
+	s.next()
 	if isDefinition {
 		s.skipToBody()
 	} else {
