@@ -1,0 +1,9 @@
+// Package backend says what generic passes need from a machine beyond its
+// facts: the few steps that only code can describe.
+package backend
+
+// Hooks is the code of one machine. A field is nil where the machine lacks it.
+type Hooks struct {
+	Sleds   Sleds
+	Padding Padding
+}

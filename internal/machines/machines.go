@@ -1,0 +1,17 @@
+// Package machines lists the machines that have hooks, so that no generic pass
+// has to import one.
+package machines
+
+import (
+	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/targets"
+	"github.com/mirrun/mirrun/targets/x86"
+)
+
+// Hooks returns t's hooks, which are all nil for a machine that has only facts.
+func Hooks(t *targets.Target) backend.Hooks {
+	if t.Name() == "x86" {
+		return x86.Hooks(t)
+	}
+	return backend.Hooks{}
+}

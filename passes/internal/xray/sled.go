@@ -1,0 +1,190 @@
+package xray
+
+// A sled is aligned, and holds bytes that control never reaches. MIR can say
+// both only of blocks, so a sled takes two: one that opens it, and its room.
+// On x86-64:
+//
+//	bb.0:                       bb.0:
+//	  PATCHABLE_FUNCTION_ENTER    JMP_1 %bb.3, pre-instr-symbol <sled0>
+//	                            bb.4:
+//	                              NOOPW ...                  ; 9 bytes
+//	                            bb.3:
+//	  $eax = MOV32rr $edi         $eax = MOV32rr $edi
+//	                            bb.1 (align 2):
+//	  PATCHABLE_RET 3736, $eax    RET64 $eax, pre-instr-symbol <sled1>
+//	                            bb.2:
+//	                              NOOPW ...                  ; 10 bytes
+//
+// Blocks are cut from the end of the function toward its start, so the live-ins
+// of each new block follow from those of its successors.
+
+import (
+	"slices"
+
+	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/internal/liveness"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
+
+func (e *expander) expandSled(pseudo *mir.Instr, label mir.Label) error {
+	kind, err := e.sledKind(pseudo)
+	if err != nil {
+		return err
+	}
+	wrapped, err := unwrap(pseudo)
+	if err != nil {
+		return err
+	}
+	sled, err := e.hooks.Sleds.Shape(pseudo, kind)
+	if err != nil {
+		return err
+	}
+	if wrapped != nil {
+		if err := e.placeWrapped(pseudo, wrapped); err != nil {
+			return err
+		}
+	}
+	e.placeSled(pseudo, sled).Extras().PreLabel = label
+	e.table.sleds = append(e.table.sleds, tableEntry{label, kind})
+	return nil
+}
+
+func (e *expander) sledKind(pseudo *mir.Instr) (backend.SledKind, error) {
+	switch pseudo.Op.Pseudo {
+	case targets.PatchableFunctionEnter:
+		if hasAttribute(e.f, "xray-log-args") {
+			return backend.ArgumentEntrySled, nil
+		}
+		return backend.EntrySled, nil
+	case targets.PatchableRet, targets.PatchableFunctionExit:
+		return backend.ExitSled, nil
+	case targets.PatchableTailCall:
+		return backend.TailCallSled, nil
+	}
+	return 0, e.f.Errorf(pseudo.Pos, "xray-expand does not handle %s", pseudo.Op.Name).
+		WithFix("leave out xray-expand and let llc expand the pseudos")
+}
+
+// placeWrapped puts the return or tail call after its pseudo. A sled must run
+// only when the function is left, so a condition becomes a branch around both.
+func (e *expander) placeWrapped(pseudo, wrapped *mir.Instr) (err error) {
+	var skip *mir.Instr
+	if pseudo.Is(targets.PatchableTailCall) {
+		if skip, err = e.hooks.Sleds.DropCondition(wrapped); err != nil {
+			return e.f.Errorf(pseudo.Pos, "%v", err)
+		}
+	}
+	b := pseudo.Block()
+	pseudo.InsertAfter(wrapped)
+	if skip == nil {
+		if wrapped.Next() != nil {
+			cut(b, wrapped.Next())
+		}
+		dropStaleEdges(b) // a pseudo is no barrier, so it may have seemed to fall through
+		return nil
+	}
+	// The rest has a block even if it is empty, or the branch would also skip
+	// the padding that aligns the next block.
+	rest := cut(b, wrapped.Next())
+	skip.Operands[0] = mir.Ref(rest)
+	pseudo.InsertBefore(skip.At(pseudo))
+	cut(b, pseudo)
+	return nil
+}
+
+// placeSled replaces pseudo, and returns the sled's first instruction.
+func (e *expander) placeSled(pseudo *mir.Instr, sled backend.Sled) *mir.Instr {
+	b := pseudo.Block()
+	if b.First() != pseudo {
+		b = cut(b, pseudo)
+	}
+	if b != e.f.Entry() || e.f.Align < sled.Align {
+		b.Align = max(b.Align, sled.Align)
+	}
+	var resume *mir.Block
+	if !sled.OpensWithReturn {
+		resume = cut(b, pseudo.Next())
+		b.Append(e.hooks.Sleds.Jump(resume).At(pseudo))
+	}
+	room := e.f.NewBlock(b)
+	room.Section, room.Written = b.Section, b.Written
+	room.Append(at(pseudo, sled.Room)...)
+	if resume != nil {
+		room.AddSucc(mir.Edge{To: resume, Probability: mir.Certain})
+		room.LiveIns = slices.Clone(resume.LiveIns)
+	}
+	pseudo.Erase()
+	return b.First()
+}
+
+// labelStart returns a label for the function's first byte. The function's own
+// symbol would not do: another object may override it.
+func (e *expander) labelStart() mir.Label {
+	entry := e.f.Entry()
+	if entry.Align > max(e.f.Align, 1) { // padding may come between the two
+		start := e.f.NewBlock(nil)
+		start.LiveIns, start.Written = slices.Clone(entry.LiveIns), entry.Written
+		start.AddSucc(mir.Edge{To: entry, Probability: mir.Certain})
+		entry = start
+	}
+	first := entry.First()
+	if first != nil && first.Extra != nil && first.Extra.PreLabel == e.table.sleds[0].label {
+		return first.Extra.PreLabel
+	}
+	label := e.table.label("start", 0)
+	entry.InsertBefore(first, newPseudo(e.f, targets.AnnotationLabel, mir.Ref(label)))
+	return label
+}
+
+// cut moves at and what follows it to a new block, which it returns. Each half
+// keeps the edges that its own instructions account for.
+func cut(b *mir.Block, at *mir.Instr) *mir.Block {
+	rest := b.SplitBefore(at)
+	uses := edgeUsesOf(b)
+	for _, edge := range rest.Succs() {
+		if uses.mayTake(edge.To) {
+			b.AddSucc(edge)
+		}
+	}
+	dropStaleEdges(b)
+	dropStaleEdges(rest)
+	if b.Function().Properties.Has(mir.TracksLiveness) {
+		rest.LiveIns = liveness.LiveIns(rest)
+	}
+	return rest
+}
+
+// dropStaleEdges removes the edges that b cannot take, and shares out their
+// probability.
+func dropStaleEdges(b *mir.Block) {
+	uses := edgeUsesOf(b)
+	for _, edge := range slices.Clone(b.Succs()) {
+		if !uses.mayTake(edge.To) {
+			b.RemoveSucc(edge.To)
+		}
+	}
+	b.NormalizeProbabilities()
+}
+
+// edgeUses records the ways in which control can leave a block.
+type edgeUses struct {
+	named            map[*mir.Block]bool // by an operand, or by falling through
+	unwinds, unknown bool
+}
+
+func edgeUsesOf(b *mir.Block) edgeUses {
+	uses := edgeUses{named: map[*mir.Block]bool{}}
+	for _, succ := range b.InferSuccs() {
+		uses.named[succ] = true
+	}
+	for in := range b.Instrs() {
+		uses.unwinds = uses.unwinds || in.IsLabel() || in.Op.Has(targets.Call) && !in.Op.Has(targets.Return)
+		uses.unknown = uses.unknown || in.Op.Has(targets.IndirectBranch)
+	}
+	return uses
+}
+
+func (u edgeUses) mayTake(to *mir.Block) bool {
+	return u.named[to] || u.unknown || u.unwinds && to.IsLandingPad
+}

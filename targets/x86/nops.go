@@ -1,0 +1,101 @@
+package x86
+
+import (
+	"strings"
+
+	"github.com/mirrun/mirrun/mir"
+)
+
+// longestBareNop is the length beyond which a nop grows by repeating a prefix.
+const longestBareNop = 10
+
+// Nops fills count bytes with as few instructions as the CPU decodes quickly.
+func (m machine) Nops(f *mir.Function, count int) []*mir.Instr {
+	var code []*mir.Instr
+	for longest := m.longestNop(f); count > 0; count -= longest {
+		code = append(code, m.nop(min(count, longest))...)
+	}
+	return code
+}
+
+func (m machine) longestNop(f *mir.Function) int {
+	if !m.is64Bit() {
+		return 2
+	}
+	switch tuning := m.tuning(f); {
+	case tuning.HasFeature("fast-7bytenop"):
+		return 7
+	case tuning.HasFeature("fast-15bytenop"):
+		return 15
+	case tuning.HasFeature("fast-11bytenop"):
+		return 11
+	}
+	return longestBareNop
+}
+
+// tuning returns the machine that f is tuned for, rather than compiled for.
+func (m machine) tuning(f *mir.Function) machine {
+	cpu, ok := f.Attribute("tune-cpu")
+	if !ok {
+		if cpu = m.CPU(); cpu == "x86-64" {
+			cpu = "generic"
+		}
+	}
+	if cpu == "" {
+		cpu = "i586"
+	}
+	features, _ := f.Attribute("target-features")
+	return machine{m.Subtarget(cpu, features)}
+}
+
+// nop returns one nop of size bytes. A prefix is an instruction of its own in MIR.
+func (m machine) nop(size int) []*mir.Instr {
+	// The 2-byte nop could be XCHG16ar, but that would claim to write $ax.
+	if size == 2 || size > longestBareNop {
+		return append([]*mir.Instr{m.instr("DATA16_PREFIX")}, m.nop(size-1)...)
+	}
+	if size == 1 {
+		return []*mir.Instr{m.instr("NOOP")}
+	}
+	// The others get their length from an address that is never computed.
+	form := [...]struct {
+		opcode       string
+		indexed      bool
+		displacement int64
+	}{
+		3: {"NOOPL", false, 0}, 4: {"NOOPL", false, 8}, 5: {"NOOPL", true, 8}, 6: {"NOOPW", true, 8},
+		7: {"NOOPL", false, 512}, 8: {"NOOPL", true, 512}, 9: {"NOOPW", true, 512}, 10: {"NOOPW", true, 512},
+	}[size]
+	base := mir.Use(m.reg("rax")).With(mir.Undef)
+	var index, segment mir.Operand
+	if form.indexed {
+		index = base
+	}
+	if size == longestBareNop {
+		segment = mir.Use(m.reg("cs")).With(mir.Undef)
+	}
+	return []*mir.Instr{m.instr(form.opcode, base, mir.Imm(1), index, mir.Imm(form.displacement), segment)}
+}
+
+func (m machine) Widen(pseudo, next *mir.Instr, size int) ([]*mir.Instr, error) {
+	f := pseudo.Block().Function()
+	switch length := m.length(next); {
+	case length.least >= size:
+		return nil, nil
+	case !length.exact:
+		return nil, f.Errorf(next.Pos, "xray-expand cannot tell whether %s has the %d bytes that PATCHABLE_OP asks for", next.Op.Name, size)
+	case size > m.longestNop(f):
+		return nil, f.Errorf(pseudo.Pos, "PATCHABLE_OP asks for %d bytes, but the longest nop of this CPU has %d", size, m.longestNop(f))
+	case size == 2 && m.usesLegacyHotPatch():
+		edi := m.reg("edi")
+		return []*mir.Instr{m.instr("MOV32rr_REV", mir.Def(edi), mir.Use(edi).With(mir.Undef))}, nil
+	}
+	return m.nop(size), nil
+}
+
+// usesLegacyHotPatch reports whether patching tools expect mov edi, edi.
+func (m machine) usesLegacyHotPatch() bool {
+	triple := m.Triple()
+	isMSVC := triple.IsWindows() && (triple.Env == "" || strings.HasPrefix(triple.Env, "msvc"))
+	return !m.is64Bit() && isMSVC && (m.CPU() == "" || m.CPU() == "pentium3")
+}
