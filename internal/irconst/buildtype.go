@@ -61,12 +61,30 @@ func (s *typeSyntax) build() (*Type, error) {
 		case t.Kind == FuncType:
 			err = errorAt(s.Pos, "a function cannot return a function")
 		default:
-			t = &Type{Kind: FuncType, Elem: t, Variadic: suffix.Variadic}
-			t.Fields, err = buildAll(suffix.Params, (*typeSyntax).build)
+			t, err = buildFunc(t, suffix.Params)
 		}
 	}
 	if err != nil {
 		return nil, err
+	}
+	return t, nil
+}
+
+func buildFunc(result *Type, params []paramSyntax) (*Type, error) {
+	t := &Type{Kind: FuncType, Elem: result}
+	for _, param := range params {
+		if param.Type == nil {
+			t.Variadic = true
+			continue
+		}
+		if t.Variadic {
+			return nil, errorAt(param.Type.Pos, "no parameter can follow '...'")
+		}
+		field, err := param.Type.build()
+		if err != nil {
+			return nil, err
+		}
+		t.Fields = append(t.Fields, field)
 	}
 	return t, nil
 }

@@ -49,10 +49,13 @@ type targetSyntax struct {
 
 // suffixSyntax makes a typed pointer to, or a function that returns, the type before it.
 type suffixSyntax struct {
-	Space    string       `parser:"( 'addrspace' '(' @Number ')' )?"`
-	Pointer  bool         `parser:"@'*'"`
-	Params   []typeSyntax `parser:"| '(' ( @@ ( ',' | (?= ')') ) )*"`
-	Variadic bool         `parser:"  @'...'? ')'"`
+	Space   string        `parser:"( 'addrspace' '(' @Number ')' )?"`
+	Pointer bool          `parser:"@'*'"`
+	Params  []paramSyntax `parser:"| '(' ( @@ ( ',' @@ )* )? ')'"`
+}
+
+type paramSyntax struct {
+	Type *typeSyntax `parser:"'...' | @@"` // nil for the dots
 }
 
 type valueSyntax struct {

@@ -52,22 +52,41 @@ func (b *bodySkipper) landmark(i int) int {
 	return first
 }
 
-// endOfMetadataLine returns the end of the node at start if it is laid out as
-// LLVM prints it: alone on its line, with another numbered node on the next.
-func endOfMetadataLine(text string, start int) (end int, ok bool) {
-	// With no other '=' in between, no second definition shares the line.
-	equals := indexFrom(text, start, '=')
-	line, next, _ := strings.Cut(text[start:equals], "\n")
-	if equals == len(text) || line == "" || !isNodeNumber(next) {
-		return 0, false
+// longestLine is the most that addLines reads of a line.
+const longestLine = 1024
+
+// addLines enters the run of nodes from offset i on that are laid out as LLVM
+// prints them, and returns where it stopped. A line surely holds one whole node
+// if it ends in a bracket, has nothing that could start a comment or another
+// entity, and is followed by the definition of a node.
+func (t *metadataTable) addLines(text string, i int) int {
+	n, start, ok := nodeHeading(text, i)
+	for ok {
+		// The limit keeps many nodes on one line from taking quadratic time.
+		end := indexFrom(text[:min(len(text), start+longestLine)], start, '\n')
+		nextLine := skipBlank(text, end)
+		next, nextStart, hasNext := nodeHeading(text, nextLine)
+		if !hasNext || !isPlainNode(text[start:end]) || !t.add(n, span{start, end}) {
+			break
+		}
+		i, n, start = nextLine, next, nextStart
 	}
-	last := line[len(line)-1]
-	isAlone := strings.IndexByte(line, ';') < 0 && strings.IndexByte(line, '@') < 0
-	return start + len(line), isAlone && (last == ')' || last == '}')
+	return i
 }
 
-// isNodeNumber reports whether s is like "  !12 ".
-func isNodeNumber(s string) bool {
-	i := skipBlank(s, 0)
-	return i < len(s) && s[i] == '!' && endOfWord(s, i+1) == len(s)-1
+// nodeHeading reads the "!12 = " at i and returns the offset after it.
+func nodeHeading(text string, i int) (n, end int, ok bool) {
+	if i == len(text) || text[i] != '!' {
+		return 0, 0, false
+	}
+	for end = i + 1; end < len(text) && text[end]-'0' < 10; {
+		end++
+	}
+	n, ok = decimal(text[i+1 : end])
+	return n, end + len(" = "), ok && strings.HasPrefix(text[end:], " = ")
+}
+
+func isPlainNode(line string) bool {
+	return len(line) > 0 && line[0] != ' ' && (line[len(line)-1] == ')' || line[len(line)-1] == '}') &&
+		strings.IndexByte(line, '=') < 0 && strings.IndexByte(line, ';') < 0 && strings.IndexByte(line, '@') < 0
 }

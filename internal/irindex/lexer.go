@@ -1,6 +1,7 @@
 package irindex
 
 import (
+	"math"
 	"strconv"
 	"strings"
 )
@@ -220,11 +221,13 @@ func isWordByte(c byte) bool {
 // decimal returns the value of a run of digits, if it fits the 32 bits that
 // LLVM gives to the number of a value or node.
 func decimal(digits string) (int, bool) {
-	if digits == "" || digits[0]-'0' >= 10 {
-		return 0, false
+	var n uint64
+	for _, c := range []byte(digits) {
+		if n = 10*n + uint64(c-'0'); c-'0' >= 10 || n > math.MaxUint32 {
+			return 0, false
+		}
 	}
-	n, err := strconv.ParseUint(digits, 10, 32)
-	return int(n), err == nil
+	return int(n), digits != ""
 }
 
 // Unquote decodes a quoted IR name or string, with its \\ and \XX escapes.

@@ -21,6 +21,9 @@ func Scan(text string) (*Module, []Error) {
 		},
 	}
 	for s.kind != endOfText {
+		if s.kind == metadataName {
+			s.resume(s.module.metadata.addLines(text, s.start))
+		}
 		s.entity()
 	}
 	if s.openQuote > 0 {
@@ -253,9 +256,8 @@ func (s *scanner) define(g *Global, offset int, token string) {
 // !name = [distinct] node
 func (s *scanner) metadataDefinition(start int, token string) {
 	nodeStart := s.start
-	if end, ok := endOfMetadataLine(s.text, nodeStart); ok {
-		s.resume(end)
-	} else if s.accept("distinct"); s.kind != metadataName || s.atEntity() {
+	s.accept("distinct")
+	if s.kind != metadataName || s.atEntity() {
 		s.errorf(start, "expected a metadata node after '%s ='", token)
 		s.skipToEntity()
 	} else if _, closed := s.takeMetadata(); !closed {

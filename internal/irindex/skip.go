@@ -35,9 +35,7 @@ func (l *lexer) takeType() string {
 func (l *lexer) takeConstant() string {
 	start := l.start
 	switch l.token() {
-	case "c", "dso_local_equivalent", "no_cfi":
-		l.next()
-	case "blockaddress", "splat", "ptrauth":
+	case "c", "dso_local_equivalent", "no_cfi", "blockaddress", "splat", "ptrauth":
 		l.next()
 	default:
 		if _, isOpcode := classify(l.token()); isOpcode {
