@@ -22,7 +22,6 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/backend"
-	"github.com/mirrun/mirrun/internal/liveness"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -81,7 +80,10 @@ func (e *expander) placeWrapped(pseudo, wrapped *mir.Instr) (err error) {
 		if wrapped.Next() != nil {
 			cut(b, wrapped.Next())
 		}
-		dropStaleEdges(b) // a pseudo is no barrier, so it may have seemed to fall through
+		// A pseudo is no barrier, so it may have seemed to fall through.
+		if next := b.Next(); next != nil && !edgeUsesOf(b).mayTake(next) {
+			b.RemoveSucc(next)
+		}
 		return nil
 	}
 	// The rest has a block even if it is empty, or the branch would also skip
@@ -90,6 +92,8 @@ func (e *expander) placeWrapped(pseudo, wrapped *mir.Instr) (err error) {
 	skip.Operands[0] = mir.Ref(rest)
 	pseudo.InsertBefore(skip.At(pseudo))
 	cut(b, pseudo)
+	b.AddSucc(mir.Edge{To: rest, Probability: mir.Certain})
+	b.NormalizeProbabilities()
 	return nil
 }
 
@@ -135,56 +139,4 @@ func (e *expander) labelStart() mir.Label {
 	label := e.table.label("start", 0)
 	entry.InsertBefore(first, newPseudo(e.f, targets.AnnotationLabel, mir.Ref(label)))
 	return label
-}
-
-// cut moves at and what follows it to a new block, which it returns. Each half
-// keeps the edges that its own instructions account for.
-func cut(b *mir.Block, at *mir.Instr) *mir.Block {
-	rest := b.SplitBefore(at)
-	uses := edgeUsesOf(b)
-	for _, edge := range rest.Succs() {
-		if uses.mayTake(edge.To) {
-			b.AddSucc(edge)
-		}
-	}
-	dropStaleEdges(b)
-	dropStaleEdges(rest)
-	if b.Function().Properties.Has(mir.TracksLiveness) {
-		rest.LiveIns = liveness.LiveIns(rest)
-	}
-	return rest
-}
-
-// dropStaleEdges removes the edges that b cannot take, and shares out their
-// probability.
-func dropStaleEdges(b *mir.Block) {
-	uses := edgeUsesOf(b)
-	for _, edge := range slices.Clone(b.Succs()) {
-		if !uses.mayTake(edge.To) {
-			b.RemoveSucc(edge.To)
-		}
-	}
-	b.NormalizeProbabilities()
-}
-
-// edgeUses records the ways in which control can leave a block.
-type edgeUses struct {
-	named            map[*mir.Block]bool // by an operand, or by falling through
-	unwinds, unknown bool
-}
-
-func edgeUsesOf(b *mir.Block) edgeUses {
-	uses := edgeUses{named: map[*mir.Block]bool{}}
-	for _, succ := range b.InferSuccs() {
-		uses.named[succ] = true
-	}
-	for in := range b.Instrs() {
-		uses.unwinds = uses.unwinds || in.IsLabel() || in.Op.Has(targets.Call) && !in.Op.Has(targets.Return)
-		uses.unknown = uses.unknown || in.Op.Has(targets.IndirectBranch)
-	}
-	return uses
-}
-
-func (u edgeUses) mayTake(to *mir.Block) bool {
-	return u.named[to] || u.unknown || u.unwinds && to.IsLandingPad
 }
