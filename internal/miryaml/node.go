@@ -20,9 +20,9 @@ const MaxDepth = 200
 type Kind uint8
 
 const (
-	Null    Kind = iota // a key with nothing after it
+	Null Kind = iota // a key with nothing after it
 	Scalar
-	Literal             // the lines after a "|"
+	Literal // the lines after a "|"
 	Map
 	List
 )

@@ -60,7 +60,7 @@ scan:
 	return r.text[start:end]
 }
 
-// quoted reads a scalar in single quotes, where '' is a quote, or in double
+// quoted reads a scalar in single quotes, where two make one, or in double
 // quotes, where a backslash starts an escape. A line break counts as a space.
 func (r *Reader) quoted(quote byte) string {
 	open := r.at

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 // Words spells the values of an enumeration, in order.
@@ -147,4 +148,27 @@ func Preposition(flags mir.MemFlags) string {
 		return "into"
 	}
 	return "on"
+}
+
+// TakesOffset reports whether an operand that holds v may be followed by "+ N".
+func TakesOffset(v mir.Value) bool {
+	switch v.(type) {
+	case mir.Global, mir.ExternalSymbol, mir.Label, mir.BlockAddress, mir.TargetIndex, *mir.Constant:
+		return true
+	}
+	return false
+}
+
+// IsSubIndexOperand reports whether operand i of in, if it is an immediate, is
+// written as %subreg.NAME.
+func IsSubIndexOperand(in *mir.Instr, i int) bool {
+	switch in.Op.Pseudo {
+	case targets.ExtractSubreg:
+		return i == 2
+	case targets.InsertSubreg, targets.SubregToReg:
+		return i == 3
+	case targets.RegSequence:
+		return i > 1 && i%2 == 0
+	}
+	return false
 }

@@ -2,7 +2,10 @@ package syntax
 
 import (
 	"encoding/hex"
+	"strconv"
 	"strings"
+
+	"github.com/mirrun/mirrun/mir"
 )
 
 // IsDigit reports whether c is a decimal digit.
@@ -72,4 +75,12 @@ func Unescape(s string) string {
 		b = append(b, c)
 	}
 	return string(b)
+}
+
+// AppendIRName appends the name of something in the IR, or else its number.
+func AppendIRName(b []byte, name mir.IRName) []byte {
+	if name.Name == "" {
+		return strconv.AppendInt(b, int64(name.Number), 10)
+	}
+	return AppendName(b, name.Name)
 }

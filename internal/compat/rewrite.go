@@ -1,0 +1,112 @@
+package compat
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/mirrun/mirrun/internal/irconst"
+	"github.com/mirrun/mirrun/internal/irindex"
+	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/mir"
+)
+
+// A rewriter puts the values in a function into the one spelling that llc prints.
+type rewriter struct {
+	f         *mir.Function
+	ir        *irindex.Module
+	constants map[*mir.Constant]*mir.Constant // the entry that stands for each equal one
+}
+
+func newRewriter(f *mir.Function) *rewriter {
+	return &rewriter{f: f, ir: irindex.Open(f.Module.IR)}
+}
+
+func (r *rewriter) header() {
+	r.constantPool()
+	for _, objects := range [][]*mir.StackObject{r.f.Frame.Fixed, r.f.Frame.Objects} {
+		for _, o := range objects {
+			o.Debug.Expression = r.metadata(o.Debug.Expression)
+		}
+	}
+	for i := range r.f.EntryValues {
+		r.f.EntryValues[i].Debug.Expression = r.metadata(r.f.EntryValues[i].Debug.Expression)
+	}
+}
+
+// constantPool respells and aligns the constants, and merges equal ones.
+func (r *rewriter) constantPool() {
+	if len(r.f.Constants) == 0 {
+		return
+	}
+	layout, _ := irconst.ParseLayout(cmp.Or(r.ir.DataLayout, r.f.Target.DataLayout()))
+	r.constants = map[*mir.Constant]*mir.Constant{}
+	byValue := map[string]*mir.Constant{}
+	var pool []*mir.Constant
+	for _, c := range r.f.Constants {
+		if value, err := irconst.Parse(c.Value); err == nil {
+			if c.Value = value.String(); c.Align == 0 && layout != nil {
+				c.Align = layout.PreferredAlign(value.Type, r.ir)
+			}
+		}
+		first := byValue[c.Value]
+		if first == nil {
+			first, byValue[c.Value], c.ID = c, c, len(pool)
+			pool = append(pool, c)
+		}
+		r.constants[c], first.Align = first, max(first.Align, c.Align)
+	}
+	r.f.Constants = pool
+}
+
+func (r *rewriter) instr(in *mir.Instr) {
+	for i := range in.Operands {
+		switch o := &in.Operands[i]; v := o.Value.(type) {
+		case *mir.Constant:
+			o.Value = r.constants[v]
+		case *mir.CFI:
+			r.cfi(v)
+		case mir.Metadata:
+			o.Value = r.metadata(v)
+		}
+	}
+	for i := range in.Mem {
+		if text, ok := in.Mem[i].Base.(mir.IRConstant); ok {
+			if value, err := irconst.Parse(string(text)); err == nil {
+				in.Mem[i].Base = mir.IRConstant(value.String())
+			}
+		}
+	}
+}
+
+// cfi names each register by the one that its DWARF number stands for.
+func (r *rewriter) cfi(c *mir.CFI) {
+	regs, _ := syntax.CFIFields(c)
+	for _, reg := range regs {
+		if number, ok := r.f.Target.DwarfNumber(*reg); ok {
+			if named, ok := r.f.Target.DwarfReg(number); ok {
+				*reg = named
+			}
+		}
+	}
+}
+
+// metadata writes in place an expression that the IR module has under a number.
+func (r *rewriter) metadata(node mir.Metadata) mir.Metadata {
+	id, ok := node.(mir.MetadataID)
+	if !ok || r.ir.MetadataKind(int(id)) != "DIExpression" {
+		return node
+	}
+	text, _ := r.ir.Metadata(int(id))
+	_, text, _ = strings.Cut(text, "(")
+	text, _, _ = strings.Cut(text, ")")
+	e := new(mir.DIExpression)
+	for _, term := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+		if n, err := strconv.ParseUint(term, 10, 64); err == nil {
+			e.Terms = append(e.Terms, mir.DITerm{Number: n})
+		} else {
+			e.Terms = append(e.Terms, mir.DITerm{Keyword: term})
+		}
+	}
+	return e
+}

@@ -1,0 +1,65 @@
+package compat
+
+import (
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// A reading is what llc adds to a function of one target.
+type reading struct {
+	// info lists the keys of machineFunctionInfo in llc's order. One with no
+	// default is printed only if the input had it.
+	info           []infoKey
+	sizesCallFrame bool // maxCallFrameSize is computed if it is absent
+}
+
+type infoKey struct{ key, fallback string }
+
+func readingOf(t *targets.Target) reading {
+	switch t.Name() {
+	case "x86":
+		return reading{info: []infoKey{{"amxProgModel", "None"}}}
+	case "riscv":
+		return reading{info: []infoKey{{"varArgsFrameIndex", "0"}, {"varArgsSaveSize", "0"}}}
+	case "arm":
+		return reading{info: []infoKey{{"isLRSpilled", "false"}}}
+	case "aarch64":
+		return reading{sizesCallFrame: true, info: []infoKey{
+			{key: "hasRedZone"}, {key: "stackSizeZPR"}, {key: "stackSizePPR"}, {key: "hasStackFrame"}, {key: "hasStreamingModeChanges"},
+		}}
+	}
+	return reading{}
+}
+
+func completeTargetInfo(f *mir.Function) {
+	r := readingOf(f.Target)
+	if r.sizesCallFrame && !f.Frame.MaxCallFrameSize.Present {
+		f.Frame.MaxCallFrameSize = mir.Some(largestCallFrame(f))
+	}
+	if r.info == nil {
+		return
+	}
+	var info mir.Setting
+	for _, k := range r.info {
+		if item := f.TargetInfo.Item(k.key); item != nil {
+			info.Items = append(info.Items, *item)
+		} else if k.fallback != "" {
+			info.Items = append(info.Items, mir.Setting{Key: k.key, Kind: mir.ScalarSetting, Value: k.fallback})
+		}
+	}
+	for _, item := range f.TargetInfo.Items {
+		if info.Item(item.Key) == nil {
+			info.Items = append(info.Items, item)
+		}
+	}
+	f.TargetInfo = info
+}
+
+func largestCallFrame(f *mir.Function) (size uint64) {
+	for in := range f.Instrs() {
+		if in.Op.Has(targets.FrameSetup|targets.FrameDestroy) && len(in.Operands) > 0 {
+			size = max(size, uint64(in.Operands[0].Imm))
+		}
+	}
+	return size
+}

@@ -1,0 +1,95 @@
+package mirparse
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/mirrun/mirrun/internal/spell"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// nearest suggests the candidate that word is most likely a slip for.
+func nearest(prefix, word string, candidates iter.Seq[string]) advice {
+	return func() string {
+		if name, ok := spell.Nearest(word, candidates); ok {
+			return fmt.Sprintf("did you mean %s%s?", prefix, name)
+		}
+		return ""
+	}
+}
+
+// oneOf suggests the nearest of a few words, or else lists them.
+func oneOf(word string, words []string) advice {
+	words = slices.DeleteFunc(slices.Clone(words), func(w string) bool { return w == "" })
+	return firstOf(nearest("", word, slices.Values(words)), advise("write one of %s", strings.Join(words, ", ")))
+}
+
+func firstOf(options ...advice) advice {
+	return func() string {
+		for _, option := range options {
+			if text := option(); text != "" {
+				return text
+			}
+		}
+		return ""
+	}
+}
+
+// elsewhere names the other targets on which has is true.
+func elsewhere(t *targets.Target, what string, has func(*targets.Target) bool) advice {
+	return func() string {
+		var names []string
+		for _, name := range targets.Names() {
+			if other, err := targets.New(targets.Spec{Arch: name}); err == nil && name != t.Name() && has(other) {
+				names = append(names, name)
+			}
+		}
+		if len(names) == 0 || len(names) > 3 {
+			return ""
+		}
+		return fmt.Sprintf("%s belongs to %s, but the target is %s; choose another with -mtriple",
+			what, strings.Join(names, " or "), t.Triple())
+	}
+}
+
+// names yields name(i) for each i from first up to end.
+func names(first, end int, name func(int) string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := first; i < end && yield(name(i)); i++ {
+		}
+	}
+}
+
+func opcodeAdvice(t *targets.Target, word string) advice {
+	return firstOf(
+		elsewhere(t, word, func(other *targets.Target) bool { return other.Opcode(word) != nil }),
+		nearest("", word, names(0, t.NumOpcodes(), func(i int) string { return t.OpcodeName(targets.OpcodeID(i)) })))
+}
+
+func registerAdvice(t *targets.Target, word string) advice {
+	return firstOf(
+		elsewhere(t, "$"+word, func(other *targets.Target) bool { _, ok := other.Reg(word); return ok }),
+		nearest("$", word, names(1, t.NumRegs(), func(i int) string { return t.RegName(targets.Reg(i)) })))
+}
+
+func classAdvice(t *targets.Target, word string) advice {
+	classes, banks := t.Classes(), t.Banks()
+	return firstOf(
+		elsewhere(t, word, func(other *targets.Target) bool { return other.Class(word) != nil }),
+		nearest("", word, names(0, len(classes)+len(banks), func(i int) string {
+			if i < len(classes) {
+				return classes[i].Name
+			}
+			return banks[i-len(classes)].Name
+		})))
+}
+
+func subIndexAdvice(t *targets.Target, word string) advice {
+	return nearest("", word, names(1, t.NumSubIndices(), func(i int) string { return t.SubIndexName(targets.SubIndex(i)) }))
+}
+
+func namedValueAdvice(word string, values []targets.NamedValue) advice {
+	return nearest("", word, names(0, len(values), func(i int) string { return values[i].Name }))
+}

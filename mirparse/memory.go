@@ -1,0 +1,161 @@
+package mirparse
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/mir"
+)
+
+func (p *parser) memOperands() []mir.MemOperand {
+	p.mems = p.mems[:0]
+	for more := true; more; more = p.accept(',') {
+		p.mems = append(p.mems, mir.MemOperand{Pos: p.pos()})
+		p.memOperand(&p.mems[len(p.mems)-1])
+	}
+	return append(p.memSlab.take(len(p.mems))[:0], p.mems...)
+}
+
+// memOperand = "(" { flag } access [ syncScope ] [ ordering [ ordering ] ] size
+//
+//	[ ( "from" | "into" | "on" ) base [ offset ] ] { "," memAttribute } ")"
+func (p *parser) memOperand(m *mir.MemOperand) {
+	p.expect('(')
+	m.Flags = p.memFlags()
+	if p.acceptWord("syncscope") {
+		p.expect('(')
+		m.SyncScope = p.quoted()
+		p.expect(')')
+	}
+	m.Ordering = p.ordering()
+	m.OnFailure = p.ordering()
+	m.Type = p.memType()
+	m.BaseAlign = 1 << bits.Len(uint(max(m.Type.Bytes(), 1)-1))
+	if syntax.IsLetter(p.peek()) {
+		p.expectWord(syntax.Preposition(m.Flags))
+		m.Base = p.memBase()
+		m.Offset = p.offset()
+	}
+	for p.accept(',') {
+		p.memAttribute(m)
+	}
+	p.expect(')')
+}
+
+// memFlags = { flag | quoted } ( "load" [ "store" ] | "store" )
+func (p *parser) memFlags() (flags mir.MemFlags) {
+	for {
+		pos := p.pos()
+		var flag mir.MemFlags
+		switch {
+		case p.acceptWord("load"):
+			if p.acceptWord("store") {
+				flags |= mir.Store
+			}
+			return flags | mir.Load
+		case p.acceptWord("store"):
+			return flags | mir.Store
+		case p.peek() == '"':
+			flag = mir.MemFlags(p.namedValue(p.quoted(), pos, "memory flag", p.target.MemFlags()))
+		default:
+			if flag = syntax.MemFlags.Lookup(p.peekWord()); flag == 0 {
+				p.expected("load or store")
+			}
+			p.word()
+		}
+		if flags&flag != 0 {
+			p.fail(pos, nil, "this flag is given twice")
+		}
+		flags |= flag
+	}
+}
+
+func (p *parser) ordering() mir.Ordering {
+	ordering, ok := syntax.Orderings.Lookup(p.peekWord())
+	if !ok {
+		return mir.NotAtomic
+	}
+	p.word()
+	return ordering
+}
+
+// memType = "(" lowLevelType ")" | "unknown-size" | N, where N is the older way to
+// write a scalar of so many bytes.
+func (p *parser) memType() (t mir.Type) {
+	const maxBits = 1<<31 - 1
+	switch {
+	case p.accept('('):
+		if p.peek() == 's' && syntax.IsDigit(p.ahead(1)) && p.rawPrefix("s") {
+			t = mir.Scalar(int(p.uint("the width of an access", maxBits)))
+		} else {
+			t = p.lowLevelType()
+		}
+		p.expect(')')
+	case syntax.IsDigit(p.peek()):
+		t = mir.Scalar(8 * int(p.uint("a size in bytes", maxBits/8)))
+	case !p.acceptWord("unknown-size"):
+		p.expected("the size of the access, such as (s32) or unknown-size")
+	}
+	return t
+}
+
+func (p *parser) memBase() mir.Value {
+	pos := p.pos()
+	switch {
+	case p.rawPrefix("%ir."):
+		return p.irValue(pos)
+	case p.peek() == '@':
+		return p.global()
+	case p.rawPrefix("`"):
+		text := p.enclosed('`')
+		p.checkIRConstant(text, pos+1, true)
+		return mir.IRConstant(text)
+	case p.acceptWord("unknown-address"):
+		return nil
+	case p.acceptWord("custom"):
+		return mir.CustomMemory(p.quoted())
+	case p.acceptWord("call-entry"):
+		if p.peek() == '&' {
+			return mir.CallEntry{Callee: p.externalSymbol()}
+		}
+		return mir.CallEntry{Callee: p.global()}
+	}
+	if o := p.stackObject(); o != nil {
+		return o
+	}
+	region, ok := syntax.Regions.Lookup(p.peekWord())
+	if !ok {
+		p.expected("an address, such as %ir.p, @global or %stack.0")
+	}
+	p.word()
+	return region
+}
+
+// memAttribute = ( "align" | "basealign" | "addrspace" ) N | "!" name metadata
+func (p *parser) memAttribute(m *mir.MemOperand) {
+	pos := p.pos()
+	switch {
+	case p.acceptWord("align"):
+		if m.BaseAlign = p.alignment(); m.Align() != m.BaseAlign {
+			p.report(pos, advise("basealign gives the alignment before the offset"),
+				"an address at offset %d cannot be aligned to %d", m.Offset, m.BaseAlign)
+		}
+	case p.acceptWord("basealign"):
+		m.BaseAlign = p.alignment()
+	case p.acceptWord("addrspace"):
+		m.AddrSpace = int(p.uint("an address space", maxAddrSpace))
+	case p.rawPrefix("!"):
+		word := p.word()
+		kind, ok := syntax.MemNotes.Lookup(word)
+		if !ok {
+			p.fail(pos, oneOf(word, syntax.MemNotes), "an access cannot have !%s metadata", word)
+		}
+		m.Notes = slices.DeleteFunc(m.Notes, func(n mir.MemNote) bool { return n.Kind == kind })
+		m.Notes = append(m.Notes, mir.MemNote{Kind: kind, Node: p.metadata()})
+		slices.SortFunc(m.Notes, func(a, b mir.MemNote) int { return cmp.Compare(a.Kind, b.Kind) })
+	default:
+		p.expected("align, basealign, addrspace or metadata")
+	}
+}

@@ -1,0 +1,108 @@
+// Package mirparse reads .mir files.
+//
+// A file is cut into its documents, the IR module is indexed, and then the
+// functions are parsed on all cores. After an error the parser goes on with the
+// next line or key, so that one run reports all that is wrong.
+package mirparse
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"unsafe"
+
+	"github.com/mirrun/mirrun/internal/irindex"
+	"github.com/mirrun/mirrun/internal/miryaml"
+	"github.com/mirrun/mirrun/internal/parallel"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// MaxFileSize is the size in bytes of the largest file that Parse accepts.
+const MaxFileSize = 1 << 30
+
+// maxErrors is how many errors are reported for one file.
+const maxErrors = 100
+
+// Options configures Parse. The zero Options suit most files.
+type Options struct {
+	// Target overrides what the file says. If it names no triple, the IR module's
+	// is used, else the flags of the file's first RUN line, else the host's.
+	Target targets.Spec
+}
+
+// Parse reads the file called name. It keeps src without copying it, so the caller
+// must not change src afterwards.
+//
+// If the file is at fault, the error is a mir.Diagnostics, and the module, unless
+// nil, has just the functions that were free of errors. Parse checks syntax and
+// names; whether the code makes sense is for the verifier to say.
+func Parse(name string, src []byte, opts Options) (*mir.Module, error) {
+	if len(src) > MaxFileSize {
+		message := fmt.Sprintf("the file is larger than the limit of %d MiB", MaxFileSize>>20)
+		return nil, mir.Diagnostics{{Source: &mir.Source{Name: name}, Pos: 1, Message: message}}
+	}
+	m := &mir.Module{Source: &mir.Source{Name: name, Text: cleanText(src)}}
+	file, problems := readOutline(m)
+	if problems != nil {
+		return nil, diagnose(m.Source, problems)
+	}
+	var err error
+	if m.Target, err = chooseTarget(m, opts.Target); err != nil {
+		return nil, err
+	}
+	return m, diagnose(m.Source, readFunctions(m, file.Documents))
+}
+
+// cleanText returns src without a byte order mark and with LF line ends.
+func cleanText(src []byte) string {
+	src = bytes.TrimPrefix(src, []byte("\uFEFF"))
+	return strings.ReplaceAll(unsafe.String(unsafe.SliceData(src), len(src)), "\r\n", "\n")
+}
+
+// readOutline finds the documents of m's source, and indexes its IR module.
+func readOutline(m *mir.Module) (miryaml.File, []problem) {
+	text := m.Source.Text
+	file, err := miryaml.Split(text)
+	if err != nil {
+		return file, []problem{yamlProblem(err)}
+	}
+	if !file.HasIR {
+		stubs, _ := irindex.Scan(stubIR(text, file.Documents))
+		m.IR = irindex.HoldImplied(stubs)
+		return file, nil
+	}
+	ir, errs := irindex.Scan(text[file.IR.Start:file.IR.End])
+	m.IR = irindex.Hold(ir)
+	var problems []problem
+	for _, e := range errs {
+		problems = append(problems, problem{pos: posAt(file.IR.Start + e.Offset), message: e.Message})
+	}
+	return file, problems
+}
+
+func readFunctions(m *mir.Module, documents []miryaml.Span) []problem {
+	functions := make([]*mir.Function, len(documents))
+	problems := make([][]problem, len(documents))
+	parallel.EachWith(len(documents), func() func(int) {
+		p := newParser(m)
+		return func(i int) { functions[i], problems[i] = p.function(documents[i]) }
+	})
+
+	var all []problem
+	seen := make(map[string]bool, len(functions))
+	for i, f := range functions {
+		all = append(all, problems[i]...)
+		switch {
+		case problems[i] != nil:
+		case seen[f.Name]:
+			all = append(all, problem{pos: f.Pos, message: fmt.Sprintf("there is already a function called %q", f.Name)})
+		default:
+			seen[f.Name] = true
+			m.Functions = append(m.Functions, f)
+		}
+	}
+	return all
+}
+
+func posAt(offset int) mir.Pos { return mir.Pos(offset + 1) }

@@ -1,0 +1,54 @@
+package mirparse
+
+// A slab hands out values from large allocations, which is much faster than
+// allocating each.
+type slab[T any] struct {
+	free []T
+	size int // of the last allocation
+}
+
+func (s *slab[T]) take(n int) []T {
+	if len(s.free) < n {
+		s.size = min(max(16, 2*s.size), 2048)
+		s.free = make([]T, max(s.size, n))
+	}
+	taken := s.free[:n:n]
+	s.free = s.free[n:]
+	return taken
+}
+
+func (s *slab[T]) one() *T { return &s.take(1)[0] }
+
+// A numbered is a table from the author's numbers, which may be sparse, to values.
+// It is a slice for the usual small numbers, and a map for the rest.
+type numbered[T comparable] struct {
+	dense  []T
+	limit  int
+	sparse map[int]T
+}
+
+// reset empties the table, and lets the slice grow up to limit.
+func (t *numbered[T]) reset(limit int) {
+	*t = numbered[T]{dense: t.dense[:0], limit: limit}
+}
+
+func (t *numbered[T]) get(n int) T {
+	if n < len(t.dense) {
+		return t.dense[n]
+	}
+	return t.sparse[n]
+}
+
+func (t *numbered[T]) set(n int, v T) {
+	if n >= t.limit {
+		if t.sparse == nil {
+			t.sparse = map[int]T{}
+		}
+		t.sparse[n] = v
+		return
+	}
+	if n >= len(t.dense) {
+		t.dense = append(t.dense, make([]T, n+1-len(t.dense))...)
+	}
+	t.dense[n] = v
+}

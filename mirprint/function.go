@@ -1,0 +1,84 @@
+package mirprint
+
+import (
+	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
+
+func (p *printer) function() {
+	header := syntax.Header{Function: p.f}
+	p.survey(&header)
+	header.Registers = p.listedRegisters()
+	if p.style == AsWritten {
+		header.Evident = p.f.InferProperties()
+	}
+	p.text("---")
+	syntax.MapHeader(&headerWriter{printer: p}, &header)
+	p.text("\n...\n")
+}
+
+// survey gathers from the body what the header and the operands depend on.
+func (p *printer) survey(h *syntax.Header) {
+	p.vregs = make([]mention, len(p.f.VRegs))
+	block := 0
+	for b := range p.f.Blocks() {
+		offset := 0
+		for in := range b.Instrs() {
+			p.noteMentions(in)
+			if x := in.Extra; x != nil && x.CallSite != nil {
+				h.CallSites = append(h.CallSites, syntax.CallEntry[mir.CallSite]{Block: block, Offset: offset, Info: *x.CallSite})
+			}
+			if x := in.Extra; x != nil && x.CalledGlobal != nil {
+				h.CalledGlobals = append(h.CalledGlobals, syntax.CallEntry[mir.CalledGlobal]{Block: block, Offset: offset, Info: *x.CalledGlobal})
+			}
+			offset++
+		}
+		block++
+	}
+}
+
+func (p *printer) noteMentions(in *mir.Instr) {
+	if len(p.vregs) == 0 {
+		return
+	}
+	lead := leadingDefs(in)
+	for i := range in.Operands {
+		switch o := &in.Operands[i]; {
+		case !o.Reg.IsVirtual():
+		case i < lead:
+			p.vregs[o.Reg.Index()] |= defined | definedInLead
+		case o.IsDef():
+			p.vregs[o.Reg.Index()] |= defined
+		default:
+			p.vregs[o.Reg.Index()] |= used
+		}
+	}
+}
+
+// listedRegisters returns the virtual registers that go in the registers: list.
+func (p *printer) listedRegisters() []mir.Reg {
+	var listed []mir.Reg
+	inHeader := make([]bool, len(p.f.VRegs))
+	mark := func(r mir.Reg) {
+		if r.IsVirtual() {
+			inHeader[r.Index()] = true
+		}
+	}
+	for _, a := range p.f.LiveIns {
+		mark(a.Virtual)
+	}
+	keepsList := false
+	for i := range p.f.VRegs {
+		mark(p.f.VRegs[i].Hint)
+		keepsList = keepsList || p.f.VRegs[i].Written != 0
+	}
+	for i := range p.f.VRegs {
+		v := &p.f.VRegs[i]
+		needed := v.Hint != mir.NoReg || len(v.Flags) > 0 || p.vregs[i] == 0 && inHeader[i] || p.vregs[i]&(defined|definedInLead) == defined
+		if v.Name == "" && (needed || v.Written != 0 || p.style != AsWritten || keepsList && v.Pos == mir.NoPos) {
+			listed = append(listed, targets.VirtualReg(i))
+		}
+	}
+	return listed
+}

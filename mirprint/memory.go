@@ -1,0 +1,74 @@
+package mirprint
+
+import (
+	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/mir"
+)
+
+func (p *printer) memOperand(m *mir.MemOperand) {
+	p.text("(")
+	p.memAccess(m)
+	if m.Type.IsValid() {
+		p.text("(")
+		p.lowLevelType(m.Type)
+		p.text(")")
+	} else {
+		p.text("unknown-size")
+	}
+	if m.Base != nil || m.Offset != 0 {
+		p.text(" ")
+		p.text(syntax.Preposition(m.Flags))
+		if p.text(" "); m.Base != nil {
+			p.value(m.Base)
+		} else {
+			p.text("unknown-address")
+		}
+		p.offset(m.Offset)
+	}
+	p.memAlignment(m)
+	for _, note := range m.Notes {
+		p.text(", !" + syntax.MemNotes[note.Kind] + " ")
+		p.metadata(note.Node)
+	}
+	if m.AddrSpace != 0 {
+		p.numbered(", addrspace ", m.AddrSpace)
+	}
+	p.text(")")
+}
+
+// memAccess prints all that comes before the size.
+func (p *printer) memAccess(m *mir.MemOperand) {
+	p.out = syntax.MemFlags.Append(p.out, m.Flags)
+	if m.Flags >= mir.Invariant<<1 {
+		for _, flag := range p.target.MemFlags() {
+			if uint32(m.Flags)&flag.Value != 0 {
+				p.text(`"` + flag.Name + `" `)
+			}
+		}
+	}
+	if m.Flags&mir.Load != 0 {
+		p.text("load ")
+	}
+	if m.Flags&mir.Store != 0 {
+		p.text("store ")
+	}
+	if m.SyncScope != "" {
+		p.out = append(syntax.AppendString(append(p.out, "syncscope("...), m.SyncScope), ") "...)
+	}
+	for _, ordering := range [...]mir.Ordering{m.Ordering, m.OnFailure} {
+		if ordering != mir.NotAtomic {
+			p.text(syntax.Orderings[ordering] + " ")
+		}
+	}
+}
+
+func (p *printer) memAlignment(m *mir.MemOperand) {
+	if size := uint64(m.Type.Bytes()); !m.Type.IsValid() || size != 0 && size != m.Align() {
+		p.text(", align ")
+		p.uint(m.Align())
+	}
+	if m.Align() != max(m.BaseAlign, 1) {
+		p.text(", basealign ")
+		p.uint(m.BaseAlign)
+	}
+}

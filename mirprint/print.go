@@ -1,0 +1,100 @@
+// Package mirprint writes MIR as text, in llc's layout. What llc printed comes out
+// byte for byte as it went in. Comments outside the IR module are not kept.
+package mirprint
+
+import (
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/mirrun/mirrun/internal/notation"
+	"github.com/mirrun/mirrun/internal/parallel"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// Style says what is printed of the things that a reader could do without.
+type Style uint8
+
+const (
+	// AsWritten prints the header keys, successors and probabilities that the
+	// input had, and any others that can no longer be left out.
+	AsWritten Style = iota
+	// Full prints them all, as llc does.
+	Full
+	// Simplified prints what llc -simplify-mir does.
+	Simplified
+)
+
+// Print writes m to w. The functions are formatted on all cores.
+func Print(w io.Writer, m *mir.Module, style Style) error {
+	texts := make([][]byte, len(m.Functions))
+	parallel.EachWith(len(texts), func() func(int) {
+		var scratch []byte
+		return func(i int) {
+			p := newPrinter(m.Functions[i], style, scratch[:0])
+			p.function()
+			texts[i], scratch = slices.Clone(p.out), p.out
+		}
+	})
+	if err := printIR(w, m, style); err != nil {
+		return err
+	}
+	for _, text := range texts {
+		if _, err := w.Write(text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Function returns the document of f, from "---" to "...".
+func Function(f *mir.Function, style Style) string {
+	p := newPrinter(f, style, nil)
+	p.function()
+	return string(p.out)
+}
+
+// Instr returns in, which must be in a function, on one line. Only the registers
+// that it defines show their class.
+func Instr(in *mir.Instr) string {
+	p := newPrinter(in.Block().Function(), AsWritten, nil)
+	p.instr(in)
+	return string(p.out)
+}
+
+// A printer appends the text of one function to out.
+type printer struct {
+	out      []byte
+	style    Style
+	f        *mir.Function
+	target   *targets.Target
+	notation notation.Notation
+	vregs    []mention // by index; nil when printing a lone instruction
+}
+
+// A mention is how the body refers to a virtual register.
+type mention uint8
+
+const (
+	used          mention = 1 << iota
+	defined               // by any operand
+	definedInLead         // before the "=", where its class is printed
+)
+
+func newPrinter(f *mir.Function, style Style, out []byte) *printer {
+	return &printer{out: out, style: style, f: f, target: f.Target, notation: notation.For(f.Target)}
+}
+
+func (p *printer) text(s string) { p.out = append(p.out, s...) }
+
+func (p *printer) int(n int64) { p.out = strconv.AppendInt(p.out, n, 10) }
+
+func (p *printer) uint(n uint64) { p.out = strconv.AppendUint(p.out, n, 10) }
+
+// comma separates item i of a list from the one before it.
+func (p *printer) comma(i int) {
+	if i > 0 {
+		p.text(", ")
+	}
+}
