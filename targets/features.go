@@ -1,0 +1,67 @@
+package targets
+
+import (
+	"strings"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"github.com/mirrun/mirrun/internal/targetdata"
+)
+
+// HasFeature reports whether a feature, named as in -mattr, is on: through the
+// triple, the CPU, a flag, or another feature that implies it.
+func (t *Target) HasFeature(name string) bool { return t.isOn(t.enabled(), name) }
+
+func (t *Target) isOn(on *bitset.BitSet, feature string) bool {
+	id := t.features.find(feature)
+	return id >= 0 && on.Test(uint(id))
+}
+
+// with returns the subtarget that has t's triple and CPU, and the given features.
+func (t *Target) with(on *bitset.BitSet) targetdata.Subtarget {
+	return func(condition string) bool {
+		switch part, value, ok := strings.Cut(condition, "="); {
+		case !ok:
+			return t.isOn(on, condition)
+		case part == "cpu":
+			return t.cpu == value
+		default:
+			return t.triple.has(part, value)
+		}
+	}
+}
+
+func (t *Target) resolveFeatures() *bitset.BitSet {
+	on := t.startingFeatures()
+	t.applyFlags(on, t.flags)
+	added := t.source.Numbers(targetdata.AddedFeatures, t.with(on))
+	removed := t.source.Numbers(targetdata.RemovedFeatures, t.with(on))
+	return on.Union(setOf(added)).Difference(setOf(removed))
+}
+
+func (t *Target) startingFeatures() *bitset.BitSet {
+	triple := t.with(new(bitset.BitSet))
+	cpu, ok := t.source.Find(targetdata.CPUs, t.cpu)
+	if !ok || t.cpu == "generic" {
+		return setOf(t.source.Numbers(targetdata.DefaultFeatures, triple))
+	}
+	on := setOf(t.source.Members(targetdata.CPUs, cpu))
+	t.applyFlags(on, t.source.Text(targetdata.TripleFlags, triple))
+	return on
+}
+
+// applyFlags applies "+a,-b" in order. Turning a feature on turns on what it
+// implies, and turning it off turns off what implies it.
+func (t *Target) applyFlags(on *bitset.BitSet, flags string) {
+	for flag := range strings.SplitSeq(strings.ToLower(flags), ",") {
+		name, off := strings.CutPrefix(strings.TrimPrefix(flag, "+"), "-")
+		id := t.features.find(name)
+		switch {
+		case id < 0:
+		case off:
+			on.InPlaceDifference(setOf(t.source.Feature(id).ImpliedBy))
+		default:
+			on.InPlaceUnion(setOf(t.source.Feature(id).Implies))
+		}
+	}
+}

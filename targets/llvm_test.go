@@ -1,0 +1,59 @@
+package targets_test
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/mirrun/mirrun/internal/llvmtest"
+	"github.com/mirrun/mirrun/targets"
+)
+
+func TestRegeneratingChangesNothing(t *testing.T) {
+	config, compiler := llvmtest.Tool(t, "llvm-config"), llvmtest.Tool(t, "clang++")
+	if os.Getenv("CI") != "true" {
+		t.Skip("takes minutes; set CI=true to run it")
+	}
+	folder := t.TempDir()
+	regenerate := exec.Command("../tools/regenerate", folder)
+	regenerate.Env = append(os.Environ(), "LLVM_CONFIG="+config, "CXX="+compiler)
+	out, err := regenerate.CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	for _, name := range targets.Names() {
+		fresh, err := os.ReadFile(filepath.Join(folder, name+".txt"))
+		require.NoError(t, err)
+		checkedIn, err := os.ReadFile(filepath.Join("data", name+".txt"))
+		require.NoError(t, err)
+		assert.True(t, bytes.Equal(fresh, checkedIn), "%s is out of date: run tools/regenerate", name)
+	}
+}
+
+func TestTriplesAndLayoutsAreLLCs(t *testing.T) {
+	llc := llvmtest.Tool(t, "llc")
+	for _, c := range triples {
+		run := exec.Command(llc, "-mtriple="+c.given, "-stop-after=pre-isel-intrinsic-lowering", "-o", "-")
+		run.Stdin = strings.NewReader("")
+		out, err := run.CombinedOutput()
+		require.NoError(t, err, "%s", out)
+		target := on(t, c.given)
+		assert.Contains(t, string(out), `target triple = "`+target.Triple().String()+`"`)
+		assert.Contains(t, string(out), `target datalayout = "`+target.DataLayout()+`"`)
+	}
+}
+
+func TestEveryArchOfLLCIsKnown(t *testing.T) {
+	out, err := exec.Command(llvmtest.Tool(t, "llc"), "--version").Output()
+	require.NoError(t, err)
+	arches := regexp.MustCompile(`(?m)^ +(\S+) +- `).FindAllStringSubmatch(string(out), -1)
+	require.NotEmpty(t, arches)
+	for _, arch := range arches {
+		assert.Positive(t, open(t, targets.Spec{Arch: arch[1]}).PointerBits(), arch[1])
+	}
+}

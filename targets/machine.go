@@ -1,0 +1,73 @@
+package targets
+
+import (
+	"sync"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"github.com/mirrun/mirrun/internal/targetdata"
+)
+
+// A machine holds the facts that all its subtargets share, each decoded from
+// the source when it is first asked for.
+type machine struct {
+	source targetdata.Source
+	name   string
+	arches []string
+
+	opcodes, registers, subIndices, classes, banks, masks, features *names
+
+	opcode   lazy[Opcode]
+	register lazy[register]
+	subIndex lazy[subIndex]
+	class    lazy[Class]
+	bank     lazy[Bank]
+	mask     lazy[RegMask]
+	forms    lazy[opcodeForms]
+
+	allClasses func() []*Class
+	values     func() namedValues
+	supers     sync.Map // from classAndIndex to *bitset.BitSet
+}
+
+func newMachine(source targetdata.Source) *machine {
+	m := &machine{source: source}
+	m.name, m.arches = source.Machine()
+	m.opcodes = newNames(source, targetdata.Opcodes)
+	m.registers = newNames(source, targetdata.Registers)
+	m.subIndices = newNames(source, targetdata.SubIndices)
+	m.classes = newNames(source, targetdata.Classes)
+	m.banks = newNames(source, targetdata.Banks)
+	m.masks = newNames(source, targetdata.Masks)
+	m.features = newNames(source, targetdata.Features)
+	m.opcode = newLazy(m.opcodes.count(), m.decodeOpcode)
+	m.forms = newLazy(m.opcodes.count(), m.decodeForms)
+	m.register = newLazy(m.registers.count(), m.decodeRegister)
+	m.subIndex = newLazy(m.subIndices.count(), m.decodeSubIndex)
+	m.class = newLazy(m.classes.count(), m.decodeClass)
+	m.bank = newLazy(m.banks.count(), m.decodeBank)
+	m.mask = newLazy(m.masks.count(), m.decodeMask)
+	m.allClasses = sync.OnceValue(m.class.all)
+	m.values = sync.OnceValue(m.decodeValues)
+	return m
+}
+
+// convert turns a source's plain numbers into registers or units.
+func convert[T ~uint32](ids []int) []T {
+	if len(ids) == 0 {
+		return nil
+	}
+	out := make([]T, len(ids))
+	for i, id := range ids {
+		out[i] = T(id)
+	}
+	return out
+}
+
+func setOf[T ~int | ~uint32](ids []T) *bitset.BitSet {
+	set := new(bitset.BitSet)
+	for _, id := range ids {
+		set.Set(uint(id))
+	}
+	return set
+}

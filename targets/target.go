@@ -1,0 +1,131 @@
+// Package targets says what a machine is: its opcodes, registers and register
+// classes, and how a triple, a CPU and features configure it.
+//
+// The facts are LLVM's, embedded as data and decoded on first use. Everything
+// here is safe for concurrent use. The values and slices that it returns are
+// shared: do not change them.
+package targets
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mirrun/mirrun/internal/targetdata"
+)
+
+// A Spec chooses a target, as llc's flags do.
+type Spec struct {
+	Triple   string // -mtriple; the host's if empty
+	Arch     string // -march, or one of [Names]; replaces the triple's architecture
+	CPU      string // -mcpu
+	Features string // -mattr: "+avx2,-sse4a"
+	File     string // -target-file: a dump to use in place of the built-in machines
+}
+
+// A Target is a machine configured by a triple, a CPU and features.
+type Target struct {
+	*machine
+	settings
+	triple     Triple
+	cpu, flags string
+
+	root       *Target  // the one that New returned
+	subtargets sync.Map // in root, from subtargetKey to *Target
+}
+
+type subtargetKey struct{ cpu, flags string }
+
+// New returns the target that spec chooses. As in llc, a CPU or feature that
+// the machine does not have is ignored.
+func New(spec Spec) (*Target, error) {
+	if b := findBuiltin(spec.Arch); b != nil {
+		spec.Arch = cmp.Or(b.arch, b.name)
+	}
+	open := openBuiltin
+	if spec.File != "" {
+		open = openFile
+	}
+	m, triple, err := open(spec)
+	if err != nil {
+		return nil, err
+	}
+	t := newTarget(m, triple, spec.CPU, spec.Features)
+	t.root = t
+	return t, nil
+}
+
+func openBuiltin(spec Spec) (*machine, Triple, error) {
+	triple, a := parseTriple(cmp.Or(spec.Triple, hostTriple()), spec.Arch)
+	b := findBuiltin(a.machine)
+	if b == nil {
+		return nil, triple, fmt.Errorf("unknown architecture %q; the machines are %s", a.name, strings.Join(Names(), ", "))
+	}
+	return b.open(), triple, nil
+}
+
+func openFile(spec Spec) (*machine, Triple, error) {
+	data, err := os.ReadFile(spec.File)
+	if err != nil {
+		return nil, Triple{}, err
+	}
+	dump, err := targetdata.Load(spec.File, data)
+	if err != nil {
+		return nil, Triple{}, err
+	}
+	m := newMachine(dump)
+	triple, _ := parseTriple(cmp.Or(spec.Triple, m.arches[0]), spec.Arch)
+	if !slices.Contains(m.arches, triple.Arch) {
+		return nil, triple, fmt.Errorf("%s describes %s, not %q", spec.File, strings.Join(m.arches, ", "), triple.Arch)
+	}
+	return m, triple, nil
+}
+
+func newTarget(m *machine, triple Triple, cpu, flags string) *Target {
+	t := &Target{machine: m, triple: triple, cpu: cpu, flags: flags}
+	t.settings = newSettings(t)
+	return t
+}
+
+// Subtarget returns the target of a function with these "target-cpu" and
+// "target-features" attributes, either of which may be empty. As in llc, the
+// function's CPU wins over [Spec.CPU], and [Spec.Features] win over the
+// function's. Opcodes, classes, banks and masks are shared with t.
+func (t *Target) Subtarget(cpu, features string) *Target {
+	root := t.root
+	key := subtargetKey{cmp.Or(cpu, root.cpu), features}
+	if key == (subtargetKey{cpu: root.cpu}) {
+		return root
+	}
+	sub, ok := root.subtargets.Load(key)
+	if !ok {
+		fresh := newTarget(t.machine, t.triple, key.cpu, features+","+root.flags)
+		fresh.root = root
+		sub, _ = root.subtargets.LoadOrStore(key, fresh)
+	}
+	return sub.(*Target)
+}
+
+// Name returns the machine's name, as in [Names].
+func (t *Target) Name() string { return t.name }
+
+// Triple returns the triple, normalized.
+func (t *Target) Triple() Triple { return t.triple }
+
+// CPU returns the CPU that was asked for, or "" for the triple's default.
+func (t *Target) CPU() string { return t.cpu }
+
+// DataLayout returns the layout string of an IR module for this triple.
+func (t *Target) DataLayout() string { return t.layout() }
+
+// PointerBits returns the size of a pointer in address space 0.
+func (t *Target) PointerBits() int { return nth(t.pointerBits(), 0) }
+
+// FunctionAlignment returns the least alignment of a function, in bytes.
+func (t *Target) FunctionAlignment() uint64 { return uint64(max(nth(t.functionAlign(), 0), 1)) }
+
+// StackAlignment returns the alignment of the stack at a call, in bytes.
+func (t *Target) StackAlignment() uint64 { return uint64(max(nth(t.stackAlign(), 0), 1)) }
