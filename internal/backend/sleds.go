@@ -12,10 +12,9 @@ type Sleds interface {
 	Jump(to *mir.Block) *mir.Instr
 
 	// DropCondition makes a conditional tail call unconditional, and returns a
-	// branch that is taken when the condition fails. For any other tail call
-	// it returns nil. The branch's destination is its first operand, left for
-	// the caller to set.
-	DropCondition(call *mir.Instr) (skip *mir.Instr, err error)
+	// function that builds the branch to take when the condition fails. For any
+	// other tail call it returns nil.
+	DropCondition(call *mir.Instr) (skip func(to *mir.Block) *mir.Instr, err error)
 }
 
 // SledKind says which event a sled reports, by its number in xray_instr_map.
@@ -39,8 +38,8 @@ type Sled struct {
 
 // Padding gives the instructions that do nothing but leave space for a patch.
 type Padding interface {
-	// Nops returns what "patchable-function-entry"=count asks for in f.
-	Nops(f *mir.Function, count int) []*mir.Instr
+	// Nops returns what "patchable-function-entry"=count asks for at pseudo.
+	Nops(pseudo *mir.Instr, count int) ([]*mir.Instr, error)
 
 	// Widen returns what must stand before next, so that the first instruction
 	// there has at least size bytes. That is nothing if next is long enough.

@@ -21,10 +21,7 @@ func Hooks(t *targets.Target) backend.Hooks {
 type machine struct{ *targets.Target }
 
 // is64Bit holds for x32 too, whose pointers have 32 bits.
-func (m machine) is64Bit() bool {
-	arch := m.Triple().Arch
-	return arch == "x86_64" || arch == "x86_64h" || arch == "amd64"
-}
+func (m machine) is64Bit() bool { return m.Triple().Arch == "x86_64" }
 
 func (m machine) instr(opcode string, operands ...mir.Operand) *mir.Instr {
 	return mir.NewInstr(m.Opcode(opcode), operands...)

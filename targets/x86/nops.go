@@ -1,21 +1,22 @@
 package x86
 
-import (
-	"strings"
-
-	"github.com/mirrun/mirrun/mir"
-)
+import "github.com/mirrun/mirrun/mir"
 
 // longestBareNop is the length beyond which a nop grows by repeating a prefix.
 const longestBareNop = 10
 
 // Nops fills count bytes with as few instructions as the CPU decodes quickly.
-func (m machine) Nops(f *mir.Function, count int) []*mir.Instr {
+func (m machine) Nops(pseudo *mir.Instr, count int) ([]*mir.Instr, error) {
+	f := pseudo.Block().Function()
+	// llc's longer nops have a 64-bit address, which is not valid MIR on x32.
+	if count > 2 && m.is64Bit() && m.PointerBits() == 32 {
+		return nil, f.Errorf(pseudo.Pos, "xray-expand does not handle %s on x32", pseudo.Op.Name)
+	}
 	var code []*mir.Instr
 	for longest := m.longestNop(f); count > 0; count -= longest {
 		code = append(code, m.nop(min(count, longest))...)
 	}
-	return code
+	return code, nil
 }
 
 func (m machine) longestNop(f *mir.Function) int {
@@ -37,14 +38,18 @@ func (m machine) longestNop(f *mir.Function) int {
 func (m machine) tuning(f *mir.Function) machine {
 	cpu, ok := f.Attribute("tune-cpu")
 	if !ok {
-		if cpu = m.CPU(); cpu == "x86-64" {
+		if cpu = m.CPU(); cpu == "x86-64" { // what front ends say when they mean no CPU
 			cpu = "generic"
 		}
 	}
-	if cpu == "" {
+	features, _ := f.Attribute("target-features")
+	// To a Target, generic is the same as no CPU, but LLVM tunes the two apart.
+	switch cpu {
+	case "generic":
+		features = "+fast-15bytenop," + features
+	case "":
 		cpu = "i586"
 	}
-	features, _ := f.Attribute("target-features")
 	return machine{m.Subtarget(cpu, features)}
 }
 
@@ -90,12 +95,11 @@ func (m machine) Widen(pseudo, next *mir.Instr, size int) ([]*mir.Instr, error) 
 		edi := m.reg("edi")
 		return []*mir.Instr{m.instr("MOV32rr_REV", mir.Def(edi), mir.Use(edi).With(mir.Undef))}, nil
 	}
-	return m.nop(size), nil
+	return m.Nops(pseudo, size)
 }
 
 // usesLegacyHotPatch reports whether patching tools expect mov edi, edi.
 func (m machine) usesLegacyHotPatch() bool {
 	triple := m.Triple()
-	isMSVC := triple.IsWindows() && (triple.Env == "" || strings.HasPrefix(triple.Env, "msvc"))
-	return !m.is64Bit() && isMSVC && (m.CPU() == "" || m.CPU() == "pentium3")
+	return !m.is64Bit() && triple.IsWindows() && triple.Env == "msvc" && (m.CPU() == "" || m.CPU() == "pentium3")
 }

@@ -37,15 +37,17 @@ func (m machine) Shape(pseudo *mir.Instr, kind backend.SledKind) (backend.Sled, 
 			return backend.Sled{}, f.Errorf(pseudo.Pos, "xray-expand does not handle %s with the feature '%s'", pseudo.Op.Name, feature)
 		}
 	}
+	size := roomAfterJump
 	if kind == backend.ExitSled {
-		return backend.Sled{Align: sledAlign, OpensWithReturn: true, Room: m.Nops(f, roomAfterReturn)}, nil
+		size = roomAfterReturn
 	}
-	return backend.Sled{Align: sledAlign, Room: m.Nops(f, roomAfterJump)}, nil
+	room, err := m.Nops(pseudo, size)
+	return backend.Sled{Align: sledAlign, OpensWithReturn: kind == backend.ExitSled, Room: room}, err
 }
 
 func (m machine) Jump(to *mir.Block) *mir.Instr { return m.instr("JMP_1", mir.Ref(to)) }
 
-func (m machine) DropCondition(call *mir.Instr) (*mir.Instr, error) {
+func (m machine) DropCondition(call *mir.Instr) (func(*mir.Block) *mir.Instr, error) {
 	switch call.Op.Name {
 	case "TAILJMPd64_CC":
 		call.Op = m.Opcode("TAILJMPd64")
@@ -63,7 +65,7 @@ func (m machine) DropCondition(call *mir.Instr) (*mir.Instr, error) {
 	}
 	call.RemoveOperand(1)
 	m.dropLiveThrough(call)
-	return m.instr("JCC_1", mir.Operand{}, mir.Imm(condition.Imm^1)), nil
+	return func(to *mir.Block) *mir.Instr { return m.instr("JCC_1", mir.Ref(to), mir.Imm(condition.Imm^1)) }, nil
 }
 
 // dropLiveThrough removes the operands that a conditional call has for the path

@@ -15,6 +15,7 @@ define void @pad8() "patchable-function-entry"="8" { ret void }
 define void @pad9() "patchable-function-entry"="9" { ret void }
 define void @pad12() "patchable-function-entry"="12" { ret void }
 define void @pad40() "patchable-function-entry"="40" "patchable-function-prefix"="3" { ret void }
+define void @generic() "patchable-function-entry"="40" "tune-cpu"="generic" { ret void }
 define void @tuned() "patchable-function-entry"="40" "tune-cpu"="silvermont" { ret void }
 
 define void @before_return() #0 {

@@ -2,7 +2,6 @@ package xray
 
 import (
 	_ "embed"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -48,13 +47,9 @@ var conventions = sync.OnceValue(func() (all []convention) {
 
 // conventionOf returns nil if LLVM has no XRay for t's architecture.
 func conventionOf(t *targets.Target) *convention {
-	matches := func(pattern string) bool {
-		ok, _ := path.Match(pattern, t.Triple().Arch)
-		return ok
-	}
 	all := conventions()
 	for i := range all {
-		if c := &all[i]; c.Machine == t.Name() && (c.Arches == nil || slices.ContainsFunc(c.Arches, matches)) {
+		if c := &all[i]; c.Machine == t.Name() && (c.Arches == nil || slices.Contains(c.Arches, t.Triple().Arch)) {
 			return c
 		}
 	}

@@ -82,12 +82,12 @@ func (e *expander) padEntry(pseudo *mir.Instr) error {
 	}
 	var nops []*mir.Instr
 	if e.hooks.Padding != nil {
-		nops = e.hooks.Padding.Nops(e.f, int(count))
+		nops, err = e.hooks.Padding.Nops(pseudo, int(count))
 	} else if count > 0 && e.lostPadding == nil {
 		e.lostPadding = pseudo
 	}
 	pseudo.Replace(at(pseudo, nops)...)
-	return nil
+	return err
 }
 
 // widen expands PATCHABLE_OP size [, opcode, operands...]. Without an opcode it
@@ -125,6 +125,7 @@ func (e *expander) expandSleds(pseudos []*mir.Instr) error {
 	if err := e.table.check(pseudos[0]); err != nil {
 		return err
 	}
+	firstNew := e.f.NumBlockIDs()
 	// Going backward, each instruction moves to a new block only once.
 	for i, pseudo := range slices.Backward(pseudos) {
 		if err := e.expandSled(pseudo, e.table.label("sled", i)); err != nil {
@@ -133,6 +134,7 @@ func (e *expander) expandSleds(pseudos []*mir.Instr) error {
 	}
 	slices.Reverse(e.table.sleds)
 	e.f.ModuleAsm = append(e.f.ModuleAsm, e.table.assembly(e.labelStart())...)
+	numberInLayoutOrder(e.f, firstNew)
 	return nil
 }
 

@@ -5,14 +5,14 @@ package xray
 // On x86-64:
 //
 //	bb.0:                       bb.0:
-//	  PATCHABLE_FUNCTION_ENTER    JMP_1 %bb.3, pre-instr-symbol <sled0>
-//	                            bb.4:
+//	  PATCHABLE_FUNCTION_ENTER    JMP_1 %bb.2, pre-instr-symbol <sled0>
+//	                            bb.1:
 //	                              NOOPW ...                  ; 9 bytes
-//	                            bb.3:
-//	  $eax = MOV32rr $edi         $eax = MOV32rr $edi
-//	                            bb.1 (align 2):
-//	  PATCHABLE_RET 3736, $eax    RET64 $eax, pre-instr-symbol <sled1>
 //	                            bb.2:
+//	  $eax = MOV32rr $edi         $eax = MOV32rr $edi
+//	                            bb.3 (align 2):
+//	  PATCHABLE_RET 3736, $eax    RET64 $eax, pre-instr-symbol <sled1>
+//	                            bb.4:
 //	                              NOOPW ...                  ; 10 bytes
 //
 // Blocks are cut from the end of the function toward its start, so the live-ins
@@ -68,7 +68,7 @@ func (e *expander) sledKind(pseudo *mir.Instr) (backend.SledKind, error) {
 // placeWrapped puts the return or tail call after its pseudo. A sled must run
 // only when the function is left, so a condition becomes a branch around both.
 func (e *expander) placeWrapped(pseudo, wrapped *mir.Instr) (err error) {
-	var skip *mir.Instr
+	var skip func(*mir.Block) *mir.Instr
 	if pseudo.Is(targets.PatchableTailCall) {
 		if skip, err = e.hooks.Sleds.DropCondition(wrapped); err != nil {
 			return e.f.Errorf(pseudo.Pos, "%v", err)
@@ -76,6 +76,7 @@ func (e *expander) placeWrapped(pseudo, wrapped *mir.Instr) (err error) {
 	}
 	b := pseudo.Block()
 	pseudo.InsertAfter(wrapped)
+	pseudo.Operands = nil // they must no longer keep registers live
 	if skip == nil {
 		if wrapped.Next() != nil {
 			cut(b, wrapped.Next())
@@ -89,8 +90,8 @@ func (e *expander) placeWrapped(pseudo, wrapped *mir.Instr) (err error) {
 	// The rest has a block even if it is empty, or the branch would also skip
 	// the padding that aligns the next block.
 	rest := cut(b, wrapped.Next())
-	skip.Operands[0] = mir.Ref(rest)
-	pseudo.InsertBefore(skip.At(pseudo))
+	b.RemoveSucc(rest)
+	pseudo.InsertBefore(skip(rest).At(pseudo))
 	cut(b, pseudo)
 	b.AddSucc(mir.Edge{To: rest, Probability: mir.Certain})
 	b.NormalizeProbabilities()
@@ -100,11 +101,11 @@ func (e *expander) placeWrapped(pseudo, wrapped *mir.Instr) (err error) {
 // placeSled replaces pseudo, and returns the sled's first instruction.
 func (e *expander) placeSled(pseudo *mir.Instr, sled backend.Sled) *mir.Instr {
 	b := pseudo.Block()
-	if b.First() != pseudo {
+	// Aligning b itself would move the branches to it past the padding.
+	aligned := b.Align >= sled.Align || b == e.f.Entry() && e.f.Align >= sled.Align
+	if b.First() != pseudo || !aligned {
 		b = cut(b, pseudo)
-	}
-	if b != e.f.Entry() || e.f.Align < sled.Align {
-		b.Align = max(b.Align, sled.Align)
+		b.Align = sled.Align
 	}
 	var resume *mir.Block
 	if !sled.OpensWithReturn {
@@ -120,6 +121,22 @@ func (e *expander) placeSled(pseudo *mir.Instr, sled backend.Sled) *mir.Instr {
 	}
 	pseudo.Erase()
 	return b.First()
+}
+
+// numberInLayoutOrder deals out anew the numbers of the blocks from firstID on,
+// which were made in another order.
+func numberInLayoutOrder(f *mir.Function, firstID int) {
+	var blocks []*mir.Block
+	var numbers []int
+	for b := range f.Blocks() {
+		if b.ID() >= firstID {
+			blocks, numbers = append(blocks, b), append(numbers, b.Number)
+		}
+	}
+	slices.Sort(numbers)
+	for i, b := range blocks {
+		b.Number = numbers[i]
+	}
 }
 
 // labelStart returns a label for the function's first byte. The function's own

@@ -1,7 +1,7 @@
 package xray
 
 // The runtime finds sleds through two ELF sections. xray_instr_map has four
-// words for each sled:
+// 64-bit words for each sled:
 //
 //	the sled's address, relative to this word
 //	its function's address, relative to this word
@@ -53,8 +53,8 @@ func (t *table) label(role string, n int) mir.Label {
 // check says why the table cannot be written, pointing at the first sled.
 func (t *table) check(first *mir.Instr) error {
 	f := t.f
-	if triple := f.Target.Triple(); triple.IsDarwin() || triple.IsWindows() {
-		return f.Errorf(first.Pos, "xray-expand writes the table of sleds for ELF only, not for %s", triple)
+	if triple := f.Target.Triple(); triple.ObjectFormat() != "elf" || f.Target.PointerBits() != 64 {
+		return f.Errorf(first.Pos, "xray-expand writes the table of sleds for 64-bit ELF only, not for %s", triple)
 	}
 	if strings.ContainsFunc(t.comdat(), func(r rune) bool { return r == '"' || r == '\\' || unicode.IsControl(r) }) {
 		return f.Errorf(first.Pos, "xray-expand cannot name the comdat %q in assembly", t.comdat())
@@ -77,10 +77,6 @@ func (t *table) comdat() string {
 
 // assembly returns the lines that add the table to both sections.
 func (t *table) assembly(start mir.Label) []string {
-	wordSize, word := 8, ".quad"
-	if t.f.Target.PointerBits() == 32 {
-		wordSize, word = 4, ".long"
-	}
 	always := 0
 	if mode, _ := t.f.Attribute("function-instrument"); mode == "xray-always" {
 		always = 1
@@ -88,11 +84,11 @@ func (t *table) assembly(start mir.Label) []string {
 	first := t.label("map", 0)
 	lines := []string{t.pushSection("xray_instr_map"), string(first) + ":"}
 	for _, sled := range t.sleds {
-		lines = append(lines, fmt.Sprintf("%[1]s %[2]s-.; %[1]s %[3]s-.; .byte %[4]d, %[5]d, %[6]d; .zero %[7]d",
-			word, sled.label, start, sled.kind, always, relativeVersion, 2*wordSize-3))
+		lines = append(lines, fmt.Sprintf(".quad %s-.; .quad %s-.; .byte %d, %d, %d; .zero 13",
+			sled.label, start, sled.kind, always, relativeVersion))
 	}
 	return append(lines, ".popsection", t.pushSection("xray_fn_idx"),
-		fmt.Sprintf(".balign %[1]d; %[2]s %[3]s-.; %[2]s %[4]d", wordSize, word, first, len(t.sleds)), ".popsection")
+		fmt.Sprintf(".balign 8; .quad %s-.; .quad %d", first, len(t.sleds)), ".popsection")
 }
 
 // pushSection marks the section as retained (R), since nothing refers to it. It
