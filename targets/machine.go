@@ -1,6 +1,7 @@
 package targets
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/bits-and-blooms/bitset"
@@ -65,7 +66,10 @@ func convert[T ~uint32](ids []int) []T {
 }
 
 func setOf[T ~int | ~uint32](ids []T) *bitset.BitSet {
-	set := new(bitset.BitSet)
+	if len(ids) == 0 {
+		return new(bitset.BitSet)
+	}
+	set := bitset.New(uint(slices.Max(ids)) + 1)
 	for _, id := range ids {
 		set.Set(uint(id))
 	}

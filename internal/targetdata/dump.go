@@ -3,6 +3,7 @@ package targetdata
 import (
 	"iter"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -34,19 +35,14 @@ func Open(text string) *Dump {
 	return d
 }
 
-// seek returns the text from the first line that is not less than prefix.
+// seek returns the text from the first line, after the header, that is not less
+// than prefix. It scans only forwards, which is much faster over a long line.
 func (d *Dump) seek(prefix string) string {
-	low, high := 0, len(d.text)
-	for low < high {
-		middle := (low + high) / 2
-		start := low + strings.LastIndexByte(d.text[low:middle], '\n') + 1
-		if d.text[start:] >= prefix {
-			high = start
-		} else {
-			low = middle + strings.IndexByte(d.text[middle:], '\n') + 1
-		}
-	}
-	return d.text[low:]
+	nextLine := func(at int) string { return d.text[at+strings.IndexByte(d.text[at:], '\n')+1:] }
+	return nextLine(sort.Search(len(d.text), func(at int) bool {
+		rest := nextLine(at)
+		return rest == "" || rest >= prefix
+	}))
 }
 
 // rows yields what follows key on each line that starts with it.
@@ -64,10 +60,13 @@ func (d *Dump) rows(key string) iter.Seq[*row] {
 
 // find returns the first of the rows with key, or an empty row.
 func (d *Dump) find(key string) (*row, bool) {
-	for r := range d.rows(key) {
-		return r, true
+	prefix := key + " "
+	line, _, _ := strings.Cut(d.seek(prefix), "\n")
+	rest, ok := strings.CutPrefix(line, prefix)
+	if !ok {
+		rest = ""
 	}
-	return &row{dump: d}, false
+	return &row{dump: d, rest: rest}, ok
 }
 
 func (d *Dump) findNumbered(kind string, id int) (*row, bool) {

@@ -109,6 +109,7 @@ func (r *row) list() []int {
 			r.fail("the run %q is backwards or too long", item)
 			return nil
 		}
+		list = slices.Grow(list, last-first+1)
 		for n := first; n <= last; n++ {
 			list = append(list, n)
 		}

@@ -216,6 +216,15 @@ private:
     return without(featureList(STI, STI.getFeatureBits()), Tuning);
   }
 
+  // The features as mirrun will see them: a correction that changes no setting
+  // is left out.
+  List corrected(const Sample &S) const {
+    List Asked = requested(S), Given = features(S);
+    return those(Features.size(), [&](int64_t F) {
+      return binary_search(binary_search(Influential, F) ? Given : Asked, F);
+    });
+  }
+
   Conditions conditions(const Sample &S, const List &On) const {
     Conditions C = tripleConditions(S.C.TT);
     if (!S.C.CPU.empty())
@@ -248,12 +257,11 @@ private:
   void dumpFeatureCorrections(Dump &D) const {
     std::vector<Conditions> Where;
     std::vector<List> Added, Removed;
-    List Idle = without(listOf(seq(Features.size())), Influential);
     for (const Sample &S : Samples) {
-      List Asked = requested(S), Given = features(S);
+      List Asked = requested(S), Given = corrected(S);
       Where.push_back(conditions(S, Asked));
-      Added.push_back(without(without(Given, Asked), Idle));
-      Removed.push_back(without(without(Asked, Given), Idle));
+      Added.push_back(without(Given, Asked));
+      Removed.push_back(without(Asked, Given));
     }
     RuleWriter Rules(D, Where);
     Rules.set("added-features", Added);
@@ -264,7 +272,7 @@ private:
     std::vector<Conditions> Where;
     std::set<StringRef> Keys;
     for (const Sample &S : Samples) {
-      Where.push_back(conditions(S, features(S)));
+      Where.push_back(conditions(S, corrected(S)));
       for (StringRef Key : make_filter_range(make_first_range(S.Values), isSetting))
         Keys.insert(Key);
     }
