@@ -53,16 +53,15 @@ type MetadataElement struct {
 	Text string
 }
 
-// A DebugVariable ties storage to a variable of the source program. The zero
-// DebugVariable ties it to none.
+// A DebugVariable ties storage to a variable of the source program.
 type DebugVariable struct {
 	Variable, Expression, Location Metadata
 }
 
 // An EntryValue is a variable found from what a register held on entry.
 type EntryValue struct {
-	Reg   Reg
-	Debug DebugVariable
+	Reg       Reg
+	Variables []DebugVariable
 }
 
 // An InstrRef names an operand of the instruction with a given DebugNumber.

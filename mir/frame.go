@@ -63,7 +63,7 @@ type StackObject struct {
 	CalleeSaved        Reg             // the register that is saved here, or NoReg
 	NotRestored        bool            // the epilogue does not reload CalleeSaved
 	LocalOffset        Optional[int64] // within the block of locals that is allocated early
-	Debug              DebugVariable
+	Variables          []DebugVariable // that live here; several if slots were merged
 
 	Pos     Pos
 	Written written.Keys

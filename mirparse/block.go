@@ -45,6 +45,9 @@ func (p *parser) line() {
 		p.openBrace = mir.NoPos
 		return
 	case p.acceptWord("successors"):
+		if len(p.block.Succs()) > 0 { // llc weighs each list before it reads the next
+			p.block.NormalizeProbabilities()
+		}
 		p.blockList(pos, "successors", p.successor)
 		p.block.Written = max(p.block.Written, written.BareEdges)
 	case p.acceptWord("liveins"):
@@ -112,10 +115,9 @@ const maxOddName = 1024
 func (p *parser) blockAttribute(b *mir.Block) {
 	pos := p.pos()
 	if p.peek() == '%' {
-		if b.IRBlock.Present {
-			p.fail(pos, nil, "this block already names its IR block")
+		if name := p.irBlock(p.irFunction); !b.IRBlock.Present {
+			b.IRBlock = mir.Some(name)
 		}
-		b.IRBlock = mir.Some(p.irBlock(p.irFunction))
 		return
 	}
 	word := p.peekWord()

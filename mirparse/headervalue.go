@@ -135,8 +135,13 @@ func (r *headerReader) StackObject(v **mir.StackObject) {
 	})
 }
 
-func (r *headerReader) Metadata(v *mir.Metadata, kind string) {
-	r.within(func() { *v = r.metadataOfKind(kind) })
+func (r *headerReader) Metadata(nodes []mir.Metadata, kind string) []mir.Metadata {
+	r.within(func() {
+		for more := true; more; more = r.peek() == '!' {
+			nodes = append(nodes, r.metadataOfKind(kind))
+		}
+	})
+	return nodes
 }
 
 func (r *headerReader) MetadataNode(v *mir.MetadataNode) {

@@ -67,8 +67,13 @@ func (w *headerWriter) StackObject(v **mir.StackObject) {
 	w.quoted(*v != nil, func() { w.stackObject(*v) })
 }
 
-func (w *headerWriter) Metadata(v *mir.Metadata, _ string) {
-	w.quoted(*v != nil, func() { w.metadata(*v) })
+func (w *headerWriter) Metadata(nodes []mir.Metadata, _ string) []mir.Metadata {
+	w.quoted(nodes != nil, func() {
+		for _, node := range nodes {
+			w.metadata(node)
+		}
+	})
+	return nil
 }
 
 func (w *headerWriter) MetadataNode(node *mir.MetadataNode) {

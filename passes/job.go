@@ -15,6 +15,7 @@ import (
 type job struct {
 	Context
 	pipeline *Pipeline
+	compat   *compat.Reader // nil without LLCCompat
 
 	pass    string // the pass at work; "" while loading
 	text    string // the function as last printed, if changes are wanted
@@ -32,8 +33,8 @@ func (j *job) run() {
 	if !j.sound() {
 		return
 	}
-	if j.LLCCompat {
-		compat.Apply(j.function)
+	if j.compat != nil {
+		j.compat.Apply(j.function)
 	}
 	j.text = j.snapshot()
 	for _, pass := range j.pipeline.Passes {

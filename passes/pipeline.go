@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/mirrun/mirrun/internal/compat"
 	"github.com/mirrun/mirrun/internal/parallel"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
@@ -50,9 +51,13 @@ func (e *InternalError) Error() string {
 // [*InternalError] if a pass panicked, or else those same diagnostics if one of
 // them is an error. After an error, m may be half transformed.
 func (p Pipeline) Run(m *mir.Module) (mir.Diagnostics, error) {
+	var reader *compat.Reader
+	if p.LLCCompat {
+		reader = compat.NewReader(m)
+	}
 	jobs := make([]job, len(m.Functions))
 	parallel.Each(len(jobs), func(i int) {
-		jobs[i] = job{pipeline: &p, Context: Context{Settings: p.Settings, function: m.Functions[i]}}
+		jobs[i] = job{pipeline: &p, compat: reader, Context: Context{Settings: p.Settings, function: m.Functions[i]}}
 		jobs[i].run()
 	})
 

@@ -8,11 +8,35 @@
 package compat
 
 import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/mirrun/mirrun/internal/irindex"
 	"github.com/mirrun/mirrun/mir"
 )
 
-// Apply changes f as llc would on reading it.
-func Apply(f *mir.Function) {
+// A Reader holds what the functions of one module share.
+type Reader struct {
+	ir        *irindex.Module
+	locations func() locations
+}
+
+// NewReader puts the functions of m in the order of its IR module, as llc does, and
+// returns a Reader for them.
+func NewReader(m *mir.Module) *Reader {
+	ir := irindex.Open(m.IR)
+	slices.SortStableFunc(m.Functions, func(a, b *mir.Function) int {
+		if x, y := ir.Global(a.Name), ir.Global(b.Name); x != nil && y != nil {
+			return cmp.Compare(x.Start, y.Start)
+		}
+		return 0
+	})
+	return &Reader{ir: ir, locations: sync.OnceValue(func() locations { return indexLocations(ir) })}
+}
+
+// Apply changes f as llc would on reading it. It may run on several functions at once.
+func (reader *Reader) Apply(f *mir.Function) {
 	f.Renumber()
 	f.Align = max(f.Align, 1)
 	completeFrame(f)
@@ -20,7 +44,7 @@ func Apply(f *mir.Function) {
 	for i, table := range f.JumpTables.Tables {
 		table.ID = i
 	}
-	r := newRewriter(f)
+	r := rewriter{Reader: reader, f: f}
 	r.header()
 	for b := range f.Blocks() {
 		b.NormalizeProbabilities()

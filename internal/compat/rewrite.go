@@ -2,35 +2,28 @@ package compat
 
 import (
 	"cmp"
-	"strconv"
-	"strings"
 
 	"github.com/mirrun/mirrun/internal/irconst"
-	"github.com/mirrun/mirrun/internal/irindex"
 	"github.com/mirrun/mirrun/internal/syntax"
 	"github.com/mirrun/mirrun/mir"
 )
 
 // A rewriter puts the values in a function into the one spelling that llc prints.
 type rewriter struct {
+	*Reader
 	f         *mir.Function
-	ir        *irindex.Module
 	constants map[*mir.Constant]*mir.Constant // the entry that stands for each equal one
-}
-
-func newRewriter(f *mir.Function) *rewriter {
-	return &rewriter{f: f, ir: irindex.Open(f.Module.IR)}
 }
 
 func (r *rewriter) header() {
 	r.constantPool()
 	for _, objects := range [][]*mir.StackObject{r.f.Frame.Fixed, r.f.Frame.Objects} {
 		for _, o := range objects {
-			o.Debug.Expression = r.metadata(o.Debug.Expression)
+			r.debugVariables(o.Variables)
 		}
 	}
-	for i := range r.f.EntryValues {
-		r.f.EntryValues[i].Debug.Expression = r.metadata(r.f.EntryValues[i].Debug.Expression)
+	for _, e := range r.f.EntryValues {
+		r.debugVariables(e.Variables)
 	}
 }
 
@@ -60,6 +53,7 @@ func (r *rewriter) constantPool() {
 }
 
 func (r *rewriter) instr(in *mir.Instr) {
+	in.DebugLoc = r.metadata(in.DebugLoc)
 	for i := range in.Operands {
 		switch o := &in.Operands[i]; v := o.Value.(type) {
 		case *mir.Constant:
@@ -89,24 +83,4 @@ func (r *rewriter) cfi(c *mir.CFI) {
 			}
 		}
 	}
-}
-
-// metadata writes in place an expression that the IR module has under a number.
-func (r *rewriter) metadata(node mir.Metadata) mir.Metadata {
-	id, ok := node.(mir.MetadataID)
-	if !ok || r.ir.MetadataKind(int(id)) != "DIExpression" {
-		return node
-	}
-	text, _ := r.ir.Metadata(int(id))
-	_, text, _ = strings.Cut(text, "(")
-	text, _, _ = strings.Cut(text, ")")
-	e := new(mir.DIExpression)
-	for _, term := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
-		if n, err := strconv.ParseUint(term, 10, 64); err == nil {
-			e.Terms = append(e.Terms, mir.DITerm{Number: n})
-		} else {
-			e.Terms = append(e.Terms, mir.DITerm{Keyword: term})
-		}
-	}
-	return e
 }

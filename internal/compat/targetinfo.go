@@ -15,8 +15,8 @@ type reading struct {
 
 type infoKey struct{ key, fallback string }
 
-func readingOf(t *targets.Target) reading {
-	switch t.Name() {
+func readingOf(f *mir.Function) reading {
+	switch f.Target.Name() {
 	case "x86":
 		return reading{info: []infoKey{{"amxProgModel", "None"}}}
 	case "riscv":
@@ -24,15 +24,19 @@ func readingOf(t *targets.Target) reading {
 	case "arm":
 		return reading{info: []infoKey{{"isLRSpilled", "false"}}}
 	case "aarch64":
+		redZone := infoKey{key: "hasRedZone"}
+		if _, ok := f.Attribute("noredzone"); ok {
+			redZone.fallback = "false"
+		}
 		return reading{sizesCallFrame: true, info: []infoKey{
-			{key: "hasRedZone"}, {key: "stackSizeZPR"}, {key: "stackSizePPR"}, {key: "hasStackFrame"}, {key: "hasStreamingModeChanges"},
+			redZone, {key: "stackSizeZPR"}, {key: "stackSizePPR"}, {key: "hasStackFrame"}, {key: "hasStreamingModeChanges"},
 		}}
 	}
 	return reading{}
 }
 
 func completeTargetInfo(f *mir.Function) {
-	r := readingOf(f.Target)
+	r := readingOf(f)
 	if r.sizesCallFrame && !f.Frame.MaxCallFrameSize.Present {
 		f.Frame.MaxCallFrameSize = mir.Some(largestCallFrame(f))
 	}

@@ -39,7 +39,9 @@ func (r *Reader) blockMap() *Node {
 	c := r.open(Map)
 	for !r.atEnd() && r.column() >= indent {
 		keyOffset := r.at
-		r.checkIndent(indent)
+		if r.column() > indent {
+			r.fail(r.at, "this line is indented more than the entries before it", "")
+		}
 		key, ok := r.key(false)
 		if !ok {
 			r.failWithoutKey()
@@ -50,15 +52,6 @@ func (r *Reader) blockMap() *Node {
 		r.skipBlank()
 	}
 	return r.close(c)
-}
-
-func (r *Reader) checkIndent(indent int) {
-	if r.column() > indent {
-		r.fail(r.at, "this line is indented more than the entries before it", "")
-	}
-	if r.column() > 0 && r.text[r.at-1] == '\t' {
-		r.fail(r.at-1, "a tab cannot indent a line", "indent with spaces")
-	}
 }
 
 func (r *Reader) failWithoutKey() {

@@ -5,6 +5,7 @@
 
 //   - a document with no "---" before it, after a "...";
 //   - a mapping straight after the IR module, with no marker between them;
+//   - tabs that indent the header;
 //   - a block sequence inside a flow mapping, as llc prints under callSites.
 
 // Nodes and comments keep their offsets in the file, and scalars are substrings

@@ -21,7 +21,8 @@ func inlineAsmComment(t *targets.Target, in *mir.Instr, i int) string {
 	return ""
 }
 
-func describeProperties(p inlineasm.Properties) (text string) {
+func describeProperties(p inlineasm.Properties) string {
+	var words []string
 	for _, property := range []struct {
 		bit  inlineasm.Properties
 		word string
@@ -30,13 +31,13 @@ func describeProperties(p inlineasm.Properties) (text string) {
 		{inlineasm.Convergent, "isconvergent"}, {inlineasm.AlignStack, "alignstack"}, {inlineasm.MayUnwind, "unwind"},
 	} {
 		if p&property.bit != 0 {
-			text += property.word + " "
+			words = append(words, property.word)
 		}
 	}
-	if p&inlineasm.IntelDialect != 0 {
-		return text // llc names the AT&T dialect only
+	if p&inlineasm.IntelDialect == 0 { // llc has no word for the other dialect
+		words = append(words, "attdialect")
 	}
-	return text + "attdialect"
+	return strings.Join(words, " ")
 }
 
 func describeGroup(t *targets.Target, flag inlineasm.Flag) string {

@@ -82,7 +82,7 @@ func mapFixedObject(m Mapper, p **mir.StackObject) {
 		boolKey(m, "isAliased", &o.Aliased)
 	}
 	calleeSavedKeys(m, o)
-	debugVariableKeys(m, Optional, &o.Debug)
+	debugVariableKeys(m, Optional, &o.Variables)
 	m.EndMap()
 }
 
@@ -105,7 +105,7 @@ func mapStackObject(m Mapper, p **mir.StackObject) {
 		m.Int(&o.LocalOffset.Value)
 		o.LocalOffset.Present = true
 	}
-	debugVariableKeys(m, Optional, &o.Debug)
+	debugVariableKeys(m, Optional, &o.Variables)
 	m.EndMap()
 }
 
@@ -117,5 +117,35 @@ func calleeSavedKeys(m Mapper, o *mir.StackObject) {
 		restored := !o.NotRestored
 		m.Bool(&restored)
 		o.NotRestored = !restored
+	}
+}
+
+var debugVariableFields = []struct {
+	key, kind string
+	of        func(*mir.DebugVariable) *mir.Metadata
+}{
+	{"debug-info-variable", "DILocalVariable", func(v *mir.DebugVariable) *mir.Metadata { return &v.Variable }},
+	{"debug-info-expression", "DIExpression", func(v *mir.DebugVariable) *mir.Metadata { return &v.Expression }},
+	{"debug-info-location", "DILocation", func(v *mir.DebugVariable) *mir.Metadata { return &v.Location }},
+}
+
+// debugVariableKeys maps a key for each field, which holds that field of every variable.
+func debugVariableKeys(m Mapper, presence Presence, variables *[]mir.DebugVariable) {
+	for _, field := range debugVariableFields {
+		var nodes []mir.Metadata
+		for i := range *variables {
+			if node := *field.of(&(*variables)[i]); node != nil {
+				nodes = append(nodes, node)
+			}
+		}
+		if !m.Key(field.key, presence, nodes == nil) {
+			continue
+		}
+		for i, node := range m.Metadata(nodes, field.kind) {
+			if i == len(*variables) {
+				*variables = append(*variables, mir.DebugVariable{})
+			}
+			*field.of(&(*variables)[i]) = node
+		}
 	}
 }

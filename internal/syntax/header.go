@@ -134,20 +134,8 @@ func mapEntryValue(m Mapper, e *mir.EntryValue) {
 	if m.Key("entry-value-register", Required, false) {
 		m.PhysReg(&e.Reg)
 	}
-	debugVariableKeys(m, Required, &e.Debug)
+	debugVariableKeys(m, Required, &e.Variables)
 	m.EndMap()
-}
-
-func debugVariableKeys(m Mapper, presence Presence, d *mir.DebugVariable) {
-	if m.Key("debug-info-variable", presence, d.Variable == nil) {
-		m.Metadata(&d.Variable, "DILocalVariable")
-	}
-	if m.Key("debug-info-expression", presence, d.Expression == nil) {
-		m.Metadata(&d.Expression, "DIExpression")
-	}
-	if m.Key("debug-info-location", presence, d.Location == nil) {
-		m.Metadata(&d.Location, "DILocation")
-	}
 }
 
 func (e *CallEntry[T]) placeKeys(m Mapper) {

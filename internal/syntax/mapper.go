@@ -36,10 +36,12 @@ type Mapper interface {
 	AnyReg(*mir.Reg)
 	Block(**mir.Block)
 	StackObject(**mir.StackObject)
-	Metadata(node *mir.Metadata, kind string)
 	MetadataNode(*mir.MetadataNode)
 	AllocaName(*string)
 	Setting(*mir.Setting)
+
+	// Metadata maps nodes that stand side by side, and returns those that it read.
+	Metadata(nodes []mir.Metadata, kind string) []mir.Metadata
 
 	// RegID maps the number of the virtual register r, and RegClass its class or bank.
 	RegID(r *mir.Reg)
