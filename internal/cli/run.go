@@ -135,12 +135,12 @@ func (o *runOptions) style() mirprint.Style {
 
 // emit prints the module, or holds it against the expectation.
 func (o *runOptions) emit(inv *Invocation, module *mir.Module) error {
-	print := func(w io.Writer) error { return mirprint.Print(w, module, o.style()) }
+	produce := func(w io.Writer) error { return mirprint.Print(w, module, o.style()) }
 	if o.expect == "" {
-		return inv.writeFile(cmp.Or(o.output, standardStream), print)
+		return inv.writeFile(cmp.Or(o.output, standardStream), produce)
 	}
 	var output strings.Builder
-	if err := print(&output); err != nil {
+	if err := produce(&output); err != nil {
 		return err
 	}
 	if err := inv.expect(o.expect, output.String(), o.update); err != nil || o.output == "" {
