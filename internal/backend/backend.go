@@ -4,6 +4,7 @@ package backend
 
 // Hooks is the code of one machine. A field is nil where the machine lacks it.
 type Hooks struct {
+	Rules   Rules
 	Sleds   Sleds
 	Padding Padding
 }
