@@ -13,6 +13,7 @@ import (
 type Class struct {
 	ID          int    // LLVM's number, as inline assembly's flags show it
 	Name        string // as MIR spells it, in lower case
+	SourceName  string // as LLVM spells it, and inline assembly's comments
 	Regs        []Reg  // its members, in LLVM's order
 	Allocatable bool   // a virtual register may have this class
 
@@ -22,7 +23,7 @@ type Class struct {
 func (m *machine) decodeClass(id int) Class {
 	c := m.source.Class(id)
 	return Class{
-		ID: id, Name: c.Name, Regs: convert[Reg](c.Regs), Allocatable: c.Allocatable,
+		ID: id, Name: c.Name, SourceName: c.SourceName, Regs: convert[Reg](c.Regs), Allocatable: c.Allocatable,
 		members: setOf(c.Regs), subClasses: setOf(c.SubClasses),
 	}
 }

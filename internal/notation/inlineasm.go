@@ -43,7 +43,7 @@ func describeProperties(p inlineasm.Properties) string {
 func describeGroup(t *targets.Target, flag inlineasm.Flag) string {
 	text := pick(int64(flag.Kind()), "", "reguse", "regdef", "regdef-ec", "clobber", "imm", "mem", "mem")
 	if id, ok := flag.ClassID(); ok && t.ClassByID(id) != nil {
-		text += ":" + strings.ToUpper(t.ClassByID(id).Name)
+		text += ":" + t.ClassByID(id).SourceName
 	}
 	if flag.Kind() == inlineasm.Mem {
 		text += ":" + pick(int64(flag.MemConstraint()), "", "es", "i", "k", "m", "o", "v", "A", "Q", "R", "S", "T",

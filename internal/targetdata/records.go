@@ -64,9 +64,9 @@ func (r *row) subIndex() SubIndex {
 	return index
 }
 
-// class ID NAME ALLOCATABLE REGS SUBCLASSES
+// class ID NAME SOURCE-NAME ALLOCATABLE REGS SUBCLASSES
 func (r *row) class() Class {
-	return Class{Name: r.field(), Allocatable: r.number() != 0, Regs: r.ids(Registers), SubClasses: r.ids(Classes)}
+	return Class{Name: r.field(), SourceName: r.field(), Allocatable: r.number() != 0, Regs: r.ids(Registers), SubClasses: r.ids(Classes)}
 }
 
 // feature ID NAME IMPLIES IMPLIED-BY

@@ -93,6 +93,7 @@ type SubIndex struct {
 
 // A Class is a register class.
 type Class struct {
+	SourceName  string
 	Name        string
 	Allocatable bool
 	Regs        []int

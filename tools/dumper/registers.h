@@ -43,7 +43,8 @@ inline void dumpSubIndices(Dump &D, const TargetRegisterInfo &TRI) {
 inline void dumpClasses(Dump &D, const TargetRegisterInfo &TRI) {
   unsigned Count = TRI.getNumRegClasses();
   for (const TargetRegisterClass *RC : TRI.regclasses()) {
-    D.entry("class", StringRef(TRI.getRegClassName(RC)).lower(), RC->isAllocatable(),
+    StringRef Name = TRI.getRegClassName(RC);
+    D.entry("class", Name.lower(), Name.str(), RC->isAllocatable(),
             listOf(RC->getRegisters()), setBits(RC->getSubClassMask(), Count));
     for (SuperRegClassIterator It(RC, &TRI); It.isValid(); ++It)
       D.row("supers", RC->getID(), It.getSubReg(), setBits(It.getMask(), Count));
