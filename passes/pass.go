@@ -28,7 +28,15 @@ type Settings struct {
 
 	// LLCCompat asks for llc's habits: before the first pass, each function is
 	// renumbered and given the defaults that llc fills in on reading.
+	// It implies NoWarnings.
 	LLCCompat bool
+
+	// NoVerify turns off the verifier, which otherwise runs on loading and after
+	// each pass. A pass may then panic on malformed input.
+	NoVerify bool
+
+	// NoWarnings spares the search, on loading, for code that is valid but surely wrong.
+	NoWarnings bool
 }
 
 // A Context connects a pass to the run that it is part of. It serves one
