@@ -1,6 +1,10 @@
 package passes
 
 import (
+	"fmt"
+	"strings"
+
+	"github.com/mirrun/mirrun/internal/verify"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes/internal/xray"
 )
@@ -11,7 +15,11 @@ func Builtin() []Pass {
 		{
 			Name:        "none",
 			Description: "Change nothing: read the file and print it",
-			Run:         func(*mir.Function, *Context) error { return nil },
+		},
+		{
+			Name:        "machineverifier",
+			Description: "Check that the function is well formed, even if verifying is turned off",
+			Run:         func(f *mir.Function, _ *Context) error { return verify.Function(f).Err() },
 		},
 		{
 			Name:        "fentry-insert",
@@ -44,6 +52,23 @@ func Lookup(name string) (Pass, bool) {
 		}
 	}
 	return Pass{}, false
+}
+
+// howToGain says what gives a function the properties that it lacks.
+func howToGain(missing mir.Properties) string {
+	var first []string
+	for _, pass := range Builtin() {
+		if pass.Sets&missing != 0 {
+			first, missing = append(first, pass.Name), missing&^pass.Sets
+		}
+	}
+	switch {
+	case missing.Has(mir.IsSSA):
+		return "run it earlier, before the function leaves SSA form"
+	case missing != 0:
+		return fmt.Sprintf("if the function is fit for it, set %s to true in its header", missing)
+	}
+	return "first run " + strings.Join(first, ", then ")
 }
 
 func withoutContext(run func(*mir.Function) error) func(*mir.Function, *Context) error {

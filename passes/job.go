@@ -4,8 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 
 	"github.com/mirrun/mirrun/internal/compat"
+	"github.com/mirrun/mirrun/internal/lint"
+	"github.com/mirrun/mirrun/internal/verify"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
 )
@@ -26,18 +29,30 @@ type job struct {
 func (j *job) run() {
 	defer func() {
 		if r := recover(); r != nil {
-			j.bug = &InternalError{Pass: j.pass, Function: j.function.Name, Reason: fmt.Sprint(r), Stack: string(debug.Stack())}
+			j.bug = &InternalError{Pass: j.pass, Function: j.function.Name, Reason: fmt.Sprint(r), Detail: string(debug.Stack())}
 		}
 	}()
+	defer j.dropEcho()
 	// Checking comes before renumbering, so that errors use the author's numbers.
 	if !j.sound() {
 		return
+	}
+	if !j.NoWarnings && !j.LLCCompat && !j.NoVerify {
+		for _, warning := range lint.Function(j.function) {
+			j.Report(warning)
+		}
+		if j.findings.Err() != nil {
+			return
+		}
 	}
 	if j.compat != nil {
 		j.compat.Apply(j.function)
 	}
 	j.text = j.snapshot()
 	for _, pass := range j.pipeline.Passes {
+		if pass.Run == nil {
+			continue
+		}
 		j.apply(pass)
 		if !j.sound() {
 			return
@@ -47,13 +62,29 @@ func (j *job) run() {
 
 // sound reports whether the function is fit for another pass. It is asked on
 // loading and after each pass.
-func (j *job) sound() bool { return j.findings.Err() == nil }
+func (j *job) sound() bool {
+	if j.findings.Err() != nil || j.NoVerify {
+		return j.findings.Err() == nil
+	}
+	faults := verify.Function(j.function)
+	if faults != nil && j.pass != "" {
+		j.bug = &InternalError{
+			Pass: j.pass, Function: j.function.Name,
+			Reason: "its output does not verify: " + faults[0].Message,
+			Detail: faults.Error() + "\n\n" + mirprint.Function(j.function, mirprint.AsWritten),
+		}
+	} else {
+		j.findings = append(j.findings, faults...)
+	}
+	return faults == nil
+}
 
 func (j *job) apply(pass Pass) {
 	f := j.function
 	j.pass = pass.Name
 	if missing := pass.Requires &^ f.Properties; missing != 0 {
-		j.Report(f.Errorf(mir.NoPos, "pass '%s' requires %s, which function '%s' does not have", pass.Name, missing, f.Name))
+		j.Report(f.Errorf(mir.NoPos, "pass '%s' requires %s, which function '%s' does not have", pass.Name, missing, f.Name).
+			WithFix("%s", howToGain(missing)))
 		return
 	}
 	if err := pass.Run(f, &j.Context); err != nil {
@@ -75,6 +106,15 @@ func (j *job) refuse(err error) {
 		j.Report(d)
 	} else {
 		j.Report(j.function.Errorf(mir.NoPos, "pass '%s' refused function '%s': %v", j.pass, j.function.Name, err))
+	}
+}
+
+// dropEcho drops the warning that a pass went on to repeat as its refusal.
+func (j *job) dropEcho() {
+	if last := len(j.findings) - 1; last > 0 && j.findings[last].Severity == mir.Error {
+		echo := *j.findings[last]
+		echo.Severity = mir.Warning
+		j.findings = slices.DeleteFunc(j.findings, func(d *mir.Diagnostic) bool { return *d == echo })
 	}
 }
 

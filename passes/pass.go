@@ -18,6 +18,7 @@ type Pass struct {
 	// Run is called on several functions at once, so it must change nothing but
 	// the one it is given. It refuses a function by returning an error, which
 	// has a position of its own if it comes from [mir.Function.Errorf].
+	// If Run is nil, the pass does nothing.
 	Run func(*mir.Function, *Context) error
 }
 
@@ -27,16 +28,21 @@ type Settings struct {
 	OptLevel int
 
 	// LLCCompat asks for llc's habits: before the first pass, each function is
-	// renumbered and given the defaults that llc fills in on reading.
-	// It implies NoWarnings.
+	// renumbered and given the defaults that llc fills in on reading, and is not
+	// searched for the warnings that llc lacks.
 	LLCCompat bool
 
 	// NoVerify turns off the verifier, which otherwise runs on loading and after
-	// each pass. A pass may then panic on malformed input.
+	// each pass, and the warnings that rely on it. A pass may then panic on
+	// malformed input.
 	NoVerify bool
 
-	// NoWarnings spares the search, on loading, for code that is valid but surely wrong.
+	// NoWarnings drops the warnings of passes, and spares the search, on loading,
+	// for code that is valid but surely wrong.
 	NoWarnings bool
+
+	// WarningsAreErrors makes an error of every warning that is not dropped.
+	WarningsAreErrors bool
 }
 
 // A Context connects a pass to the run that it is part of. It serves one
@@ -50,7 +56,15 @@ type Context struct {
 
 // Report records a finding and lets the pass go on. If it is an error, no later
 // pass runs on the function.
-func (c *Context) Report(d *mir.Diagnostic) { c.findings = append(c.findings, d) }
+func (c *Context) Report(d *mir.Diagnostic) {
+	if d.Severity == mir.Warning && c.NoWarnings {
+		return
+	}
+	if d.Severity == mir.Warning && c.WarningsAreErrors {
+		d.Severity = mir.Error
+	}
+	c.findings = append(c.findings, d)
+}
 
 // Warnf reports a warning at pos, or about the whole function if pos is
 // [mir.NoPos]. It returns the warning so that a fix can be added.

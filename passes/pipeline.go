@@ -33,7 +33,7 @@ type InternalError struct {
 	Pass     string // "" if no pass had begun
 	Function string
 	Reason   string
-	Stack    string // where the panic was raised
+	Detail   string // the stack of a panic, or the output that does not verify
 }
 
 // Error names the pass, the function and what went wrong.
@@ -48,8 +48,8 @@ func (e *InternalError) Error() string {
 // stops at the first pass that refuses it, and the others go on.
 //
 // Run returns everything that was reported, in source order. Its error is an
-// [*InternalError] if a pass panicked, or else those same diagnostics if one of
-// them is an error. After an error, m may be half transformed.
+// [*InternalError] if a pass panicked or broke the function, or else those same
+// diagnostics if one of them is an error. After an error, m may be half transformed.
 func (p Pipeline) Run(m *mir.Module) (mir.Diagnostics, error) {
 	var reader *compat.Reader
 	if p.LLCCompat {

@@ -119,7 +119,7 @@ func TestPanicNamesPassAndFirstFunction(t *testing.T) {
 	var bug *passes.InternalError
 	require.ErrorAs(t, err, &bug)
 	assert.EqualError(t, bug, "pass 'p1' failed on function 'f3': lost")
-	assert.Contains(t, bug.Stack, "pipeline_test.go")
+	assert.Contains(t, bug.Detail, "pipeline_test.go")
 }
 
 func TestChangesComeByFunctionThenPass(t *testing.T) {

@@ -20,6 +20,8 @@ type Invocation struct {
 	Dir            string // what relative paths start from; "" for the process's directory
 	Getenv         func(name string) string
 	Passes         []passes.Pass // offered beside the built-in ones, and preferred to them
+
+	json bool // diagnostics are for an editor
 }
 
 // A command is one of the things that mirrun does.
@@ -64,6 +66,7 @@ func (inv *Invocation) dispatch() error {
 		return err
 	}
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
+	flags.Func("diagnostics", "the `FORM` of diagnostics: text, or json for editors (default text)", inv.setDiagnosticForm)
 	act := cmd.declare(flags)
 	operands, err := parseFlags(flags, args)
 	if err == flag.ErrHelp {

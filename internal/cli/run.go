@@ -57,7 +57,9 @@ func (o *runOptions) declare(flags *flag.FlagSet) {
 	flags.Func("O", "the optimization `LEVEL` that passes see: -O0 to -O3 (default 2)", o.setOptLevel)
 	flags.Func("x", "the input's `LANGUAGE`, which must be mir", checkLanguage)
 	flags.BoolVar(&o.settings.LLCCompat, "llc-compat", false, "renumber and print every key, as llc does")
-	flags.BoolVar(&o.verify, "verify-machineinstrs", true, "accepted as llc accepts it")
+	flags.BoolVar(&o.verify, "verify-machineinstrs", true, "verify on loading and after each pass; =0 turns that off")
+	flags.BoolVar(&o.settings.NoWarnings, "w", false, "show no warnings")
+	flags.BoolVar(&o.settings.WarningsAreErrors, "Werror", false, "make warnings errors")
 	flags.Bool("emit-call-site-info", false, "accepted as llc accepts it; call sites are always kept")
 	flags.BoolVar(&o.simplify, "simplify-mir", false, "leave out what a reader can infer")
 	flags.BoolVar(&o.printChanged, "print-changed", false, "show on standard error a diff of what each pass changed")
@@ -106,7 +108,7 @@ func (o *runOptions) run(inv *Invocation, operands []string) error {
 	}
 	module, err := inv.load(input, o.target)
 	if err != nil {
-		return err
+		return withFaultsOfTheRest(err, module, pipeline.Settings)
 	}
 	if err := inv.transform(module, pipeline); err != nil {
 		return err
@@ -117,6 +119,7 @@ func (o *runOptions) run(inv *Invocation, operands []string) error {
 func (o *runOptions) pipeline(inv *Invocation) (passes.Pipeline, error) {
 	list, err := inv.lookupPasses(o.passNames)
 	pipeline := passes.Pipeline{Passes: list, Settings: o.settings, ChangeStyle: o.style()}
+	pipeline.NoVerify = !o.verify
 	if o.printChanged {
 		pipeline.OnChange = inv.printChange
 	}
@@ -179,6 +182,19 @@ func (inv *Invocation) load(name string, target targetFlags) (*mir.Module, error
 		return nil, usagef("%v", err)
 	}
 	return module, err
+}
+
+// withFaultsOfTheRest adds to the errors of reading what is wrong with the functions
+// that could be read, so that one run shows all.
+func withFaultsOfTheRest(err error, rest *mir.Module, settings passes.Settings) error {
+	findings, inSource := errors.AsType[mir.Diagnostics](err)
+	if !inSource || rest == nil {
+		return err
+	}
+	more, _ := passes.Pipeline{Settings: settings}.Run(rest)
+	findings = append(findings, more...)
+	findings.Sort()
+	return findings
 }
 
 func (inv *Invocation) transform(module *mir.Module, pipeline passes.Pipeline) error {

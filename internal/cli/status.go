@@ -56,7 +56,7 @@ func (inv *Invocation) reportError(err error) int {
 		return statusOK
 	}
 	if bug, ok := errors.AsType[*passes.InternalError](err); ok {
-		return inv.reportBug(bug.Error(), bug.Stack)
+		return inv.reportBug(bug.Error(), bug.Detail)
 	}
 	if findings, ok := errors.AsType[mir.Diagnostics](err); ok {
 		inv.report(findings...)
@@ -77,13 +77,25 @@ func (inv *Invocation) reportPanic(value any) int {
 }
 
 func (inv *Invocation) reportBug(message, stack string) int {
-	inv.report(&mir.Diagnostic{Message: "internal error: " + message, Fix: "this is a bug, not a fault in the input; please report it with the input and the trace below"})
-	fmt.Fprintf(inv.Stderr, "\n%s\n", strings.TrimSpace(stack))
+	inv.report(&mir.Diagnostic{Message: "internal error: " + message, Fix: "this is a bug, not a fault in the input; please report it with the input"})
+	if !inv.json {
+		fmt.Fprintf(inv.Stderr, "\n%s\n", strings.TrimSpace(stack))
+	}
 	return statusBug
 }
 
+func (inv *Invocation) setDiagnosticForm(form string) error {
+	if form != "text" && form != "json" {
+		return errors.New("want text or json")
+	}
+	inv.json = form == "json"
+	return nil
+}
+
 func (inv *Invocation) report(findings ...*mir.Diagnostic) {
-	if len(findings) > 0 {
+	if inv.json {
+		report.JSON(inv.Stderr, findings...)
+	} else if len(findings) > 0 {
 		report.Printer{Out: inv.Stderr, Program: "mirrun", Color: report.UseColor(inv.Stderr, inv.Getenv)}.Print(findings...)
 	}
 }

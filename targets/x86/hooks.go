@@ -11,7 +11,7 @@ import (
 // own passes; what they hold is not part of the API.
 func Hooks(t *targets.Target) backend.Hooks {
 	m := machine{t}
-	hooks := backend.Hooks{Padding: m}
+	hooks := backend.Hooks{Ranges: m, Padding: m}
 	if m.is64Bit() {
 		hooks.Sleds = m
 	}

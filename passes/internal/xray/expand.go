@@ -6,6 +6,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/backend"
 	"github.com/mirrun/mirrun/internal/machines"
+	"github.com/mirrun/mirrun/internal/patchable"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -96,14 +97,15 @@ func (e *expander) widen(pseudo *mir.Instr) error {
 	if len(pseudo.Operands) == 0 || !pseudo.Operands[0].IsImm() || pseudo.Operands[0].Imm < 0 {
 		return e.f.Errorf(pseudo.Pos, "PATCHABLE_OP must start with a size in bytes")
 	}
-	wrapped, err := unwrap(pseudo)
-	if err != nil {
-		return err
+	wrapped, fault := patchable.Unwrap(pseudo)
+	if fault != nil {
+		return fault
 	}
 	if wrapped != nil {
 		pseudo.InsertAfter(wrapped)
 	}
 	var nops []*mir.Instr
+	var err error
 	if e.hooks.Padding != nil {
 		next := pseudo.Next()
 		for next != nil && next.Op.Has(targets.Meta) {
@@ -142,9 +144,9 @@ func (e *expander) expandSleds(pseudos []*mir.Instr) error {
 func (e *expander) dropSleds(pseudos []*mir.Instr) error {
 	e.lostSled = pseudos[0]
 	for _, pseudo := range pseudos {
-		wrapped, err := unwrap(pseudo)
-		if err != nil {
-			return err
+		wrapped, fault := patchable.Unwrap(pseudo)
+		if fault != nil {
+			return fault
 		}
 		if wrapped != nil {
 			pseudo.InsertAfter(wrapped)

@@ -131,7 +131,7 @@ func TestExpandRefuses(t *testing.T) {
 		{x8664, "", "PATCHABLE_OP 20", "the longest nop of this CPU"},
 		{x8664, "", "PATCHABLE_OP 5\n    $eax = MOV32rm $rdi, 1, $noreg, 0, $noreg", "cannot tell whether MOV32rm"},
 		{x8664, "", "PATCHABLE_FUNCTION_ENTER {\n      NOOP\n    }", "in a bundle"},
-		{x8664, "", "PATCHABLE_RET 3736\n    NOOP pre-instr-symbol <mcsymbol .Lxray.sled0.f>", "has both expanded sleds and"},
+		{x8664, "", "NOOP pre-instr-symbol <mcsymbol .Lxray.sled0.f>\n    PATCHABLE_RET 3736", "has both expanded sleds and"},
 		{x8664, `"patchable-function-entry"="4000000000"`, "PATCHABLE_FUNCTION_ENTER", "from 0 to 65535"},
 		{x8664, `"target-features"="+harden-sls-ret"`, "PATCHABLE_RET 3736", "harden-sls-ret"},
 		{"-mtriple=x86_64-apple-macosx", "", "PATCHABLE_FUNCTION_ENTER", "for 64-bit ELF only"},
@@ -150,7 +150,7 @@ func TestTargetsWithoutSledsWarnIfLLVMHasThem(t *testing.T) {
 		{"aarch64", `"patchable-function-entry"="2"`, "warning: 'f' gets no entry nops"},
 		{"sparc", "", "^$"},
 	} {
-		stdout, stderr, status := tryMirrun(function(c.attributes, "PATCHABLE_FUNCTION_ENTER"), "-mtriple="+c.triple, "-run-pass=xray-expand")
+		stdout, stderr, status := tryMirrun(function(c.attributes, "PATCHABLE_FUNCTION_ENTER", "bb.1:"), "-mtriple="+c.triple, "-run-pass=xray-expand")
 		assert.Zero(t, status)
 		assert.NotContains(t, stdout, "PATCHABLE")
 		assert.Regexp(t, c.want, stderr)

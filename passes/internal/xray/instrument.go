@@ -33,7 +33,9 @@ func Instrument(f *mir.Function) error {
 	}
 	if !hasAttribute(f, "xray-skip-exit") {
 		for b := range f.Blocks() {
-			instrumentExits(b, c)
+			if err := instrumentExits(b, c); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -79,7 +81,7 @@ func firstInstr(f *mir.Function) *mir.Instr {
 	return nil
 }
 
-func instrumentExits(b *mir.Block, c *convention) {
+func instrumentExits(b *mir.Block, c *convention) error {
 	f := b.Function()
 	for in, next := b.FirstTerminator(), (*mir.Instr)(nil); in != nil; in = next {
 		next = afterBundle(in)
@@ -88,6 +90,11 @@ func instrumentExits(b *mir.Block, c *convention) {
 			continue
 		}
 		pseudo := newPseudo(f, kind).At(in)
+		if prev := in.Prev(); prev != nil && prev.Op.Has(targets.Terminator) && !pseudo.Op.Has(targets.Terminator) {
+			// LLVM's pass goes ahead, and its own verifier refuses the result.
+			return f.Errorf(in.Pos, "%s cannot stand between two terminators", pseudo.Op.Name).
+				WithFix("give this exit a block of its own")
+		}
 		in.InsertBefore(pseudo)
 		if c.Exits == wrapExits {
 			pseudo.Add(mir.Imm(int64(in.Op.ID)))
@@ -97,6 +104,7 @@ func instrumentExits(b *mir.Block, c *convention) {
 			}
 		}
 	}
+	return nil
 }
 
 // afterBundle returns the instruction that follows in and all bundled with it.

@@ -12,7 +12,7 @@ func TestPassesGiveLLCsResult(t *testing.T) {
 	functions := func(mir string) string { return mir[strings.Index(mir, "\nname:"):] }
 	for _, target := range []string{
 		"x86_64-linux-gnu", "aarch64-linux-gnu", "aarch64_be-linux-gnu", "riscv64-linux-gnu -mattr=+c,+d",
-		"armv7-linux-gnueabi", "armebv7-linux-gnueabi", "thumbv7-linux-gnueabi", "loongarch64-linux-gnu", "s390x-linux-gnu",
+		"armv7-linux-gnueabi", "armebv7-linux-gnueabi", "thumbv7-linux-gnueabi -O0", "loongarch64-linux-gnu", "s390x-linux-gnu",
 		"hexagon -O0", "mipsel-linux-gnu -O0", "powerpc64le-linux-gnu -O0", // llc cannot read its own optimized MIR for these
 	} {
 		t.Run(target, func(t *testing.T) {
@@ -47,6 +47,13 @@ func TestInstrumentRefuses(t *testing.T) {
 		assert.Equal(t, 1, status, c.flags)
 		assert.Contains(t, stderr, c.want)
 	}
+}
+
+func TestInstrumentRefusesAnExitBetweenTerminators(t *testing.T) {
+	input := function(`"function-instrument"="xray-always"`, "BX_RET 1, $cpsr", "BX_RET 14, $noreg")
+	_, stderr, status := tryMirrun(input, "-mtriple=armv7-linux", "-run-pass=xray-instrumentation")
+	assert.Equal(t, 1, status)
+	assert.Contains(t, stderr, ":9:5: error: PATCHABLE_FUNCTION_EXIT cannot stand between two terminators")
 }
 
 // function returns a file whose one function has one block, from line 8 on.

@@ -22,6 +22,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/internal/patchable"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -31,9 +32,9 @@ func (e *expander) expandSled(pseudo *mir.Instr, label mir.Label) error {
 	if err != nil {
 		return err
 	}
-	wrapped, err := unwrap(pseudo)
-	if err != nil {
-		return err
+	wrapped, fault := patchable.Unwrap(pseudo)
+	if fault != nil {
+		return fault
 	}
 	sled, err := e.hooks.Sleds.Shape(pseudo, kind)
 	if err != nil {

@@ -1,4 +1,5 @@
-package xray
+// Package patchable reads the PATCHABLE_* pseudos that wrap another instruction.
+package patchable
 
 import (
 	"slices"
@@ -7,9 +8,9 @@ import (
 	"github.com/mirrun/mirrun/targets"
 )
 
-// unwrap builds the instruction whose opcode number and operands pseudo holds.
+// Unwrap builds the instruction whose opcode number and operands pseudo holds.
 // It returns nil if pseudo is only a marker.
-func unwrap(pseudo *mir.Instr) (*mir.Instr, error) {
+func Unwrap(pseudo *mir.Instr) (*mir.Instr, *mir.Diagnostic) {
 	f := pseudo.Block().Function()
 	operands := pseudo.Operands
 	switch {
@@ -38,7 +39,7 @@ func unwrap(pseudo *mir.Instr) (*mir.Instr, error) {
 }
 
 // checkWrapped catches, above all, a number from another version of LLVM.
-func checkWrapped(pseudo, in *mir.Instr, pos mir.Pos) error {
+func checkWrapped(pseudo, in *mir.Instr, pos mir.Pos) *mir.Diagnostic {
 	f := pseudo.Block().Function()
 	refuse := func(reason string) *mir.Diagnostic {
 		return f.Errorf(pos, "%s wraps opcode %d, which is %s and %s", pseudo.Op.Name, in.Op.ID, in.Op.Name, reason)

@@ -1,0 +1,71 @@
+package lint_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/mirrun/mirrun/internal/lint"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/mirparse"
+	"github.com/mirrun/mirrun/targets"
+)
+
+const (
+	slot   = "%stack.0, 1, $noreg, 0, $noreg"
+	spill  = "MOV32mr " + slot + ", $edi"
+	reload = "$eax = MOV32rm " + slot
+)
+
+// A body's lines are separated by "|". « marks where the one warning must point,
+// and want is in its message. A body with no mark must get none.
+func TestFunction(t *testing.T) {
+	for _, c := range []struct{ triple, body, want string }{
+		{"x86_64", "$al = MOV8ri 255|$al = MOV8ri -128|$rax = MOV64ri 5000000000|RET64", ""},
+		{"x86_64", "$al = MOV8ri «256|RET64", "not an 8-bit immediate"},
+		{"x86_64", "$ax = MOV16ri «-32769|RET64", "not a 16-bit immediate"},
+		{"x86_64", "$eax = MOV32ri «4294967296|RET64", "not a 32-bit immediate"},
+		{"x86_64", "$rax = MOV64ri32 «2147483648|RET64", "sign-extended"},
+		{"x86_64", "MOV8mi $rdi, 1, $noreg, 1000, $noreg, 5|RET64", ""},
+		{"x86_64", "$al = SETCCr «16, implicit $eflags|RET64", "not a condition code"},
+		{"aarch64", "$w0 = ADDWri $w0, 4095, 12|RET_ReallyLR", ""},
+		{"aarch64", "$w0 = ADDWri $w0, «4096, 0|RET_ReallyLR", "not a 12-bit immediate"},
+		{"aarch64", "$x0 = MOVKXi $x0, «65536, 16|RET_ReallyLR", "not a 16-bit immediate"},
+		{"aarch64", "$x0 = LDRXui $x0, «-1|RET_ReallyLR", "not a scaled 12-bit offset"},
+		{"aarch64", "$w0 = CSELWr $w0, $w1, «16, implicit $nzcv|RET_ReallyLR", "not a condition code"},
+
+		{"x86_64", "$eax = «COPY $rdi|RET64", "the 64 bits of $rdi to the 32 bits of $eax"},
+		{"x86_64", "%0:gr64 = «COPY $edi|RET64", "the 32 bits of $edi to the 64 bits of %0"},
+		{"x86_64", "%0:gr64 = COPY $rdi|$eax = COPY %0.sub_32bit|RET64", ""},
+		{"x86_64", "%0:fr32 = COPY $xmm0|$eax = COPY $xmm0|$k1 = COPY $eax|RET64", ""},
+
+		{"x86_64", "«NOOP", "runs off the end"},
+		{"x86_64", "CALL64r $rdi, csr_64", ""},
+		{"x86_64", "RET64|bb.1:|NOOP", ""},
+		{"x86_64", "%0:_(s32) = COPY $edi", ""},
+
+		{"x86_64", "PATCHABLE_RET 3736", ""},
+		{"x86_64", "PATCHABLE_RET «3515, $rax", "PUSH64r and does not return"},
+
+		{"x86_64", spill + "|" + reload + "|RET64", ""},
+		{"x86_64", "$rdi = LEA64r " + slot + "|" + reload + "|RET64", ""},
+		{"x86_64", "$eax = «MOV32rm " + slot + "|" + reload + "|RET64", "%stack.0, which is never written"},
+		{"x86_64", "«MOV64mr " + slot + ", $rdi|RET64", "8 bytes at offset 0 of %stack.0, whose size is 4"},
+		{"x86_64", spill + " :: «(store (s32) into %stack.0 + 2)|RET64", "4 bytes at offset 2"},
+	} {
+		marked := "name: f\nstack: [{ id: 0, type: spill-slot, size: 4 }]\nbody: |\n  bb.0:\n    " + strings.ReplaceAll(c.body, "|", "\n    ")
+		text := strings.Replace(marked, "«", "", 1)
+		m, err := mirparse.Parse("t.mir", []byte(text), mirparse.Options{Target: targets.Spec{Triple: c.triple}})
+		require.NoError(t, err)
+		warnings := lint.Function(m.Functions[0])
+		if c.want == "" {
+			assert.Empty(t, warnings, c.body)
+		} else if assert.Len(t, warnings, 1, c.body) {
+			assert.Equal(t, mir.Warning, warnings[0].Severity)
+			assert.Equal(t, mir.Pos(strings.Index(marked, "«")+1), warnings[0].Pos, c.body)
+			assert.Contains(t, warnings[0].Message, c.want)
+		}
+	}
+}
