@@ -6,14 +6,13 @@
 package mirparse
 
 import (
-	"bytes"
 	"fmt"
-	"strings"
 	"unsafe"
 
 	"github.com/mirrun/mirrun/internal/irindex"
 	"github.com/mirrun/mirrun/internal/miryaml"
 	"github.com/mirrun/mirrun/internal/parallel"
+	"github.com/mirrun/mirrun/internal/textfile"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -56,8 +55,7 @@ func Parse(name string, src []byte, opts Options) (*mir.Module, error) {
 
 // cleanText returns src without a byte order mark and with LF line ends.
 func cleanText(src []byte) string {
-	src = bytes.TrimPrefix(src, []byte("\uFEFF"))
-	return strings.ReplaceAll(unsafe.String(unsafe.SliceData(src), len(src)), "\r\n", "\n")
+	return textfile.Clean(unsafe.String(unsafe.SliceData(src), len(src)))
 }
 
 // readOutline finds the documents of m's source, and indexes its IR module.

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mirrun/mirrun/internal/cfg"
+	"github.com/mirrun/mirrun/internal/seeded"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -47,7 +48,7 @@ func reaches(from, to, avoid *mir.Block) bool {
 }
 
 func TestOrderPutsBlocksBeforeTheirSuccessors(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		f, blocks := randomGraph(t)
 		o := cfg.NewOrder(f)
 		for _, b := range blocks {
@@ -62,7 +63,7 @@ func TestOrderPutsBlocksBeforeTheirSuccessors(t *testing.T) {
 }
 
 func TestDominatorsMeetTheDefinition(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		f, blocks := randomGraph(t)
 		o := cfg.NewOrder(f)
 		d := cfg.NewDominators(o)
@@ -80,7 +81,7 @@ func TestDominatorsMeetTheDefinition(t *testing.T) {
 }
 
 func TestLoopsMeetTheDefinition(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		f, blocks := randomGraph(t)
 		o := cfg.NewOrder(f)
 		d := cfg.NewDominators(o)

@@ -4,13 +4,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"strings"
 
 	"github.com/mirrun/mirrun/internal/diff"
+	"github.com/mirrun/mirrun/internal/textfile"
 	"github.com/mirrun/mirrun/mirparse"
 )
-
-const byteOrderMark = "\ufeff"
 
 func (o *runOptions) checkExpectFlags(inv *Invocation, input string) error {
 	switch {
@@ -46,32 +44,14 @@ func (inv *Invocation) expect(name, output string, update bool) error {
 		return failf("the expectation %s is larger than the limit of %d bytes", name, mirparse.MaxFileSize)
 	}
 	expected := string(contents)
-	if clean(expected) == clean(output) {
+	if textfile.Same(expected, output) {
 		return nil
 	}
-	output = savedLike(expected, output)
+	output = textfile.SavedLike(expected, output)
 	if update {
 		return inv.writeText(name, output)
 	}
 	// patch takes what follows a tab for a date, so both lines name the same file.
 	inv.printDiff(inv.Stdout, diff.Unified(name+"\texpected", name+"\tactual", expected, output))
 	return failf("the output differs from %s", name).withFix("if the output is right, add -update to record it")
-}
-
-// clean removes what depends on the editor that saved text.
-func clean(text string) string {
-	text = strings.ReplaceAll(strings.TrimPrefix(text, byteOrderMark), "\r\n", "\n")
-	return strings.TrimSuffix(text, "\n")
-}
-
-// savedLike gives text the line ends and byte order mark of model, so that a
-// diff between the two holds only real changes and applies to model's file.
-func savedLike(model, text string) string {
-	if firstLine, _, _ := strings.Cut(model, "\n"); strings.HasSuffix(firstLine, "\r") {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	if strings.HasPrefix(model, byteOrderMark) {
-		text = byteOrderMark + text
-	}
-	return text
 }

@@ -8,8 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/natefinch/atomic"
-
+	"github.com/mirrun/mirrun/internal/textfile"
 	"github.com/mirrun/mirrun/mirparse"
 )
 
@@ -60,7 +59,7 @@ func (inv *Invocation) writeFile(name string, produce func(io.Writer) error) err
 	if err := produce(&contents); err != nil {
 		return err
 	}
-	return fileError("write", name, replace(path, &contents))
+	return fileError("write", name, textfile.Replace(path, &contents))
 }
 
 func writeInPlace(path string, produce func(io.Writer) error) error {
@@ -69,25 +68,6 @@ func writeInPlace(path string, produce func(io.Writer) error) error {
 		return err
 	}
 	return errors.Join(produce(file), file.Close())
-}
-
-// replace atomically replaces the file that path leads to, and keeps its mode.
-func replace(path string, contents io.Reader) error {
-	_, err := os.Stat(path)
-	isNew := errors.Is(err, fs.ErrNotExist)
-	// Opening refuses a read-only file, and gives a new one the mode that the umask asks for.
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
-	if err != nil {
-		return err
-	}
-	file.Close()
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return err
-	}
-	if err = atomic.WriteFile(path, contents); err != nil && isNew {
-		os.Remove(path)
-	}
-	return err
 }
 
 // fileError words err, if there is one, with the name that the user gave the file.

@@ -14,6 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/mirrun/mirrun/internal/seeded"
 )
 
 func TestUnified(t *testing.T) {
@@ -76,7 +78,7 @@ func drawText(t *rapid.T, name string) string {
 }
 
 func TestDiffApplies(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		old, new := drawText(t, "old"), drawText(t, "new")
 		require.Equal(t, new, apply(t, old, Unified("a", "b", old, new)))
 	})
@@ -88,7 +90,7 @@ func TestPatchAcceptsDiff(t *testing.T) {
 	}
 	dir := t.TempDir()
 	path := filepath.Join(dir, "a b.mir")
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		old, new := drawText(t, "old"), drawText(t, "new")
 		require.NoError(t, os.WriteFile(path, []byte(old), 0o600))
 		patch := exec.Command("patch", "--fuzz=0", "--batch", "-p0")

@@ -7,6 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/mirrun/mirrun/internal/seeded"
 )
 
 func parseTypedFloat(t *testing.T, text string) (Float, error) {
@@ -64,7 +66,7 @@ func TestFloatRefusals(t *testing.T) {
 }
 
 func TestFloatsReadBack(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		f := Float{Format: FloatFormat(rapid.IntRange(int(Half), int(Double)).Draw(t, "format"))}
 		f.Lo = rapid.Uint64().Draw(t, "bits") & (1<<f.Format.Bits() - 1)
 		back, err := ParseFloat(f.Format, f.String())

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/mirrun/mirrun/internal/textfile"
 )
 
 const (
@@ -16,7 +18,7 @@ const (
 // Load checks the whole of a dump, so that no later question can meet a fault.
 // An error starts with path and the line.
 func Load(path string, data []byte) (*Dump, error) {
-	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n")
+	text := textfile.Clean(string(data))
 	text = strings.TrimRight(text, "\n")
 	lines := strings.Split(text, "\n")
 	if i, err := checkLayout(lines); err != nil {

@@ -1,0 +1,57 @@
+// Package textfile deals with text files as people save them, and replaces them safely.
+package textfile
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
+)
+
+const byteOrderMark = "\ufeff"
+
+// Clean returns text with LF line ends and no byte order mark.
+func Clean(text string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(text, byteOrderMark), "\r\n", "\n")
+}
+
+// Same reports whether a and b differ only in how they were saved: in line ends,
+// a byte order mark or a last newline.
+func Same(a, b string) bool {
+	return strings.TrimSuffix(Clean(a), "\n") == strings.TrimSuffix(Clean(b), "\n")
+}
+
+// SavedLike gives clean text the line ends and byte order mark of model, so that a
+// diff between the two holds only real changes and applies to model's file.
+func SavedLike(model, text string) string {
+	if firstLine, _, _ := strings.Cut(model, "\n"); strings.HasSuffix(firstLine, "\r") {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if strings.HasPrefix(model, byteOrderMark) {
+		text = byteOrderMark + text
+	}
+	return text
+}
+
+// Replace atomically replaces or creates the file that path leads to, and keeps its mode.
+func Replace(path string, contents io.Reader) error {
+	_, err := os.Stat(path)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	// Opening refuses a read-only file, and gives a new one the mode that the umask asks for.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	file.Close()
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return err
+	}
+	if err = atomic.WriteFile(path, contents); err != nil && isNew {
+		os.Remove(path)
+	}
+	return err
+}
