@@ -64,6 +64,7 @@ func names(first, end int, name func(int) string) iter.Seq[string] {
 
 func opcodeAdvice(t *targets.Target, word string) advice {
 	return firstOf(
+		renamed(t, word),
 		elsewhere(t, word, func(other *targets.Target) bool { return other.Opcode(word) != nil }),
 		nearest("", word, names(0, t.NumOpcodes(), func(i int) string { return t.OpcodeName(targets.OpcodeID(i)) })))
 }

@@ -2,6 +2,7 @@ package mirparse
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mirrun/mirrun/internal/miryaml"
 	"github.com/mirrun/mirrun/internal/syntax"
@@ -145,7 +146,25 @@ func (r *headerReader) Setting(s *mir.Setting) {
 	} else if r.value.Len > 0 {
 		*s = setting(r.value)
 		s.Key = ""
+		r.checkReferences(r.value)
 	}
+}
+
+// checkReferences requires the registers and stack objects that the target's own
+// keys name to exist.
+func (r *headerReader) checkReferences(n *miryaml.Node) {
+	outer := r.value
+	switch r.value = n; {
+	case n.Kind != miryaml.Scalar:
+	case strings.HasPrefix(n.Value, "$"):
+		r.PhysReg(new(mir.Reg))
+	case strings.HasPrefix(n.Value, "%stack."), strings.HasPrefix(n.Value, "%fixed-stack."):
+		r.StackObject(new(*mir.StackObject))
+	}
+	for item := range n.Items() {
+		r.checkReferences(item)
+	}
+	r.value = outer
 }
 
 func setting(n *miryaml.Node) mir.Setting {

@@ -160,6 +160,7 @@ func (p *parser) offset() int64 {
 func (p *parser) targetFlags() uint16 {
 	direct, bitmask, directMask := p.target.OperandFlags()
 	var flags uint32
+	start := p.pos()
 	p.list(func() {
 		pos := p.pos()
 		flag := p.namedValue(p.name(), pos, "target flag", direct, bitmask)
@@ -168,6 +169,9 @@ func (p *parser) targetFlags() uint16 {
 		}
 		flags |= flag
 	})
+	if flags == 0 {
+		p.fail(start, advise("name one, or remove target-flags"), "this list of target flags is empty")
+	}
 	return uint16(flags)
 }
 

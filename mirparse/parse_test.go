@@ -59,6 +59,11 @@ func TestSuccessorsAreInferred(t *testing.T) {
 func TestErrors(t *testing.T) {
 	for _, c := range []struct{ text, message, fix string }{
 		{withBody("$eax = «MOV32r 1"), "x86 has no instruction MOV32r", "did you mean MOV32r"},
+		{withBody("«RETQ"), "no instruction RETQ", "now called RET64"},
+		{withBody("«JNE_1 %bb.0"), "no instruction JNE_1", "JCC_1, and takes the condition code 5"},
+		{withBody("CALL64pcrel32 target-flags«() &f"), "list of target flags is empty", ""},
+		{"name: f\nmachineFunctionInfo:\n  saved: ['«$rzx']\n", "no register $rzx", ""},
+		{"name: f\nmachineFunctionInfo:\n  slot: '«%stack.0'\n", "%stack.0 is not defined", ""},
 		{withBody("«$eaz = MOV32ri 1", "RET64 $eaz"), "x86 has no register $eaz", "did you mean $eax?"},
 		{withBody("«$xzr = IMPLICIT_DEF"), "no register $xzr", "belongs to aarch64"},
 		{withBody("%0:«gr33 = IMPLICIT_DEF", "RET64 %0"), "no register class or bank gr33", "did you mean gr32?"},

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/irindex"
+	"github.com/mirrun/mirrun/internal/runline"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -16,7 +17,7 @@ func chooseTarget(m *mir.Module, spec targets.Spec) (*targets.Target, error) {
 	if ir := irindex.Open(m.IR); spec.Triple == "" && ir.Triple != "" {
 		spec.Triple, named = ir.Triple, ir.Triple
 	} else if spec.Triple == "" && spec.Arch == "" {
-		run := runLineSpec(text)
+		run := runline.Target(text)
 		spec.Triple, spec.Arch, named = run.Triple, run.Arch, cmp.Or(run.Arch, run.Triple)
 		spec.CPU, spec.Features = cmp.Or(spec.CPU, run.CPU), cmp.Or(spec.Features, run.Features)
 	}
@@ -28,32 +29,4 @@ func chooseTarget(m *mir.Module, spec targets.Spec) (*targets.Target, error) {
 		}}
 	}
 	return t, err
-}
-
-// runLineSpec returns the target flags of the first RUN line of text.
-func runLineSpec(text string) (spec targets.Spec) {
-	words := strings.Fields(strings.ReplaceAll(firstRunLine(text), "=", " "))
-	flags := map[string]*string{"mtriple": &spec.Triple, "march": &spec.Arch, "mcpu": &spec.CPU, "mattr": &spec.Features}
-	for i := 1; i < len(words); i++ {
-		value := strings.Trim(words[i], `'"`)
-		if field := flags[strings.TrimLeft(words[i-1], "-")]; field == &spec.Features && *field != "" {
-			*field += "," + value
-		} else if field != nil && *field == "" && !strings.HasPrefix(value, "%") {
-			*field = value
-		}
-	}
-	return spec
-}
-
-// firstRunLine returns the command after the first "RUN:", with its continuations.
-func firstRunLine(text string) string {
-	var command strings.Builder
-	for more := true; more; {
-		var line string
-		_, text, _ = strings.Cut(text, "RUN:")
-		line, text, _ = strings.Cut(text, "\n")
-		line, more = strings.CutSuffix(strings.TrimSpace(line), `\`)
-		command.WriteString(line + " ")
-	}
-	return command.String()
 }

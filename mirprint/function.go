@@ -10,7 +10,7 @@ func (p *printer) function() {
 	header := syntax.Header{Function: p.f}
 	p.survey(&header)
 	header.Registers = p.listedRegisters()
-	if p.style == AsWritten {
+	if p.style == AsWritten || p.style == Minimal {
 		header.Evident = p.f.InferProperties()
 	}
 	p.text("---")
@@ -76,7 +76,8 @@ func (p *printer) listedRegisters() []mir.Reg {
 	for i := range p.f.VRegs {
 		v := &p.f.VRegs[i]
 		needed := v.Hint != mir.NoReg || len(v.Flags) > 0 || p.vregs[i] == 0 && inHeader[i] || p.vregs[i]&(defined|definedInLead) == defined
-		if v.Name == "" && (needed || v.Written != 0 || p.style != AsWritten || keepsList && v.Pos == mir.NoPos) {
+		wanted := v.Written != 0 || p.style != AsWritten || keepsList && v.Pos == mir.NoPos
+		if v.Name == "" && (needed || wanted && p.style != Minimal) {
 			listed = append(listed, targets.VirtualReg(i))
 		}
 	}

@@ -86,7 +86,7 @@ func (w *headerWriter) entry() {
 	c := w.top()
 	switch {
 	case c.flow:
-		if w.comma(c.entries); w.column() > wrapColumn {
+		if w.comma(c.entries); w.column() > wrapColumn && w.style != Minimal {
 			w.newLine(c.indent)
 		}
 	case !w.afterDash:
@@ -110,7 +110,7 @@ func (w *headerWriter) Key(name string, presence syntax.Presence, isDefault bool
 	c.keys >>= 1
 	switch {
 	case presence == syntax.Required || !isDefault:
-	case presence == syntax.Rare:
+	case presence == syntax.Rare, w.style == Minimal:
 		return false
 	case w.style == AsWritten && !wasWritten, w.style == Simplified && presence == syntax.Optional:
 		return false

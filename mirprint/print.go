@@ -24,6 +24,8 @@ const (
 	Full
 	// Simplified prints what llc -simplify-mir does.
 	Simplified
+	// Minimal prints none of them.
+	Minimal
 )
 
 // Print writes m to w. The functions are formatted on all cores.

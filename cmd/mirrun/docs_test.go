@@ -48,7 +48,13 @@ func TestDocumentedCommandsRun(t *testing.T) {
 
 func TestEveryFlagIsDocumented(t *testing.T) {
 	reference := page(t, "docs/commands.md")
-	flags := regexp.MustCompile(`(?m)^  (-\S+)`).FindAllStringSubmatch(mirrun(t, "", "-h")+mirrun(t, "", "describe", "-h"), -1)
+	help := mirrun(t, "", "-h")
+	for _, command := range regexp.MustCompile(`(?m)^  ([a-z-]+)  +[A-Z]`).FindAllStringSubmatch(help, -1) {
+		if command[1][0] != '-' {
+			help += mirrun(t, "", command[1], "-h")
+		}
+	}
+	flags := regexp.MustCompile(`(?m)^  (-\S+)`).FindAllStringSubmatch(help, -1)
 	require.NotEmpty(t, flags)
 	for _, flag := range flags {
 		assert.Regexp(t, "`"+flag[1]+"[ =`]", reference)

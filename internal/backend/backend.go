@@ -4,8 +4,9 @@ package backend
 
 // Hooks is the code of one machine. A field is nil where the machine lacks it.
 type Hooks struct {
-	Rules   Rules
-	Ranges  Ranges
-	Sleds   Sleds
-	Padding Padding
+	Rules      Rules
+	Ranges     Ranges
+	Convention Convention
+	Sleds      Sleds
+	Padding    Padding
 }

@@ -11,8 +11,4 @@ type Rules interface {
 	// IsPlainBranch reports whether llc knows where in goes: to its one block
 	// operand, always if it is a barrier and else on a condition.
 	IsPlainBranch(in *mir.Instr) bool
-
-	// CalleeSaved returns the registers that f must preserve for its caller, and
-	// false if its calling convention is not one that the machine knows.
-	CalleeSaved(f *mir.Function) ([]mir.Reg, bool)
 }

@@ -40,7 +40,7 @@ type action func(inv *Invocation, operands []string) error
 
 // commands lists every command. The first is the one that need not be named.
 func commands() []command {
-	return []command{runCommand(), passesCommand(), describeCommand()}
+	return []command{runCommand(), fmtCommand(), passesCommand(), describeCommand()}
 }
 
 // Main carries out the command line inv.Args and returns the exit status.

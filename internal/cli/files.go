@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/mirrun/mirrun/internal/textfile"
 	"github.com/mirrun/mirrun/mirparse"
@@ -43,6 +45,41 @@ func (inv *Invocation) readFile(name string) ([]byte, error) {
 	}
 	_, err := contents.ReadFrom(io.LimitReader(in, limit))
 	return contents.Bytes(), err
+}
+
+// readInput is like readFile, and also returns what messages call the file.
+func (inv *Invocation) readInput(name string) (contents []byte, shown string, err error) {
+	contents, err = inv.readFile(name)
+	if name == standardStream {
+		name = "<stdin>"
+	}
+	return contents, name, fileError("read", name, err)
+}
+
+// findFiles replaces each folder in names with the files under it that have one of
+// the extensions. Hidden files and folders are passed over.
+func (inv *Invocation) findFiles(names []string, extensions ...string) (files []string, err error) {
+	for _, name := range names {
+		if info, err := os.Stat(inv.resolve(name)); err != nil || !info.IsDir() || name == standardStream {
+			files = append(files, name)
+			continue
+		}
+		err := fs.WalkDir(os.DirFS(inv.resolve(name)), ".", func(path string, entry fs.DirEntry, err error) error {
+			switch hidden := path != "." && strings.HasPrefix(filepath.Base(path), "."); {
+			case err != nil:
+				return err
+			case hidden && entry.IsDir():
+				return fs.SkipDir
+			case !hidden && !entry.IsDir() && slices.Contains(extensions, filepath.Ext(path)):
+				files = append(files, filepath.Join(name, path))
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, fileError("search", name, err)
+		}
+	}
+	return files, nil
 }
 
 // writeFile gives a file the contents that produce writes. A regular file gets

@@ -91,3 +91,7 @@ func (t targetFlags) spec(inv *Invocation) targets.Spec {
 	}
 	return targets.Spec(t)
 }
+
+func acceptCallSiteFlag(flags *flag.FlagSet) {
+	flags.Bool("emit-call-site-info", false, "accepted as llc accepts it; call sites are always kept")
+}

@@ -60,7 +60,7 @@ func (o *runOptions) declare(flags *flag.FlagSet) {
 	flags.BoolVar(&o.verify, "verify-machineinstrs", true, "verify on loading and after each pass; =0 turns that off")
 	flags.BoolVar(&o.settings.NoWarnings, "w", false, "show no warnings")
 	flags.BoolVar(&o.settings.WarningsAreErrors, "Werror", false, "make warnings errors")
-	flags.Bool("emit-call-site-info", false, "accepted as llc accepts it; call sites are always kept")
+	acceptCallSiteFlag(flags)
 	flags.BoolVar(&o.simplify, "simplify-mir", false, "leave out what a reader can infer")
 	flags.BoolVar(&o.printChanged, "print-changed", false, "show on standard error a diff of what each pass changed")
 	flags.StringVar(&o.output, "o", "", "write the output to `FILE` (default standard output)")
@@ -170,12 +170,9 @@ func (inv *Invocation) inputName(operands []string) (string, error) {
 func errNoInput() error { return usagef("no input file").withFix("run 'mirrun -h' for usage") }
 
 func (inv *Invocation) load(name string, target targetFlags) (*mir.Module, error) {
-	text, err := inv.readFile(name)
-	if name == standardStream {
-		name = "<stdin>"
-	}
+	text, name, err := inv.readInput(name)
 	if err != nil {
-		return nil, fileError("read", name, err)
+		return nil, err
 	}
 	module, err := mirparse.Parse(name, text, mirparse.Options{Target: target.spec(inv)})
 	if _, inSource := errors.AsType[mir.Diagnostics](err); err != nil && !inSource {

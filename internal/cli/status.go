@@ -21,6 +21,11 @@ const (
 	statusBug    = 3
 )
 
+// An exitStatus is the outcome of a command that has said all there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
 // A failure is an error that has no place in a source file.
 type failure struct {
 	status       int
@@ -54,6 +59,9 @@ func (f *failure) suggest(prefix, word string, names []string) *failure {
 func (inv *Invocation) reportError(err error) int {
 	if err == nil {
 		return statusOK
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
 	}
 	if bug, ok := errors.AsType[*passes.InternalError](err); ok {
 		return inv.reportBug(bug.Error(), bug.Detail)

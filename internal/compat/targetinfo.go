@@ -1,6 +1,8 @@
 package compat
 
 import (
+	"slices"
+
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -66,4 +68,28 @@ func largestCallFrame(f *mir.Function) (size uint64) {
 		}
 	}
 	return size
+}
+
+// RemoveDefaults is the inverse of what llc fills in: it clears the alignment and
+// the target's keys that say what goes without saying.
+func RemoveDefaults(f *mir.Function) {
+	if f.Align == 1 {
+		f.Align = 0
+	}
+	if f.Frame.MaxAlign <= largestObjectAlign(f) {
+		f.Frame.MaxAlign = 0
+	}
+	f.TargetInfo.Items = slices.DeleteFunc(f.TargetInfo.Items, func(s mir.Setting) bool {
+		return s.Value != "" && slices.Contains(readingOf(f).info, infoKey{s.Key, s.Value})
+	})
+}
+
+func largestObjectAlign(f *mir.Function) uint64 {
+	align := uint64(1)
+	for _, o := range slices.Concat(f.Frame.Fixed, f.Frame.Objects) {
+		if o.StackID == mir.DefaultStack {
+			align = max(align, o.Align)
+		}
+	}
+	return align
 }

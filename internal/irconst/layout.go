@@ -13,7 +13,7 @@ import (
 type alignment struct{ abi, preferred uint64 }
 
 type pointerSpec struct {
-	bits int
+	bits, indexBits int
 	alignment
 }
 
@@ -31,7 +31,7 @@ func ParseLayout(datalayout string) (*Layout, error) {
 		ints:      map[uint64]alignment{8: {1, 1}, 16: {2, 2}, 32: {4, 4}, 64: {4, 8}},
 		floats:    map[uint64]alignment{},
 		vectors:   map[uint64]alignment{},
-		pointers:  map[int]pointerSpec{0: {64, alignment{8, 8}}},
+		pointers:  map[int]pointerSpec{0: {64, 64, alignment{8, 8}}},
 		aggregate: alignment{1, 8},
 	}
 	if datalayout == "" {
@@ -94,7 +94,11 @@ func (l *Layout) applyPointer(fields []string) bool {
 	space, errSpace := strconv.ParseUint("0"+number, 10, addrSpaceBits)
 	width, errWidth := strconv.ParseUint(fields[1], 10, 24)
 	align, ok := parseAlignment(fields[2:min(4, len(fields))])
-	l.pointers[int(space)] = pointerSpec{int(width), align}
+	index := width
+	if len(fields) == 5 && errWidth == nil {
+		index, errWidth = strconv.ParseUint(fields[4], 10, 24)
+	}
+	l.pointers[int(space)] = pointerSpec{int(width), int(index), align}
 	return errSpace == nil && errWidth == nil && width > 0 && ok
 }
 
@@ -114,6 +118,9 @@ func parseAlignment(fields []string) (alignment, bool) {
 
 // PointerBits returns the width of a pointer into the address space.
 func (l *Layout) PointerBits(addrSpace int) int { return l.pointer(addrSpace).bits }
+
+// IndexBits returns the width of an offset from a pointer into the address space.
+func (l *Layout) IndexBits(addrSpace int) int { return l.pointer(addrSpace).indexBits }
 
 func (l *Layout) pointer(addrSpace int) pointerSpec {
 	if spec, ok := l.pointers[addrSpace]; ok {

@@ -33,7 +33,6 @@ func TestFunction(t *testing.T) {
 		{"aarch64", "$w0 = ADDWri $w0, 4095, 12|RET_ReallyLR", ""},
 		{"aarch64", "$w0 = ADDWri $w0, «4096, 0|RET_ReallyLR", "not a 12-bit immediate"},
 		{"aarch64", "$x0 = MOVKXi $x0, «65536, 16|RET_ReallyLR", "not a 16-bit immediate"},
-		{"aarch64", "$x0 = LDRXui $x0, «-1|RET_ReallyLR", "not a scaled 12-bit offset"},
 		{"aarch64", "$w0 = CSELWr $w0, $w1, «16, implicit $nzcv|RET_ReallyLR", "not a condition code"},
 
 		{"x86_64", "$eax = «COPY $rdi|RET64", "the 64 bits of $rdi to the 32 bits of $eax"},

@@ -5,13 +5,20 @@ package machines
 import (
 	"github.com/mirrun/mirrun/internal/backend"
 	"github.com/mirrun/mirrun/targets"
+	"github.com/mirrun/mirrun/targets/aarch64"
+	"github.com/mirrun/mirrun/targets/riscv"
 	"github.com/mirrun/mirrun/targets/x86"
 )
 
 // Hooks returns t's hooks, which are all nil for a machine that has only facts.
 func Hooks(t *targets.Target) backend.Hooks {
-	if t.Name() == "x86" {
+	switch t.Name() {
+	case "x86":
 		return x86.Hooks(t)
+	case "aarch64":
+		return aarch64.Hooks(t)
+	case "riscv":
+		return riscv.Hooks(t)
 	}
 	return backend.Hooks{}
 }

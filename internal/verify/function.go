@@ -20,6 +20,7 @@ func (v *verifier) surveyVRegs() {
 	v.vregs = make([]vreg, len(v.f.VRegs))
 	for in := range v.f.Instrs() {
 		v.hasCallSeq = v.hasCallSeq || in.Op.Has(targets.FrameSetup|targets.FrameDestroy)
+		v.hasTokens = v.hasTokens || makesToken(in)
 		for i := range in.Operands {
 			if o := &in.Operands[i]; o.Reg.IsVirtual() {
 				v.noteMention(in, o)

@@ -25,7 +25,7 @@ func (v *verifier) instrFault(in *mir.Instr) *mir.Diagnostic {
 		return d
 	}
 	switch {
-	case in.Op.Has(targets.Generic) && v.has(mir.Selected):
+	case in.Op.Has(targets.Generic) && v.has(mir.Selected) && generic.IsStandard(v.target, in.Op):
 		return v.f.Errorf(in.Pos, "%s is a generic instruction, but the header says selected: true", in.Op.Name)
 	case in.Op.Has(targets.Generic):
 		return generic.Check(in)
@@ -119,17 +119,17 @@ func (v *verifier) flagFault(in *mir.Instr) *mir.Diagnostic {
 func (v *verifier) memoryFault(in *mir.Instr) *mir.Diagnostic {
 	for i := range in.Mem {
 		m := &in.Mem[i]
-		if m.Flags&mir.Load != 0 && !mayAccess(in, targets.MayLoad, inlineasm.MayLoad) {
+		if m.Flags&mir.Load != 0 && !hasProperty(in, targets.MayLoad, inlineasm.MayLoad) {
 			return v.f.Errorf(cmp.Or(m.Pos, in.Pos), "%s does not load, but its memory operand says that it does", in.Op.Name)
 		}
-		if m.Flags&mir.Store != 0 && !mayAccess(in, targets.MayStore, inlineasm.MayStore) {
+		if m.Flags&mir.Store != 0 && !hasProperty(in, targets.MayStore, inlineasm.MayStore) {
 			return v.f.Errorf(cmp.Or(m.Pos, in.Pos), "%s does not store, but its memory operand says that it does", in.Op.Name)
 		}
 	}
 	return nil
 }
 
-func mayAccess(in *mir.Instr, flag targets.OpcodeFlags, property inlineasm.Properties) bool {
+func hasProperty(in *mir.Instr, flag targets.OpcodeFlags, property inlineasm.Properties) bool {
 	if in.IsInlineAsm() && len(in.Operands) > inlineasm.PropertiesOperand {
 		return inlineasm.Properties(in.Operands[inlineasm.PropertiesOperand].Imm)&property != 0
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
+	"github.com/mirrun/mirrun/internal/machines"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -29,10 +30,7 @@ func (l *liveness) findPristine() {
 	if !l.f.Frame.CalleeSavedInfoValid && len(saved) == 0 {
 		return
 	}
-	regs, known := l.f.CalleeSaved, l.f.CalleeSaved != nil
-	if !known && l.rules != nil {
-		regs, known = l.rules.CalleeSaved(l.f)
-	}
+	regs, known := machines.Hooks(l.target).CalleeSaved(l.f)
 	l.trusting = !known
 	for _, r := range regs {
 		if !saved[r] {

@@ -33,6 +33,7 @@ func Function(f *mir.Function) mir.Diagnostics {
 	live.checkAcrossBlocks()
 	v.checkPHIs()
 	v.checkCallFrames()
+	v.checkConvergence()
 	v.checkStackProtector()
 	v.checkDebugNumbers()
 	v.errors.Sort()
@@ -48,6 +49,7 @@ type verifier struct {
 	vregs      []vreg // by index
 	flow       flow
 	hasCallSeq bool // some instruction sets up or destroys a call frame
+	hasTokens  bool // some instruction makes a convergence token
 }
 
 // errorf records an error, and returns it so that a fix can be added.

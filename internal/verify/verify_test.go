@@ -22,6 +22,12 @@ const (
 	test = "TEST32rr $edi, $edi, implicit-def $eflags"
 )
 
+const (
+	anchor     = "%0:gr64 = CONVERGENCECTRL_ANCHOR|"
+	twoAnchors = anchor + "%1:gr64 = CONVERGENCECTRL_ANCHOR|"
+	barrier    = `INLINEASM &"", 32, ` // convergent
+)
+
 // Each case is the lines of a body, separated by "|", after those of bb.0, into
 // which $rdi is live. « marks where the one error must point; want is in its
 // message or fix. A case with no mark must verify.
@@ -84,6 +90,21 @@ var cases = []struct{ header, body, want string }{
 	{"", down + "|«RET64", "still open"},
 	{"", down + "|«bb.1:|" + up, "call-frame-size 8"},
 	{"isSSA: false", "«" + down + "|" + up, "adjustsStack: true"},
+
+	{"", twoAnchors + barrier + "implicit %1|" + barrier + "implicit %0", ""},
+	{"", anchor + "bb.1:|%1:gr64 = CONVERGENCECTRL_LOOP %0|" + barrier + "implicit %1|JMP_1 %bb.1", ""},
+	{"", anchor + "NOOP «implicit %0", "NOOP is not convergent"},
+	{"", twoAnchors + barrier + "implicit %0, «implicit %1", "second convergence token"},
+	{"", anchor + "«" + barrier + "implicit $rdi", "needs a token"},
+	{"", anchor + "%1:gr64 = «CONVERGENCECTRL_ANCHOR implicit %0", "takes no convergence token"},
+	{"", "%0:gr64 = COPY $rdi|%1:gr64 = «CONVERGENCECTRL_LOOP %0", "needs a convergence token"},
+	{"", "bb.1:|%0:gr64 = «CONVERGENCECTRL_ENTRY", "first block"},
+	{"", anchor + "%1:gr64 = «CONVERGENCECTRL_ENTRY", "first convergent instruction"},
+	{"", "%0:gr64 = «CONVERGENCECTRL_ANCHOR|%0 = COPY $rdi", "nothing else defines"},
+	{"", twoAnchors + barrier + "implicit %0|" + barrier + "«implicit %1", "%1 is not open"},
+	{"", twoAnchors + test + "|JCC_1 %bb.2, 4, implicit $eflags|bb.1:|" + barrier + "implicit %0|bb.2:|" + barrier + "«implicit %1", "%1 is not open"},
+	{"", anchor + "bb.1:|" + barrier + "«implicit %0|JMP_1 %bb.1", "outside the loop at %bb.1"},
+	{"", anchor + "bb.1:|bb.2:|%1:gr64 = CONVERGENCECTRL_LOOP «%0|JMP_1 %bb.1", "at the start of %bb.1"},
 }
 
 func source(header, body string) (text string, errorAt mir.Pos) {

@@ -93,7 +93,7 @@ func isTailJump(op *targets.Opcode) bool { return strings.HasPrefix(op.Name, "TA
 func (m machine) shrinksToOneByte(in *mir.Instr) bool {
 	switch in.Op.Name {
 	case "MOVSX32rr16":
-		return len(in.Operands) >= 2 && in.Operands[0].Reg == m.reg("eax") && in.Operands[1].Reg == m.reg("ax")
+		return len(in.Operands) >= 2 && in.Operands[0].Reg == m.R("eax") && in.Operands[1].Reg == m.R("ax")
 	case "INC32r", "DEC32r":
 		return !m.is64Bit()
 	}

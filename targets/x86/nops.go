@@ -1,6 +1,9 @@
 package x86
 
-import "github.com/mirrun/mirrun/mir"
+import (
+	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/mir"
+)
 
 // longestBareNop is the length beyond which a nop grows by repeating a prefix.
 const longestBareNop = 10
@@ -50,17 +53,17 @@ func (m machine) tuning(f *mir.Function) machine {
 	case "":
 		cpu = "i586"
 	}
-	return machine{m.Subtarget(cpu, features)}
+	return machine{backend.Machine{Target: m.Subtarget(cpu, features)}}
 }
 
 // nop returns one nop of size bytes. A prefix is an instruction of its own in MIR.
 func (m machine) nop(size int) []*mir.Instr {
 	// The 2-byte nop could be XCHG16ar, but that would claim to write $ax.
 	if size == 2 || size > longestBareNop {
-		return append([]*mir.Instr{m.instr("DATA16_PREFIX")}, m.nop(size-1)...)
+		return append([]*mir.Instr{m.Instr("DATA16_PREFIX")}, m.nop(size-1)...)
 	}
 	if size == 1 {
-		return []*mir.Instr{m.instr("NOOP")}
+		return []*mir.Instr{m.Instr("NOOP")}
 	}
 	// The others get their length from an address that is never computed.
 	form := [...]struct {
@@ -71,15 +74,15 @@ func (m machine) nop(size int) []*mir.Instr {
 		3: {"NOOPL", false, 0}, 4: {"NOOPL", false, 8}, 5: {"NOOPL", true, 8}, 6: {"NOOPW", true, 8},
 		7: {"NOOPL", false, 512}, 8: {"NOOPL", true, 512}, 9: {"NOOPW", true, 512}, 10: {"NOOPW", true, 512},
 	}[size]
-	base := mir.Use(m.reg("rax")).With(mir.Undef)
+	base := mir.Use(m.R("rax")).With(mir.Undef)
 	var index, segment mir.Operand
 	if form.indexed {
 		index = base
 	}
 	if size == longestBareNop {
-		segment = mir.Use(m.reg("cs")).With(mir.Undef)
+		segment = mir.Use(m.R("cs")).With(mir.Undef)
 	}
-	return []*mir.Instr{m.instr(form.opcode, base, mir.Imm(1), index, mir.Imm(form.displacement), segment)}
+	return []*mir.Instr{m.Instr(form.opcode, base, mir.Imm(1), index, mir.Imm(form.displacement), segment)}
 }
 
 func (m machine) Widen(pseudo, next *mir.Instr, size int) ([]*mir.Instr, error) {
@@ -92,8 +95,8 @@ func (m machine) Widen(pseudo, next *mir.Instr, size int) ([]*mir.Instr, error) 
 	case size > m.longestNop(f):
 		return nil, f.Errorf(pseudo.Pos, "PATCHABLE_OP asks for %d bytes, but the longest nop of this CPU has %d", size, m.longestNop(f))
 	case size == 2 && m.usesLegacyHotPatch():
-		edi := m.reg("edi")
-		return []*mir.Instr{m.instr("MOV32rr_REV", mir.Def(edi), mir.Use(edi).With(mir.Undef))}, nil
+		edi := m.R("edi")
+		return []*mir.Instr{m.Instr("MOV32rr_REV", mir.Def(edi), mir.Use(edi).With(mir.Undef))}, nil
 	}
 	return m.Nops(pseudo, size)
 }

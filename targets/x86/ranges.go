@@ -20,7 +20,7 @@ const (
 // most of them signed, and people write them either way.
 func (m machine) Range(in *mir.Instr, i int) (backend.Range, bool) {
 	info := &in.Op.Operands[i]
-	if info.Type == targets.TargetOperand && info.TargetType == m.Opcode("JCC_1").Operands[1].TargetType {
+	if m.HasType(in.Op, i, "JCC_1", 1) {
 		return backend.Range{Field: "a condition code", Max: 15}, true
 	}
 	if info.Type != targets.ImmediateOperand {

@@ -45,7 +45,7 @@ func (m machine) Shape(pseudo *mir.Instr, kind backend.SledKind) (backend.Sled, 
 	return backend.Sled{Align: sledAlign, OpensWithReturn: kind == backend.ExitSled, Room: room}, err
 }
 
-func (m machine) Jump(to *mir.Block) *mir.Instr { return m.instr("JMP_1", mir.Ref(to)) }
+func (m machine) Jump(to *mir.Block) *mir.Instr { return m.Instr("JMP_1", mir.Ref(to)) }
 
 func (m machine) DropCondition(call *mir.Instr) (func(*mir.Block) *mir.Instr, error) {
 	switch call.Op.Name {
@@ -65,7 +65,7 @@ func (m machine) DropCondition(call *mir.Instr) (func(*mir.Block) *mir.Instr, er
 	}
 	call.RemoveOperand(1)
 	m.dropLiveThrough(call)
-	return func(to *mir.Block) *mir.Instr { return m.instr("JCC_1", mir.Ref(to), mir.Imm(condition.Imm^1)) }, nil
+	return func(to *mir.Block) *mir.Instr { return m.Instr("JCC_1", mir.Ref(to), mir.Imm(condition.Imm^1)) }, nil
 }
 
 // dropLiveThrough removes the operands that a conditional call has for the path
@@ -85,6 +85,6 @@ func (m machine) dropLiveThrough(call *mir.Instr) {
 			drop(o.Reg, 0)
 		}
 	}
-	flags := m.reg("eflags")
+	flags := m.R("eflags")
 	call.Operands = slices.DeleteFunc(call.Operands, func(o mir.Operand) bool { return o.Reg == flags })
 }

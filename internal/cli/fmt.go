@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+
+	"github.com/mirrun/mirrun/internal/diff"
+	"github.com/mirrun/mirrun/internal/mirfmt"
+	"github.com/mirrun/mirrun/mir"
+)
+
+func fmtCommand() command {
+	return command{
+		name:     "fmt",
+		synopsis: "[flags] [FILE|FOLDER|-]...",
+		summary:  "Format and simplify .mir files, keeping their comments",
+		examples: []string{"mirrun fmt -w tests", "mirrun fmt -s -renumber -d f.mir"},
+		declare: func(flags *flag.FlagSet) action {
+			o := new(fmtOptions)
+			o.target.declare(flags)
+			flags.BoolVar(&o.write, "w", false, "write the result to the file")
+			flags.BoolVar(&o.diff, "d", false, "print a diff, and exit 1 if there is one")
+			flags.BoolVar(&o.list, "l", false, "list the files that would change")
+			flags.BoolVar(&o.Simplify, "s", false, "simplify: drop defaults, what can be inferred, and unneeded IR")
+			flags.BoolVar(&o.Renumber, "renumber", false, "number blocks and virtual registers densely")
+			acceptCallSiteFlag(flags)
+			return o.run
+		},
+	}
+}
+
+type fmtOptions struct {
+	mirfmt.Options
+	target            targetFlags
+	write, diff, list bool
+}
+
+func (o *fmtOptions) run(inv *Invocation, operands []string) error {
+	if len(operands) == 0 {
+		input, err := inv.inputName(nil)
+		if err != nil {
+			return err
+		}
+		operands = []string{input}
+	}
+	o.Target = o.target.spec(inv)
+	names, err := inv.findFiles(operands, ".mir")
+	if err != nil {
+		return err
+	}
+	status := statusOK
+	for _, name := range names {
+		status = max(status, inv.reportError(o.format(inv, name)))
+	}
+	return exitStatus(status)
+}
+
+func (o *fmtOptions) format(inv *Invocation, name string) error {
+	if o.write && name == standardStream {
+		return usagef("-w needs a file, not standard input")
+	}
+	old, shown, err := inv.readInput(name)
+	if err != nil {
+		return err
+	}
+	text, err := mirfmt.Format(shown, old, o.Options)
+	if _, inSource := errors.AsType[mir.Diagnostics](err); err != nil && !inSource {
+		return failf("%v", err)
+	} else if err != nil {
+		return err
+	}
+	if !o.write && !o.diff && !o.list {
+		_, err := io.WriteString(inv.Stdout, text)
+		return fileError("write", "standard output", err)
+	}
+	if text == string(old) {
+		return nil
+	}
+	if o.list {
+		fmt.Fprintln(inv.Stdout, shown)
+	}
+	if o.diff {
+		inv.printDiff(inv.Stdout, diff.Unified(shown+"\tas it is", shown+"\tformatted", string(old), text))
+	}
+	if o.write {
+		return inv.writeText(name, text)
+	} else if o.diff {
+		return exitStatus(statusFailed)
+	}
+	return nil
+}

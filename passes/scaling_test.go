@@ -1,0 +1,83 @@
+package passes_test
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/mirparse"
+	"github.com/mirrun/mirrun/mirprint"
+	"github.com/mirrun/mirrun/passes"
+	"github.com/mirrun/mirrun/targets"
+)
+
+var onX86 = mirparse.Options{Target: targets.Spec{Triple: "x86_64-linux-gnu"}}
+
+const start = "---\nname: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    liveins: $edi\n    %0:gr32 = COPY $edi\n"
+
+// Each shape is the text before, the text that is repeated with %[1]d and %[2]d for
+// its number and the one before, and the text after.
+var shapes = []struct{ name, before, each, after string }{
+	{"instructions", start, "    %%%[1]d:gr32 = ADD32rr %%%[2]d, %%0, implicit-def dead $eflags\n", "    RET 0\n"},
+	{"blocks", start, "  bb.%[1]d:\n    %%%[1]d:gr32 = ADD32rr %%%[2]d, %%0, implicit-def $eflags\n    JCC_1 %%bb.%[1]d, 4, implicit $eflags\n", "  bb.999999:\n    RET 0\n"},
+	{"functions", "", "---\nname: f%[1]d_%[2]d\nbody: |\n  bb.0:\n    RET64\n", ""},
+}
+
+// BenchmarkScaling shows that ten times the input costs ten times the time and memory.
+func BenchmarkScaling(b *testing.B) {
+	for _, shape := range shapes {
+		for _, n := range []int{10_000, 100_000} {
+			text := []byte(shape.before)
+			for i := range n {
+				text = fmt.Appendf(text, shape.each, i+1, i)
+			}
+			text = append(text, shape.after...)
+			b.Run(fmt.Sprint(shape.name, "/", n), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					m, err := mirparse.Parse("t.mir", text, onX86)
+					require.NoError(b, err)
+					_, err = passes.Pipeline{}.Run(m)
+					require.NoError(b, err)
+					require.NoError(b, mirprint.Print(io.Discard, m, mirprint.AsWritten))
+				}
+			})
+		}
+	}
+}
+
+// FuzzRoundTrip parses, verifies, prints and parses again.
+func FuzzRoundTrip(f *testing.F) {
+	for _, shape := range shapes {
+		f.Add(shape.before + fmt.Sprintf(shape.each, 1, 0) + shape.after)
+	}
+	f.Add("name: g\nstack: [{id: 0, size: 8, type: spill-slot}]\nbody: |\n  bb.0:\n    %0:_(<2 x s32>) = G_IMPLICIT_DEF\n    %1:_(p0) = G_FRAME_INDEX %stack.0\n" +
+		"    G_STORE %0, %1 :: (store (<2 x s32>) into %stack.0)\n  bb.1:\n    %2:_(p0) = G_PHI %1, %bb.0\n    INLINEASM &\"\", 1, 10, def $eax\n    PATCHABLE_RET 3736\n")
+	f.Add("name: h\ntracksRegLiveness: true\nframeInfo: {adjustsStack: true}\nbody: |\n  bb.0:\n    BUNDLE implicit-def $eax {\n $eax = MOV32ri 1\n }\n" +
+		"    CALL64pcrel32 &f, csr_64, implicit $rsp\n    CFI_INSTRUCTION offset $rbx, -16\n    DBG_VALUE $eax, $noreg\n    STACKMAP 0, 0\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		print := func(text string) (string, error) {
+			m, err := mirparse.Parse("t.mir", []byte(text), onX86)
+			if err == nil {
+				_, err = passes.Pipeline{}.Run(m)
+			}
+			var out strings.Builder
+			if err == nil {
+				err = mirprint.Print(&out, m, mirprint.AsWritten)
+			}
+			return out.String(), err
+		}
+		once, err := print(text)
+		if err != nil {
+			require.ErrorAs(t, err, new(mir.Diagnostics))
+			return
+		}
+		twice, err := print(once)
+		require.NoError(t, err, once)
+		require.Equal(t, once, twice)
+	})
+}

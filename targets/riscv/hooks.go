@@ -1,0 +1,16 @@
+// Package riscv holds the steps of the generic passes that are particular to RISC-V.
+package riscv
+
+import (
+	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// Hooks returns the hooks for t, which must be a RISC-V target. They serve mirrun's
+// own passes; what they hold is not part of the API.
+func Hooks(t *targets.Target) backend.Hooks {
+	m := machine{backend.Machine{Target: t}}
+	return backend.Hooks{Rules: m, Convention: m}
+}
+
+type machine struct{ backend.Machine }
