@@ -27,7 +27,8 @@ var machineCases = []struct{ triple, instr, right, wrong, want string }{
 	{"riscv64", "$x10 = SLLI $x10, ?", "63", "64", "0 to 63"},
 	{"riscv32", "$x10 = SLLI $x10, ?", "31", "32", "0 to 31"},
 	{"riscv64", "$x10 = C_LW $x10, ?", "124", "2", "multiple of 4"},
-	{"riscv64", "$f0_d = FADD_D $f0_d, $f0_d, ?", "7, implicit $frm", "7", "implicit $frm"},
+	{"riscv64", "$f0_d = FADD_D $f0_d, $f0_d, ?", "7", "5", "rounding mode"},
+	{"riscv64", "$v8 = PseudoVFADD_VV_M1_E32 $v8, $v8, $v8, 7, 1, 5, ?", "0, implicit $frm", "0", "implicit $frm"},
 }
 
 func withValue(instr, value string) string {

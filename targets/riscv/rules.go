@@ -55,8 +55,8 @@ func (m machine) Check(in *mir.Instr) *mir.Diagnostic {
 		if want, known := m.fieldOf(in.Op, i); known && !want.holds(o) {
 			return f.Errorf(o.Pos, "operand %d of %s is not an immediate that it can encode", i, in.Op.Name).WithFix("use %s", want)
 		}
-		if m.HasType(in.Op, i, "FADD_D", 3) || m.HasType(in.Op, i, "PseudoVFADD_VV_M1_E32", 4) && in.Op.Has(targets.MayRaiseFPException) {
-			if d := m.roundingFault(in, o); d != nil {
+		if vector := m.HasType(in.Op, i, "PseudoVFADD_VV_M1_E32", 4); vector || m.HasType(in.Op, i, "FADD_D", 3) {
+			if d := m.roundingFault(in, o, vector); d != nil {
 				return d
 			}
 		}
@@ -91,12 +91,12 @@ func (want field) String() string {
 	return text
 }
 
-func (m machine) roundingFault(in *mir.Instr, mode *mir.Operand) *mir.Diagnostic {
+func (m machine) roundingFault(in *mir.Instr, mode *mir.Operand, vector bool) *mir.Diagnostic {
 	f, register := in.Block().Function(), m.R("frm")
 	switch {
 	case !mode.IsImm() || mode.Imm < 0 || mode.Imm > 4 && mode.Imm != dynamicRounding:
 		return f.Errorf(mode.Pos, "this is not a rounding mode").WithFix("use 0 to 4, or %d for the mode in $frm", dynamicRounding)
-	case mode.Imm == dynamicRounding && !slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == register && o.IsUse() }):
+	case vector && mode.Imm == dynamicRounding && !slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == register && o.IsUse() }):
 		return f.Errorf(mode.Pos, "%s takes its rounding mode from $frm, but does not read it", in.Op.Name).WithFix("add at the end: implicit $frm")
 	}
 	return nil
