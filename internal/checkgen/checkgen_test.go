@@ -47,7 +47,7 @@ func TestFileCheckPassesOutputAndCatchesCuts(t *testing.T) {
 	}{
 		"reordered":   {f + g, []Output{{[]string{"A"}, g + f}}},
 		"shadowed":    {g + f, []Output{{[]string{"A"}, strings.Replace(g, "body", "stack: [{ name: f }]\nbody", 1) + f}}},
-		"escapes":     {odd, []Output{{[]string{"A"}, odd}, {[]string{"B"}, odd}}},
+		"escapes":     {doc("'a b'", "RET"), []Output{{[]string{"A"}, odd}, {[]string{"B"}, odd}}},
 		"no body":     {"---\nname: f", []Output{{[]string{"A"}, f}}},
 		"no document": {"--- |\n  ; IR\n", []Output{{[]string{"A"}, f}}},
 		"shared":      {f + g, []Output{{[]string{"C", "A"}, f + g}, {[]string{"C", "B"}, f + doc("fg", "NOOP")}}},
