@@ -51,6 +51,7 @@ func TestFileCheckPassesOutputAndCatchesCuts(t *testing.T) {
 		"no body":     {"---\nname: f", []Output{{[]string{"A"}, f}}},
 		"no document": {"--- |\n  ; IR\n", []Output{{[]string{"A"}, f}}},
 		"shared":      {f + g, []Output{{[]string{"C", "A"}, f + g}, {[]string{"C", "B"}, f + doc("fg", "NOOP")}}},
+		"addresses":   {f, []Output{{[]string{"A"}, doc("f", "DBG <0x1a>")}, {[]string{"A"}, doc("f", "DBG <0x2b>")}}},
 		"unused":      {f, []Output{{[]string{"A", "B"}, f}, {[]string{"B"}, f}}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -40,7 +40,7 @@ func readRun(output Output) (*run, error) {
 		if body != nil {
 			f.header = text[min(name.End, body.Offset):body.Offset]
 			if lines := strings.TrimSpace(body.Value); lines != "" {
-				f.body = strings.Split(lines, "\n")
+				f.body = strings.Split(address().ReplaceAllString(lines, anyAddress), "\n")
 			}
 		}
 		r.functions = append(r.functions, f)

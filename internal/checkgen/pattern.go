@@ -14,8 +14,13 @@ var (
 	// Flags such as nsw stand before the opcode, in lower case.
 	opcode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[a-z-]+ )*([A-Za-z]\w*)`) })
 	// These may open a pattern or a variable, or end a directive.
-	special = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\[{]{2,}|[\[{]$|[\w-]+:|END\.`) })
+	special = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\[{]{2,}|[\[{]$|[\w-]+:|END\.|` + anyAddress) })
+	// llc prints metadata that has no number as its address, which differs from run to run.
+	address = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<0x[0-9a-f]+>`) })
 )
+
+// anyAddress stands in a body for every address.
+const anyAddress = "<0x0>"
 
 // maxBackReference is how many of a line's variables FileCheck lets that same line use.
 const maxBackReference = 9
@@ -151,6 +156,8 @@ func (w *patternWriter) escape(text string) string {
 	return special().ReplaceAllStringFunc(text, func(match string) string {
 		word, isWord := strings.CutSuffix(match, ":")
 		switch {
+		case match == anyAddress:
+			return "<0x{{[0-9a-f]+}}>"
 		case match == "END.":
 			return "END{{[.]}}"
 		case !isWord:
