@@ -50,11 +50,14 @@ func parseFlag(flags *flag.FlagSet, arg string, rest []string) ([]string, error)
 	return rest, nil
 }
 
-// splitFlag takes apart -name, --name=value and -O2.
+// splitFlag takes apart -name, --name=value, -O2 and -DNAME=VALUE.
 func splitFlag(arg string) (name, value string, hasValue bool) {
 	name = strings.TrimPrefix(arg[1:], "-")
 	if len(name) == 2 && name[0] == 'O' {
 		return name[:1], name[1:], true
+	}
+	if len(name) > 1 && name[0] == 'D' {
+		return name[:1], strings.TrimPrefix(name[1:], "="), true
 	}
 	return strings.Cut(name, "=")
 }

@@ -1,0 +1,202 @@
+package filecheck
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mirrun/mirrun/mir"
+)
+
+// maxFailures is the most directives that one run reports.
+const maxFailures = 20
+
+// A run is the checking of one input. Its methods report a failure and return false.
+type run struct {
+	Options
+	input    *document
+	text     string // input.text, in lower case if case is ignored
+	vars     variables
+	matcher  matcher
+	resolved []piece
+	findings mir.Diagnostics
+	failures int
+}
+
+// Check applies s to an input. It returns nothing if the input passes; else, for
+// the first failure under each label, an error and the remarks that explain it.
+func (s *Script) Check(name, input string) mir.Diagnostics {
+	r := &run{Options: s.options, input: newDocument(name, input, s.options.StrictWhitespace), vars: maps.Clone(s.defined)}
+	if r.text = r.input.text; r.IgnoreCase {
+		r.text = lower(r.text)
+	}
+	// Each label is found first, and bounds the directives that lead up to it.
+	for steps, start := s.steps, 0; len(steps) > 0 && r.failures < maxFailures; {
+		region, n := interval{start, len(r.text)}, len(steps)
+		if i := slices.IndexFunc(steps, func(s step) bool { return s.kind == label }); i >= 0 {
+			found, ok := r.require(steps[i].directive, region)
+			if !ok {
+				break
+			}
+			region.end, n = found.end, i+1
+		}
+		if r.ScopeVariables && len(steps) < len(s.steps) {
+			maps.DeleteFunc(r.vars, func(name string, _ value) bool { return name[0] != '$' })
+		}
+		for i, ok := 0, true; ok && i < n; i++ {
+			region.start, ok = r.step(steps[i], region)
+		}
+		steps, start = steps[n:], region.end
+	}
+	return r.findings
+}
+
+// step checks s in region, and returns where its match ends.
+func (r *run) step(s step, region interval) (end int, ok bool) {
+	start, nots, ok := r.unordered(s.before, region)
+	if !ok {
+		return 0, false
+	}
+	skipped, end := interval{start, start}, start
+	for i := range s.count {
+		found, ok := r.require(s.directive, interval{end, region.end})
+		if !ok {
+			return 0, false
+		} else if i == 0 {
+			skipped.end = found.start
+		}
+		end = found.end
+	}
+	if s.kind == next || s.kind == empty || s.kind == same {
+		if lines := countLineEnds(r.text[skipped.start:skipped.end]); lines > 1 || (lines == 0) != (s.kind == same) {
+			r.reportMisplaced(s.directive, skipped, lines)
+			return 0, false
+		}
+	}
+	return end, r.exclude(nots, skipped)
+}
+
+func countLineEnds(s string) int {
+	return strings.Count(s, "\n") + strings.Count(s, "\r") - strings.Count(s, "\n\r")
+}
+
+// unordered checks groups of DAGs and the NOTs between them. It returns the end of
+// the last group and the NOTs after it.
+func (r *run) unordered(list []*directive, region interval) (end int, nots []*directive, ok bool) {
+	var taken []interval // by the current group, in order
+	for i, d := range list {
+		if d.kind == not {
+			nots = append(nots, d)
+			continue
+		}
+		if taken, ok = r.place(d, taken, region); !ok {
+			return 0, nil, false
+		}
+		if i+1 == len(list) || list[i+1].kind == not {
+			if !r.exclude(nots, interval{region.start, taken[0].start}) {
+				return 0, nil, false
+			}
+			region.start, taken, nots = taken[len(taken)-1].end, nil, nil
+		}
+	}
+	return region.start, nots, true
+}
+
+// place adds to taken the first match of the DAG d that overlaps none of it.
+func (r *run) place(d *directive, taken []interval, region interval) ([]interval, bool) {
+	for i := 0; ; i++ {
+		found, ok := r.require(d, region)
+		if !ok {
+			return nil, false
+		} else if r.AllowDAGOverlap && len(taken) > 0 {
+			return []interval{{min(found.start, taken[0].start), max(found.end, taken[0].end)}}, true
+		}
+		for i < len(taken) && taken[i].end <= found.start {
+			i++
+		}
+		if i == len(taken) || found.end <= taken[i].start {
+			return slices.Insert(taken, i, found), true
+		}
+		region.start = taken[i].end
+	}
+}
+
+func (r *run) exclude(nots []*directive, region interval) bool {
+	for _, d := range nots {
+		if found, ok, err := r.search(d, region); err != nil {
+			r.fail(d, err.Error())
+			return false
+		} else if ok {
+			r.reportExcluded(d, found)
+			return false
+		}
+	}
+	return true
+}
+
+func (r *run) require(d *directive, region interval) (interval, bool) {
+	found, ok, err := r.search(d, region)
+	if err != nil {
+		r.fail(d, err.Error())
+	} else if !ok {
+		r.reportMissing(d, region)
+	}
+	return found, ok
+}
+
+// search finds d's pattern in region, and sets the variables that it defines.
+func (r *run) search(d *directive, region interval) (found interval, ok bool, err error) {
+	text := r.text[region.start:region.end]
+	switch d.kind {
+	case endOfInput:
+		return interval{region.end, region.end}, true, nil
+	case empty:
+		if i := strings.Index(text, "\n\n"); i >= 0 {
+			return interval{region.start + i + 1, region.start + i + 1}, true, nil
+		}
+		return interval{region.end, region.end}, strings.HasSuffix(text, "\n"), nil
+	}
+	r.resolved = r.resolved[:0]
+	for _, pc := range d.pieces {
+		if pc, err = r.resolve(pc); err != nil {
+			return found, false, err
+		} else if r.IgnoreCase {
+			pc.text = lower(pc.text)
+		}
+		r.resolved = append(r.resolved, pc)
+	}
+	if ok, err = r.matcher.find(r.resolved, text); !ok {
+		return found, false, err
+	}
+	bounds := r.matcher.best
+	for i, pc := range d.pieces {
+		matched := r.input.text[region.start+bounds[i] : region.start+bounds[i+1]]
+		if pc.defines != "" && pc.format.verb != 0 {
+			r.vars[pc.defines] = value{number: pc.format.read(matched)}
+		} else if pc.defines != "" {
+			r.vars[pc.defines] = value{text: matched}
+		}
+	}
+	return interval{region.start + bounds[0], region.start + bounds[len(d.pieces)]}, true, nil
+}
+
+// resolve turns a variable or an expression into literal text.
+func (r *run) resolve(pc piece) (piece, error) {
+	switch pc.kind {
+	case variablePiece:
+		v, ok := r.vars[pc.text]
+		if !ok || v.number != nil {
+			return pc, fmt.Errorf("the string variable '%s' has no value", pc.text)
+		}
+		return piece{text: v.text}, nil
+	case numberPiece:
+		n, err := pc.expr.evaluate(r.vars)
+		if err != nil {
+			return pc, err
+		}
+		text, err := pc.format.write(n)
+		return piece{text: text}, err
+	}
+	return pc, nil
+}
