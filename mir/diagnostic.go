@@ -26,6 +26,10 @@ type Diagnostic struct {
 	Severity Severity
 	Message  string
 	Fix      string // what to do about it; "" if that is not known
+
+	// Unsupported marks an error that is no fault of the input: a pass does not
+	// handle what it asks for.
+	Unsupported bool
 }
 
 // Position returns where d points.
@@ -53,6 +57,13 @@ func (f *Function) Errorf(pos Pos, format string, args ...any) *Diagnostic {
 	if f.Module != nil {
 		d.Source = f.Module.Source
 	}
+	return d
+}
+
+// Unsupportedf is like Errorf, for valid input that a pass does not handle.
+func (f *Function) Unsupportedf(pos Pos, format string, args ...any) *Diagnostic {
+	d := f.Errorf(pos, format, args...)
+	d.Unsupported = true
 	return d
 }
 

@@ -1,37 +1,21 @@
 package passes_test
 
 import (
-	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
-	"github.com/mirrun/mirrun/internal/cli"
+	"github.com/mirrun/mirrun/mirtest"
 	"github.com/mirrun/mirrun/passes"
 )
 
-// TestExpectations runs each testdata/mir/PASS/NAME.mir through PASS and compares
-// the output with NAME.expected.
-func TestExpectations(t *testing.T) {
-	files, err := filepath.Glob("../testdata/mir/*/*.mir")
-	require.NoError(t, err)
-	tested := map[string]bool{"none": true}
-	for _, file := range files {
-		pass := filepath.Base(filepath.Dir(file))
-		tested[pass] = true
-		t.Run(pass+"/"+filepath.Base(file), func(t *testing.T) {
-			t.Parallel()
-			var out strings.Builder
-			args := []string{"-run-pass", pass, file, "-expect", strings.TrimSuffix(file, ".mir") + ".expected"}
-			status := cli.Main(cli.Invocation{Args: args, Stdout: &out, Stderr: &out, Getenv: os.Getenv})
-			assert.Zero(t, status, "%s", &out)
-		})
-	}
+func TestFiles(t *testing.T) { mirtest.Run(t, "../testdata/mir", mirtest.Options{}) }
+
+func TestEveryPassHasFiles(t *testing.T) {
 	for _, pass := range passes.Builtin() {
-		assert.True(t, tested[pass.Name], "testdata/mir has no test of %s", pass.Name)
+		files, _ := filepath.Glob("../testdata/*/" + pass.Name + "/*")
+		assert.NotEmpty(t, files, "testdata has no test of %s", pass.Name)
 	}
 }
 

@@ -118,6 +118,9 @@ func (t *Target) Triple() Triple { return t.triple }
 // CPU returns the CPU that was asked for, or "" for the triple's default.
 func (t *Target) CPU() string { return t.cpu }
 
+// Features returns the features that were asked for, as -mattr spells them.
+func (t *Target) Features() string { return strings.Trim(t.flags, ",") }
+
 // DataLayout returns the layout string of an IR module for this triple.
 func (t *Target) DataLayout() string { return t.layout() }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io/fs"
 	"os"
 	"regexp"
 	"strings"
@@ -14,7 +15,7 @@ import (
 
 const root = "../../"
 
-func mirrun(t *testing.T, dir string, args ...string) string {
+func mirrun(t testing.TB, dir string, args ...string) string {
 	t.Helper()
 	var out strings.Builder
 	status := cli.Main(cli.Invocation{Args: args, Stdout: &out, Stderr: &out, Dir: dir, Getenv: os.Getenv})
@@ -33,12 +34,12 @@ func page(t *testing.T, name string) string {
 func TestDocumentedCommandsRun(t *testing.T) {
 	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```")
 	commands := regexp.MustCompile(`(?m)^(?:go run \./cmd/)?mirrun ([^#\n]*)`)
-	for _, name := range []string{"README.md", "docs/commands.md"} {
+	for _, name := range pages(t) {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
-			require.NoError(t, os.CopyFS(dir+"/testdata/mir", os.DirFS(root+"testdata/mir")))
+			require.NoError(t, os.CopyFS(dir+"/testdata", os.DirFS(root+"testdata")))
 			examples := commands.FindAllStringSubmatch(strings.Join(blocks.FindAllString(page(t, name), -1), "\n"), -1)
-			require.NotEmpty(t, examples)
+			require.True(t, examples != nil || name != "README.md")
 			for _, example := range examples {
 				mirrun(t, dir, strings.Fields(example[1])...)
 			}
@@ -47,7 +48,10 @@ func TestDocumentedCommandsRun(t *testing.T) {
 }
 
 func TestEveryFlagIsDocumented(t *testing.T) {
-	reference := page(t, "docs/commands.md")
+	reference := ""
+	for _, name := range pages(t) {
+		reference += page(t, name)
+	}
 	help := mirrun(t, "", "-h")
 	for _, command := range regexp.MustCompile(`(?m)^  ([a-z-]+)  +[A-Z]`).FindAllStringSubmatch(help, -1) {
 		if command[1][0] != '-' {
@@ -58,5 +62,17 @@ func TestEveryFlagIsDocumented(t *testing.T) {
 	require.NotEmpty(t, flags)
 	for _, flag := range flags {
 		assert.Regexp(t, "`"+flag[1]+"[ =`]", reference)
+	}
+}
+
+func pages(t *testing.T) []string {
+	names, err := fs.Glob(os.DirFS(root), "docs/*.md")
+	require.NoError(t, err)
+	return append(names, "README.md")
+}
+
+func TestTutorialShowsTheExample(t *testing.T) {
+	for _, name := range []string{"zero.go", "zero_test.go", "testdata/and.mir"} {
+		assert.Contains(t, page(t, "docs/writing-a-pass.md"), page(t, "examples/zero/"+name))
 	}
 }

@@ -3,12 +3,15 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"flag"
 	"io"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
 )
 
@@ -21,8 +24,13 @@ type Invocation struct {
 	Getenv         func(name string) string
 	Passes         []passes.Pass // offered beside the built-in ones, and preferred to them
 
-	json bool // diagnostics are for an editor
+	json    bool                  // diagnostics are for an editor
+	llc     string                // the absolute path that -llc gives, or ""
+	ctx     context.Context       // of the test that this is part of, or nil
+	observe func(*mir.Diagnostic) // is told of each diagnostic, if not nil
 }
+
+func (inv *Invocation) context() context.Context { return cmp.Or(inv.ctx, context.Background()) }
 
 // A command is one of the things that mirrun does.
 type command struct {
@@ -30,6 +38,7 @@ type command struct {
 	synopsis string // what follows the name
 	summary  string
 	examples []string
+	usesLLC  bool // it takes -llc
 
 	// declare declares the command's flags, and returns the action that uses them.
 	declare func(*flag.FlagSet) action
@@ -40,7 +49,7 @@ type action func(inv *Invocation, operands []string) error
 
 // commands lists every command. The first is the one that need not be named.
 func commands() []command {
-	return []command{runCommand(), fmtCommand(), passesCommand(), describeCommand()}
+	return []command{runCommand(), testCommand(), fmtCommand(), filecheckCommand(), passesCommand(), describeCommand()}
 }
 
 // Main carries out the command line inv.Args and returns the exit status.
@@ -67,6 +76,9 @@ func (inv *Invocation) dispatch() error {
 	}
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
 	flags.Func("diagnostics", "the `FORM` of diagnostics: text, or json for editors (default text)", inv.setDiagnosticForm)
+	if cmd.usesLLC {
+		flags.Func("llc", "the `PATH` of LLVM's llc, for the work that mirrun cannot do", inv.setLLC)
+	}
 	act := cmd.declare(flags)
 	operands, err := parseFlags(flags, args)
 	if err == flag.ErrHelp {

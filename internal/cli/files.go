@@ -7,8 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/mirrun/mirrun/internal/textfile"
 	"github.com/mirrun/mirrun/mirparse"
@@ -57,26 +55,19 @@ func (inv *Invocation) readInput(name string) (contents []byte, shown string, er
 }
 
 // findFiles replaces each folder in names with the files under it that have one of
-// the extensions. Hidden files and folders are passed over.
+// the extensions.
 func (inv *Invocation) findFiles(names []string, extensions ...string) (files []string, err error) {
 	for _, name := range names {
 		if info, err := os.Stat(inv.resolve(name)); err != nil || !info.IsDir() || name == standardStream {
 			files = append(files, name)
 			continue
 		}
-		err := fs.WalkDir(os.DirFS(inv.resolve(name)), ".", func(path string, entry fs.DirEntry, err error) error {
-			switch hidden := path != "." && strings.HasPrefix(filepath.Base(path), "."); {
-			case err != nil:
-				return err
-			case hidden && entry.IsDir():
-				return fs.SkipDir
-			case !hidden && !entry.IsDir() && slices.Contains(extensions, filepath.Ext(path)):
-				files = append(files, filepath.Join(name, path))
-			}
-			return nil
-		})
+		found, err := textfile.Find(inv.resolve(name), extensions...)
 		if err != nil {
 			return nil, fileError("search", name, err)
+		}
+		for _, path := range found {
+			files = append(files, filepath.Join(name, path))
 		}
 	}
 	return files, nil

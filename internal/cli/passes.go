@@ -33,20 +33,6 @@ func (inv *Invocation) availablePasses() []passes.Pass {
 	return append(slices.DeleteFunc(passes.Builtin(), replaced), inv.Passes...)
 }
 
-func (inv *Invocation) lookupPasses(wanted []string) ([]passes.Pass, error) {
-	available := inv.availablePasses()
-	names := passNames(available)
-	var list []passes.Pass
-	for _, name := range wanted {
-		i := slices.Index(names, name)
-		if i < 0 {
-			return nil, usagef("unknown pass '%s'", name).withFix("run 'mirrun passes' for the list").suggest("", name, names)
-		}
-		list = append(list, available[i])
-	}
-	return list, nil
-}
-
 func passNames(list []passes.Pass) []string {
 	names := make([]string, len(list))
 	for i, pass := range list {

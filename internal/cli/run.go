@@ -29,6 +29,7 @@ func runCommand() command {
 			"mirrun -run-pass=xray-instrumentation,xray-expand -print-changed f.mir -o out.mir",
 			"mirrun -run-pass=xray-expand f.mir -expect f.expected",
 		},
+		usesLLC: true,
 		declare: func(flags *flag.FlagSet) action {
 			options := &runOptions{settings: passes.Settings{OptLevel: 2}}
 			options.declare(flags)
@@ -95,7 +96,8 @@ func (o *runOptions) run(inv *Invocation, operands []string) error {
 	if o.version {
 		return writeVersion(inv.Stdout)
 	}
-	pipeline, err := o.pipeline(inv)
+	pipeline := o.pipeline(inv)
+	steps, err := inv.plan(o.passNames)
 	if err != nil {
 		return err
 	}
@@ -110,20 +112,19 @@ func (o *runOptions) run(inv *Invocation, operands []string) error {
 	if err != nil {
 		return withFaultsOfTheRest(err, module, pipeline.Settings)
 	}
-	if err := inv.transform(module, pipeline); err != nil {
+	if module, err = inv.transform(module, steps, pipeline, o.target); err != nil {
 		return err
 	}
 	return o.emit(inv, module)
 }
 
-func (o *runOptions) pipeline(inv *Invocation) (passes.Pipeline, error) {
-	list, err := inv.lookupPasses(o.passNames)
-	pipeline := passes.Pipeline{Passes: list, Settings: o.settings, ChangeStyle: o.style()}
+func (o *runOptions) pipeline(inv *Invocation) passes.Pipeline {
+	pipeline := passes.Pipeline{Settings: o.settings, ChangeStyle: o.style()}
 	pipeline.NoVerify = !o.verify
 	if o.printChanged {
 		pipeline.OnChange = inv.printChange
 	}
-	return pipeline, err
+	return pipeline
 }
 
 func (o *runOptions) style() mirprint.Style {
@@ -192,15 +193,6 @@ func withFaultsOfTheRest(err error, rest *mir.Module, settings passes.Settings) 
 	findings = append(findings, more...)
 	findings.Sort()
 	return findings
-}
-
-func (inv *Invocation) transform(module *mir.Module, pipeline passes.Pipeline) error {
-	findings, err := pipeline.Run(module)
-	// An error that consists of the findings is shown when the command ends.
-	if _, shownLater := errors.AsType[mir.Diagnostics](err); !shownLater {
-		inv.report(findings...)
-	}
-	return err
 }
 
 func (inv *Invocation) printChange(c passes.Change) {

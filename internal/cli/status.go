@@ -101,6 +101,9 @@ func (inv *Invocation) setDiagnosticForm(form string) error {
 }
 
 func (inv *Invocation) report(findings ...*mir.Diagnostic) {
+	for i := 0; i < len(findings) && inv.observe != nil; i++ {
+		inv.observe(findings[i])
+	}
 	if inv.json {
 		report.JSON(inv.Stderr, findings...)
 	} else if len(findings) > 0 {

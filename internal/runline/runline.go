@@ -10,7 +10,7 @@ import (
 // Target returns the target flags of the first RUN line of text.
 func Target(text string) (spec targets.Spec) {
 	words := strings.Fields(strings.ReplaceAll(firstRunLine(text), "=", " "))
-	flags := map[string]*string{"mtriple": &spec.Triple, "march": &spec.Arch, "mcpu": &spec.CPU, "mattr": &spec.Features}
+	flags := map[string]*string{"mtriple": &spec.Triple, "march": &spec.Arch, "mcpu": &spec.CPU, "mattr": &spec.Features, "target-file": &spec.File}
 	for i := 1; i < len(words); i++ {
 		value := strings.Trim(words[i], `'"`)
 		if field := flags[strings.TrimLeft(words[i-1], "-")]; field == &spec.Features && *field != "" {

@@ -13,7 +13,7 @@ func (m machine) Nops(pseudo *mir.Instr, count int) ([]*mir.Instr, error) {
 	f := pseudo.Block().Function()
 	// llc's longer nops have a 64-bit address, which is not valid MIR on x32.
 	if count > 2 && m.is64Bit() && m.PointerBits() == 32 {
-		return nil, f.Errorf(pseudo.Pos, "xray-expand does not handle %s on x32", pseudo.Op.Name)
+		return nil, f.Unsupportedf(pseudo.Pos, "xray-expand does not handle %s on x32", pseudo.Op.Name)
 	}
 	var code []*mir.Instr
 	for longest := m.longestNop(f); count > 0; count -= longest {

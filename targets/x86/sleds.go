@@ -34,7 +34,7 @@ func (m machine) Shape(pseudo *mir.Instr, kind backend.SledKind) (backend.Sled, 
 	// llc adds a trap after a hardened exit, and that would land inside the sled.
 	for _, feature := range []string{"harden-sls-ret", "harden-sls-ijmp"} {
 		if !isEntry && m.HasFeature(feature) {
-			return backend.Sled{}, f.Errorf(pseudo.Pos, "xray-expand does not handle %s with the feature '%s'", pseudo.Op.Name, feature)
+			return backend.Sled{}, f.Unsupportedf(pseudo.Pos, "xray-expand does not handle %s with the feature '%s'", pseudo.Op.Name, feature)
 		}
 	}
 	size := roomAfterJump

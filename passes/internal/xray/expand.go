@@ -63,10 +63,10 @@ func findPseudos(f *mir.Function) ([]*mir.Instr, error) {
 		case targets.PatchableOp, targets.PatchableFunctionEnter, targets.PatchableFunctionExit, targets.PatchableRet,
 			targets.PatchableTailCall, targets.PatchableEventCall, targets.PatchableTypedEventCall:
 			if in.Flags&mir.Bundled != 0 || afterBundle(in) != in.Next() {
-				return nil, f.Errorf(in.Pos, "xray-expand does not handle %s in a bundle", in.Op.Name)
+				return nil, f.Unsupportedf(in.Pos, "xray-expand does not handle %s in a bundle", in.Op.Name)
 			}
 			if x := in.Extra; x != nil && (x.PreLabel != "" || x.PostLabel != "") {
-				return nil, f.Errorf(in.Pos, "xray-expand does not handle a symbol on %s", in.Op.Name).
+				return nil, f.Unsupportedf(in.Pos, "xray-expand does not handle a symbol on %s", in.Op.Name).
 					WithFix("define the symbol with an ANNOTATION_LABEL of its own")
 			}
 			pseudos = append(pseudos, in)

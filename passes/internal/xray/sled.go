@@ -62,7 +62,7 @@ func (e *expander) sledKind(pseudo *mir.Instr) (backend.SledKind, error) {
 	case targets.PatchableTailCall:
 		return backend.TailCallSled, nil
 	}
-	return 0, e.f.Errorf(pseudo.Pos, "xray-expand does not handle %s", pseudo.Op.Name).
+	return 0, e.f.Unsupportedf(pseudo.Pos, "xray-expand does not handle %s", pseudo.Op.Name).
 		WithFix("leave out xray-expand and let llc expand the pseudos")
 }
 

@@ -1,0 +1,187 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/interp"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/mirrun/mirrun/internal/diff"
+	"github.com/mirrun/mirrun/internal/expected"
+	"github.com/mirrun/mirrun/internal/textfile"
+)
+
+// An attempt is one run through the RUN lines of a test.
+type attempt struct {
+	*Runner
+	*test
+	recording   bool // FileCheck notes its input instead of checking it
+	annotations []expected.Finding
+	stdout, log transcript
+
+	lock       sync.Mutex // the commands of a pipeline run at once
+	command    string     // the RUN line at hand
+	err        error      // why it stopped early
+	findings   []expected.Finding
+	recordings []recording
+}
+
+const gracePeriod = 250 * time.Millisecond
+
+// attempt returns when the lines have run or ctx is done. A pass that hangs in this
+// process cannot be stopped, and is left behind.
+func (r *Runner) attempt(ctx context.Context, t *test, recording bool) *attempt {
+	a := &attempt{Runner: r, test: t, recording: recording, annotations: expected.Find(t.text)}
+	a.stdout.limit, a.log.limit = maxOutput, maxLog
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		a.stop(a.runLines(ctx))
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done():
+		select { // the commands that can be stopped need a moment, and so does cleaning up
+		case <-done:
+		case <-time.After(gracePeriod):
+		}
+		a.stop(context.Cause(ctx))
+	}
+	return a
+}
+
+// stop keeps the first reason that it is given.
+func (a *attempt) stop(err error) {
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	if a.err == nil {
+		a.err = err
+	}
+}
+
+func (a *attempt) stopped() error {
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	return a.err
+}
+
+func (a *attempt) runLines(ctx context.Context) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("the runner crashed: %v", r)
+		}
+	}()
+	temp, err := os.MkdirTemp("", "mirrun-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(temp)
+	shell, err := interp.New(
+		interp.Dir(temp), interp.Env(a.environment()), interp.Params("-o", "pipefail"),
+		interp.StdIO(nil, &a.stdout, &a.log),
+		interp.ExecHandlers(a.handle))
+	if err != nil {
+		return err
+	}
+	s := substituter{path: a.path, temp: temp, features: a.knownFeatures}
+	for _, d := range a.script {
+		switch d.keyword {
+		case define, redefine:
+			err = s.define(d)
+		case run:
+			err = a.runLine(ctx, shell, &s, d)
+		}
+		if ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+		if err = cmp.Or(a.stopped(), err); err != nil {
+			return fmt.Errorf("line %d: %w", d.line, err)
+		}
+	}
+	return nil
+}
+
+func (a *attempt) environment() expand.Environ {
+	variables := append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1") // a crash is then quick
+	if a.LLC != "" {
+		if llc, err := filepath.EvalSymlinks(a.LLC); err == nil {
+			variables = append(variables, "PATH="+filepath.Dir(llc)+string(os.PathListSeparator)+os.Getenv("PATH"))
+		}
+	}
+	return expand.ListEnviron(variables...)
+}
+
+func (a *attempt) runLine(ctx context.Context, shell *interp.Runner, s *substituter, d directive) error {
+	command, err := s.expand(d.text)
+	if err != nil {
+		return err
+	}
+	a.command = command
+	fmt.Fprintf(&a.log, "$ %s\n", command)
+	program, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err != nil {
+		return err
+	}
+	err = shell.Run(ctx, program)
+	if status, ok := errors.AsType[interp.ExitStatus](err); ok {
+		return fmt.Errorf("the command exits with status %d", status)
+	}
+	return err
+}
+
+// expectationPath returns the name of the file that may hold the test's whole output.
+func (t *test) expectationPath() string {
+	return strings.TrimSuffix(t.path, filepath.Ext(t.path)) + ".expected"
+}
+
+// judge holds the attempt against all the test's expectations.
+func (a *attempt) judge() Result {
+	err := a.stopped()
+	if err == nil {
+		err = errors.Join(a.checkAnnotations(), a.checkOutput())
+	}
+	if skip, ok := errors.AsType[skipError](err); ok {
+		return Result{Verdict: Skipped, Reason: string(skip)}
+	} else if err != nil {
+		return Result{Verdict: Failed, Reason: strings.ReplaceAll(err.Error(), "\n", "; "), Log: a.log.String()}
+	}
+	return Result{Log: a.log.String()}
+}
+
+func (a *attempt) checkAnnotations() error {
+	if len(a.annotations) == 0 {
+		return nil
+	}
+	missing, unexpected := expected.Compare(a.annotations, a.findings)
+	for _, f := range missing {
+		fmt.Fprintf(&a.log, "%s:%d: expected, but not reported: %s: %s\n", a.path, f.Line, f.Severity, f.Message)
+	}
+	for _, f := range unexpected {
+		fmt.Fprintf(&a.log, "%s:%d: reported, but not expected: %s: %s\n", a.path, f.Line, f.Severity, f.Message)
+	}
+	if len(missing)+len(unexpected) > 0 {
+		return errors.New("the diagnostics are not the expected ones")
+	}
+	return nil
+}
+
+func (a *attempt) checkOutput() error {
+	name := a.expectationPath()
+	want, err := os.ReadFile(name)
+	if errors.Is(err, os.ErrNotExist) || err == nil && textfile.Same(string(want), a.stdout.String()) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	fmt.Fprint(&a.log, diff.Unified(name+"\texpected", name+"\tactual", textfile.Clean(string(want)), a.stdout.String()))
+	return fmt.Errorf("the output differs from %s", filepath.Base(name))
+}

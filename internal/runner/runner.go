@@ -1,0 +1,177 @@
+// Package runner runs tests that are written for LLVM's lit: files whose RUN lines
+// are shell commands.
+//
+// The shell is an interpreter inside this process, and so are mirrun, FileCheck and
+// not. A test that needs only those starts no process at all.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/mirrun/mirrun/internal/textfile"
+	"github.com/mirrun/mirrun/mir"
+)
+
+// A Runner runs tests, several at once if it is asked to. It must not be copied.
+type Runner struct {
+	Tools    Tools
+	LLC      string        // the absolute path of the llc that llc lines run, or "" to imitate it
+	Features []string      // those that hold beyond what the machine and llc give
+	Timeout  time.Duration // for each test; 0 for none
+	Update   bool          // rewrite the expectations of a test that fails
+
+	findFeatures sync.Once
+	features     []string
+}
+
+// Tools are the commands that run in this process.
+type Tools interface {
+	// Mirrun carries out a command line of mirrun's and returns its exit status.
+	Mirrun(Command) int
+	// LLC carries out a command line of llc's, or returns why it cannot.
+	LLC(Command) (status int, cannot error)
+}
+
+// A Command is a call of a tool from a RUN line.
+type Command struct {
+	Context        context.Context
+	Args           []string // without the tool's name
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Dir            string
+	Getenv         func(name string) string
+	Observe        func(*mir.Diagnostic) // is told of each diagnostic; may be nil
+}
+
+// Extensions returns those of the files in a folder that are tests.
+func Extensions() []string { return []string{".mir", ".ll"} }
+
+// A Verdict is how a test ended.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Passed         Verdict = iota
+	Updated                // it passes now that its expectations are rewritten
+	FailedAsMarked         // it is marked XFAIL
+	Skipped
+	Failed
+)
+
+func (v Verdict) String() string {
+	return [...]string{"passed", "updated", "failed as expected", "skipped", "failed"}[v]
+}
+
+// A Result is the outcome of one test.
+type Result struct {
+	Path    string
+	Verdict Verdict
+	Reason  string // one line, unless it passed
+	Log     string // the commands and what they said
+	Time    time.Duration
+}
+
+// Run runs the test in the file path.
+func (r *Runner) Run(ctx context.Context, path string) Result {
+	start := time.Now()
+	limited := ctx
+	if r.Timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeoutCause(ctx, r.Timeout, fmt.Errorf("no end after %v", r.Timeout))
+		defer cancel()
+	}
+	result := r.decide(limited, path)
+	if ctx.Err() != nil && result.Verdict == Failed {
+		result = Result{Verdict: Skipped, Reason: "interrupted"}
+	}
+	result.Path, result.Time = path, time.Since(start)
+	return result
+}
+
+func (r *Runner) decide(ctx context.Context, path string) Result {
+	t, err := load(path)
+	if err != nil {
+		return Result{Verdict: Failed, Reason: err.Error()}
+	}
+	marked, err := t.script.applies(r.knownFeatures)
+	if skip, ok := errors.AsType[skipError](err); ok {
+		return Result{Verdict: Skipped, Reason: string(skip)}
+	} else if err != nil {
+		return Result{Verdict: Failed, Reason: err.Error()}
+	}
+	result := r.attempt(ctx, t, false).judge()
+	switch {
+	case ctx.Err() != nil:
+	case marked && result.Verdict == Failed:
+		result.Verdict = FailedAsMarked
+	case marked && result.Verdict == Passed:
+		result.Verdict, result.Reason = Failed, "it is marked XFAIL, but passes"
+	case r.Update && result.Verdict == Failed:
+		return r.update(ctx, t)
+	}
+	return result
+}
+
+// A skipError says why a test cannot run here.
+type skipError string
+
+func (e skipError) Error() string { return string(e) }
+
+// A test is a file as it was read.
+type test struct {
+	path   string // absolute
+	saved  string // its bytes
+	text   string // clean
+	script script
+}
+
+func load(path string) (*test, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	contents, err := os.ReadFile(absolute)
+	if err != nil {
+		return nil, err
+	}
+	t := &test{path: absolute, saved: string(contents)}
+	t.text = textfile.Clean(t.saved)
+	t.script, err = parseScript(t.text)
+	return t, err
+}
+
+// RunAll runs the tests, jobs at a time. It calls finished as each ends, and report
+// in the order of paths, never two at once. Once ctx is done it starts no more.
+func (r *Runner) RunAll(ctx context.Context, paths []string, jobs int, finished func(), report func(Result)) {
+	var (
+		lock           sync.Mutex
+		next, reported int
+		results        = make([]*Result, len(paths))
+		workers        sync.WaitGroup
+	)
+	for range min(jobs, len(paths)) {
+		workers.Go(func() {
+			lock.Lock()
+			defer lock.Unlock()
+			for next < len(paths) && ctx.Err() == nil {
+				i := next
+				next++
+				lock.Unlock()
+				result := r.Run(ctx, paths[i])
+				lock.Lock()
+				finished()
+				for results[i] = &result; reported < len(paths) && results[reported] != nil; reported++ {
+					report(*results[reported])
+				}
+			}
+		})
+	}
+	workers.Wait()
+}
