@@ -7,6 +7,9 @@ type Hooks struct {
 	Rules      Rules
 	Ranges     Ranges
 	Convention Convention
+	Moves      Moves
+	Pseudos    Pseudos
+	Frame      Frame
 	Sleds      Sleds
 	Padding    Padding
 }

@@ -3,6 +3,7 @@ package verify
 import (
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/allocatable"
 	"github.com/mirrun/mirrun/internal/cfg"
 	"github.com/mirrun/mirrun/internal/irindex"
 	"github.com/mirrun/mirrun/mir"
@@ -73,20 +74,12 @@ func (v *verifier) checkLiveInList(b *mir.Block) {
 		return
 	}
 	for _, in := range b.LiveIns {
-		if v.isAllocatable(in.Reg) && !v.target.MayBeReserved(in.Reg) {
+		if allocatable.InAllocatableClass(v.target, in.Reg) && !v.target.MayBeReserved(in.Reg) {
 			v.errorf(in.Pos, "%s cannot be live into bb.%d while the function has PHIs", v.name(in.Reg), b.Number).
 				WithFix("copy it to a virtual register in the entry block")
 			return
 		}
 	}
-}
-
-// isAllocatable reports whether r is in a class that virtual registers may have.
-func (v *verifier) isAllocatable(r mir.Reg) bool {
-	if smallest := v.target.MinimalClass(r); smallest == nil || smallest.Allocatable {
-		return smallest != nil
-	}
-	return slices.ContainsFunc(v.target.Classes(), func(c *targets.Class) bool { return c.Allocatable && c.Contains(r) })
 }
 
 func (v *verifier) checkSuccessorList(b *mir.Block) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
+	"github.com/mirrun/mirrun/internal/allocatable"
 	"github.com/mirrun/mirrun/internal/machines"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -104,7 +105,7 @@ func (l *liveness) checkFlagsOut(b *mir.Block) {
 		for _, in := range e.To.LiveIns {
 			r := in.Reg
 			if r == mir.NoReg || l.physical.Test(uint(r)) || l.trusting || len(t.SubRegs(r))+len(t.SuperRegs(r)) > 0 ||
-				t.MayBeReserved(r) || l.isAllocatable(r) {
+				t.MayBeReserved(r) || allocatable.InAllocatableClass(t, r) {
 				continue
 			}
 			l.errorf(in.Pos, "%s is live into bb.%d, but holds no value at the end of its predecessor %s", l.name(r), e.To.Number, b)
