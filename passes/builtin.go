@@ -6,6 +6,10 @@ import (
 
 	"github.com/mirrun/mirrun/internal/verify"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/passes/internal/deadcode"
+	"github.com/mirrun/mirrun/passes/internal/fastalloc"
+	"github.com/mirrun/mirrun/passes/internal/pseudos"
+	"github.com/mirrun/mirrun/passes/internal/unssa"
 	"github.com/mirrun/mirrun/passes/internal/xray"
 )
 
@@ -20,6 +24,38 @@ func Builtin() []Pass {
 			Name:        "machineverifier",
 			Description: "Check that the function is well formed, even if verifying is turned off",
 			Run:         func(f *mir.Function, _ *Context) error { return verify.Function(f).Err() },
+		},
+		{
+			Name:        "dead-mi-elimination",
+			Description: "Remove instructions that have no effect and whose results are not read",
+			Run:         withoutContext(deadcode.Eliminate),
+		},
+		{
+			Name:        "phi-node-elimination",
+			Description: "Replace PHIs with copies",
+			Sets:        mir.NoPHIs,
+			Clears:      mir.IsSSA,
+			Run:         withoutContext(unssa.EliminatePHIs),
+		},
+		{
+			Name:        "twoaddressinstruction",
+			Description: "Give tied operands one register, by copying",
+			Clears:      mir.IsSSA,
+			Run:         rewriteTies,
+		},
+		{
+			Name:        "regallocfast",
+			Description: "Allocate registers a block at a time, as -O0 does",
+			Requires:    mir.NoPHIs,
+			Sets:        mir.NoVRegs,
+			Clears:      mir.IsSSA,
+			Run:         withoutContext(fastalloc.Allocate),
+		},
+		{
+			Name:        "postrapseudos",
+			Description: "Expand COPY and the other pseudo-instructions that outlive register allocation",
+			Requires:    mir.NoVRegs,
+			Run:         withoutContext(pseudos.Expand),
 		},
 		{
 			Name:        "fentry-insert",
@@ -73,4 +109,12 @@ func howToGain(missing mir.Properties) string {
 
 func withoutContext(run func(*mir.Function) error) func(*mir.Function, *Context) error {
 	return func(f *mir.Function, _ *Context) error { return run(f) }
+}
+
+func rewriteTies(f *mir.Function, c *Context) error {
+	if _, plain := f.Attribute("optnone"); c.LLCCompat && c.OptLevel > 0 && !plain {
+		return f.Unsupportedf(mir.NoPos, "twoaddressinstruction gives llc's result only at -O0: above that, llc also commutes and converts instructions").
+			WithFix("add -O0, or leave out -llc-compat")
+	}
+	return unssa.RewriteTies(f)
 }

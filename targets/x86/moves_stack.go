@@ -106,7 +106,7 @@ func (m machine) vectorSlotOpcodes(size int, aligned bool) (load, store string) 
 // isAlignedSlot reports whether slot's address will be a multiple of align. Whoever
 // makes a slot asks for more than the stack's alignment only if the frame can give it.
 func (m machine) isAlignedSlot(f *mir.Function, slot *mir.StackObject, align uint64) bool {
-	return slot.Align >= align && (m.StackAlignment() >= align || !slot.Fixed && !backend.HasAttribute(f, "no-realign-stack"))
+	return slot.Align >= align && (stackAlignment(f) >= align || !slot.Fixed && !backend.HasAttribute(f, "no-realign-stack"))
 }
 
 func (m machine) SlotAccess(in *mir.Instr) (backend.SlotAccess, bool) {
