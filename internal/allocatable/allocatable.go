@@ -20,6 +20,7 @@ type Registers struct {
 	CalleeSaved     []mir.Reg
 	KnowsConvention bool
 
+	f          *mir.Function
 	target     *targets.Target
 	reserved   bitset.BitSet // for this function alone
 	savedUnits bitset.BitSet
@@ -29,7 +30,7 @@ type Registers struct {
 // Of returns the registers of f.
 func Of(f *mir.Function) *Registers {
 	t, hooks := f.Target, machines.Hooks(f.Target)
-	r := &Registers{target: t, orders: map[*targets.Class][]mir.Reg{}}
+	r := &Registers{f: f, target: t, orders: map[*targets.Class][]mir.Reg{}}
 	r.CalleeSaved, r.KnowsConvention = hooks.CalleeSaved(f)
 	for _, saved := range r.CalleeSaved {
 		for _, unit := range t.Units(saved) {

@@ -1,0 +1,133 @@
+package fastalloc
+
+// There is no liveness analysis. Whether a value may cross the edge of a block is
+// guessed, on the safe side, from those of its defs and uses that are still virtual.
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// manyMentions is the count of defs or uses from which a value is taken to cross.
+const manyMentions = 8
+
+// mentions counts the instructions that still name a virtual register.
+type mentions struct {
+	crosses              bool
+	uses, localUses      int          // in the function, and those of them in the block
+	localDefs, laterDefs []*mir.Instr // in layout order
+	usedBeforeDefined    bool         // in the block
+}
+
+// eachVirtual calls visit once for each virtual register that in defines, or uses.
+func eachVirtual(in *mir.Instr, defs bool, visit func(mir.Reg)) {
+	for i := range in.Operands {
+		o := &in.Operands[i]
+		if o.Reg.IsVirtual() && o.IsDef() == defs &&
+			!slices.ContainsFunc(in.Operands[:i], func(p mir.Operand) bool { return p.Reg == o.Reg && p.IsDef() == defs }) {
+			visit(o.Reg)
+		}
+	}
+}
+
+func (a *allocator) survey() error {
+	for in := range a.f.Instrs() {
+		if err := a.check(in); err != nil {
+			return err
+		}
+		if !in.IsDebug() {
+			eachVirtual(in, false, func(r mir.Reg) { a.value(r).uses++ })
+			eachVirtual(in, true, func(r mir.Reg) { a.value(r).laterDefs = append(a.value(r).laterDefs, in) })
+		}
+	}
+	return nil
+}
+
+// check refuses what must be dealt with before allocation.
+func (a *allocator) check(in *mir.Instr) error {
+	const fix = "first run twoaddressinstruction"
+	if in.Is(targets.RegSequence) || in.Is(targets.InsertSubreg) {
+		return a.f.Errorf(in.Pos, "regallocfast cannot allocate %s", in.Op.Name).WithFix(fix)
+	}
+	for i := range in.Operands {
+		o := &in.Operands[i]
+		if def, tied := o.TiedDef(); tied && o.Reg != in.Operands[def].Reg && !o.Has(mir.Undef) {
+			return a.f.Errorf(cmp.Or(o.Pos, in.Pos), "%s and %s are tied, so they must be one register before allocation",
+				a.f.RegName(in.Operands[def].Reg), a.f.RegName(o.Reg)).WithFix(fix)
+		}
+	}
+	return nil
+}
+
+func (a *allocator) surveyBlock() {
+	for in := range a.block.Instrs() {
+		if in.IsDebug() {
+			continue
+		}
+		eachVirtual(in, false, func(r mir.Reg) {
+			v := a.value(r)
+			if v.localUses++; v.localUses == 1 {
+				v.usedBeforeDefined = len(v.localDefs) == 0
+			}
+		})
+		eachVirtual(in, true, func(r mir.Reg) {
+			v := a.value(r)
+			if len(v.localDefs) == 0 {
+				v.localDefs = v.laterDefs[:0]
+			}
+			v.localDefs, v.laterDefs = v.localDefs[:len(v.localDefs)+1], v.laterDefs[1:]
+		})
+	}
+}
+
+func (a *allocator) mayLiveOut(v *value) bool {
+	v.crosses = v.crosses || v.uses > v.localUses || v.localUses >= manyMentions ||
+		a.loops && (len(v.laterDefs) > 0 || len(v.localDefs) == 0 || v.localUses > 0 && v.usedBeforeDefined)
+	return v.crosses && len(a.block.Succs()) > 0
+}
+
+// noteUse remembers that v may come from a block that is allocated later, when this
+// use will no longer be seen.
+func (v *value) noteUse() {
+	v.crosses = v.crosses || len(v.laterDefs) > 0 || len(v.localDefs) >= manyMentions
+}
+
+// lastDefs yields the defs that are left, from the end of the function.
+func (v *value) lastDefs(yield func(*mir.Instr) bool) {
+	for _, defs := range [...][]*mir.Instr{v.laterDefs, v.localDefs} {
+		for _, in := range slices.Backward(defs) {
+			if !yield(in) {
+				return
+			}
+		}
+	}
+}
+
+// copiedFrom returns a physical register that v gets its value from through a few
+// copies, or NoReg.
+func (a *allocator) copiedFrom(v *value) mir.Reg {
+	const maxDefs, maxChain = 3, 4
+	tried := 0
+	for def := range v.lastDefs {
+		for range maxChain {
+			if !def.Is(targets.Copy) || def.Operands[0].Sub != 0 || def.Operands[1].Sub != 0 {
+				break
+			}
+			source := def.Operands[1].Reg
+			if source.IsPhysical() {
+				return source
+			} else if source == mir.NoReg || len(a.value(source).localDefs)+len(a.value(source).laterDefs) != 1 {
+				break
+			}
+			for def = range a.value(source).lastDefs {
+			}
+		}
+		if tried++; tried == maxDefs {
+			break
+		}
+	}
+	return mir.NoReg
+}
