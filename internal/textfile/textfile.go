@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +18,10 @@ const byteOrderMark = "\ufeff"
 
 // Clean returns text with LF line ends and no byte order mark.
 func Clean(text string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(text, byteOrderMark), "\r\n", "\n")
+	if text = strings.TrimPrefix(text, byteOrderMark); !strings.Contains(text, "\r") {
+		return text
+	}
+	return regexp.MustCompile(`(?m)\r+$`).ReplaceAllLiteralString(text, "")
 }
 
 // Same reports whether a and b differ only in how they were saved: in line ends,
