@@ -57,8 +57,7 @@ func (m machine) slotOpcodes(f *mir.Function, r mir.Reg, class *targets.Class, s
 	case size == 4 && is("fr16x") && m.HasFeature("avx512fp16"):
 		return "VMOVSHZrm_alt", "VMOVSHZmr"
 	case size == 4 && is("fr16x"):
-		move := m.byEncoding("MOVSS", "VMOVSS", "VMOVSSZ")
-		return move + "rm", move + "mr"
+		return "MOVSHPrm", "MOVSHPmr"
 	case size == 16 && is("vr128x"), size == 32 && is("vr256x"), size == 64 && is("vr512"):
 		return m.vectorSlotOpcodes(size, m.isAlignedSlot(f, slot, uint64(size)))
 
@@ -155,7 +154,7 @@ func bytesMoved(opcode string) int {
 		return 1
 	case "MOV16", "MOVSHZ":
 		return 2
-	case "MOV32", "MOVSS", "MOVSSZ":
+	case "MOV32", "MOVSHP", "MOVSS", "MOVSSZ":
 		return 4
 	case "MOV64", "MOVSD", "MOVSDZ", "MMX_MOVQ64":
 		return 8

@@ -68,6 +68,12 @@ func (m machine) readFlags(in *mir.Instr, bits string) {
 	}
 	in.InsertBefore(push)
 	m.become(in, "POP"+bits+"r")
+	// RDFLAGS64 says that it writes $esp. LLVM leaves that, and cannot read the result.
+	for i := range in.Operands {
+		if o := &in.Operands[i]; bits == "64" && o.Reg == m.R("esp") {
+			o.Reg = m.R("rsp")
+		}
+	}
 }
 
 // xorWithFrame mixes the address of the frame into a stack guard.

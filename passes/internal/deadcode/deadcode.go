@@ -92,11 +92,12 @@ type unitValue struct {
 }
 
 // sweep links the readers in b to the writers. Like LLVM, it takes what is live into
-// the block that was swept before to be live out of this one too.
+// the block that was swept before to be live out of this one too, and counts a debug
+// instruction as a reader of a physical register.
 func (e *eliminator) sweep(b *mir.Block, callers liveness.CallerValues) {
 	e.pinLiveOuts(b, callers)
 	for in := range b.Backward() {
-		if in.Flags&mir.Bundled != 0 || in.IsDebug() {
+		if in.Flags&mir.Bundled != 0 {
 			continue
 		}
 		var c *candidate

@@ -16,7 +16,7 @@ func hasNoEffect(in *mir.Instr) bool {
 		return false
 	}
 	switch {
-	case in.IsLabel(), in.Op.Name == "JUMP_TABLE_DEBUG_INFO",
+	case in.IsDebug(), in.IsLabel(), in.Op.Name == "JUMP_TABLE_DEBUG_INFO",
 		in.Has(targets.MayStore | targets.Call | targets.Terminator | targets.SideEffects),
 		in.Has(targets.MayRaiseFPException) && in.Flags&mir.NoFPExcept == 0,
 		in.Has(targets.MayLoad) && (len(in.Mem) == 0 || slices.ContainsFunc(in.Mem, isOrdered)):
