@@ -8,6 +8,7 @@ import (
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes/internal/deadcode"
 	"github.com/mirrun/mirrun/passes/internal/fastalloc"
+	"github.com/mirrun/mirrun/passes/internal/frame"
 	"github.com/mirrun/mirrun/passes/internal/pseudos"
 	"github.com/mirrun/mirrun/passes/internal/unssa"
 	"github.com/mirrun/mirrun/passes/internal/xray"
@@ -50,6 +51,14 @@ func Builtin() []Pass {
 			Sets:        mir.NoVRegs,
 			Clears:      mir.IsSSA,
 			Run:         withoutContext(fastalloc.Allocate),
+		},
+		{
+			Name:        "prologepilog",
+			Description: "Lay out the stack frame, add the prologue and epilogues, and resolve frame indices",
+			Requires:    mir.NoVRegs,
+			Run: func(f *mir.Function, c *Context) error {
+				return frame.Lower(f, frame.Options{Optimize: c.OptLevel > 0, LLCCompat: c.LLCCompat})
+			},
 		},
 		{
 			Name:        "postrapseudos",

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/mirrun/mirrun/internal/irindex"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -28,9 +29,11 @@ func HasVariableSizedObjects(f *mir.Function) bool {
 // MaxAlign returns the greatest alignment that f's header, attributes and objects ask for.
 func MaxAlign(f *mir.Function) uint64 {
 	align := max(f.Frame.MaxAlign, 1, askedAlignment(f))
-	for _, o := range f.Frame.Objects {
-		if o.StackID == mir.DefaultStack {
-			align = max(align, o.Align)
+	for _, objects := range [][]*mir.StackObject{f.Frame.Fixed, f.Frame.Objects} {
+		for _, o := range objects {
+			if o.StackID == mir.DefaultStack {
+				align = max(align, o.Align)
+			}
 		}
 	}
 	return align
@@ -47,4 +50,23 @@ func askedAlignment(f *mir.Function) uint64 {
 		return align
 	}
 	return 0
+}
+
+// NeedsCFI reports whether an unwinder or a debugger may have to walk f's frame.
+func NeedsCFI(f *mir.Function) bool {
+	if !HasAttribute(f, "nounwind") || HasAttribute(f, "uwtable") || irindex.FunctionOf(f.Module.IR, f.Name).HasPersonality() {
+		return true
+	}
+	ir := irindex.Open(f.Module.IR)
+	if _, ok := ir.ModuleFlag("Debug Info Version"); !ok {
+		return false
+	}
+	for n := range ir.MetadataNumbers() {
+		if ir.MetadataKind(n) == "DICompileUnit" {
+			if kind, _ := ir.MetadataField(n, "emissionKind"); kind != "NoDebug" && kind != "" {
+				return true
+			}
+		}
+	}
+	return false
 }

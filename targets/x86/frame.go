@@ -33,6 +33,9 @@ type frameNeeds struct {
 }
 
 func needsOf(f *mir.Function) frameNeeds {
+	if backend.HasAttribute(f, "naked") {
+		return frameNeeds{}
+	}
 	fr := &f.Frame
 	moves := backend.HasVariableSizedObjects(f) || fr.HasOpaqueSPAdjustment
 	realigns := backend.RealignsStack(f, stackAlignment(f))
