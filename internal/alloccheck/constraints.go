@@ -1,0 +1,84 @@
+package alloccheck
+
+import (
+	"slices"
+
+	"github.com/mirrun/mirrun/mir"
+)
+
+// checkConstraints judges the registers that one instruction was given, whatever they
+// hold. plain is after, with the operands of before.
+func (c *checker) checkConstraints(before, after, plain *mir.Instr) {
+	for i := range before.Operands {
+		want, have := &before.Operands[i], &plain.Operands[i]
+		if want.Reg.IsVirtual() && have.IsReg() {
+			c.checkRegister(before, i, have)
+		}
+		if def, tied := want.TiedDef(); tied && have.IsReg() && have.Reg != mir.NoReg && have.Reg != plain.Operands[def].Reg {
+			c.errorf(have.Pos, "%s is tied to the result in %s, so they must be one register", c.after.name(have), c.after.name(&plain.Operands[def]))
+		}
+		if want.IsDef() {
+			c.checkDef(before, after, plain, i)
+		}
+	}
+}
+
+// checkRegister judges have as the register of before's operand i.
+func (c *checker) checkRegister(before *mir.Instr, i int, have *mir.Operand) {
+	t, want := c.before.f.Target, &before.Operands[i]
+	fits := func(want *mir.Operand) bool {
+		if !want.Reg.IsVirtual() {
+			return false
+		}
+		class := c.before.f.VReg(want.Reg).Class
+		if want.Sub == 0 {
+			return class.Contains(have.Reg)
+		}
+		return slices.ContainsFunc(class.Regs, func(r mir.Reg) bool { return t.SubReg(r, want.Sub) == have.Reg })
+	}
+	x, y, commutable := t.CommutableOperands(before.Op)
+	switch {
+	case have.Reg.IsVirtual():
+		c.errorf(have.Pos, "%s has been given no register", c.after.name(have))
+	case c.after.isReserved(have.Reg) && !(have.IsUse() && t.IsConstant(have.Reg)):
+		c.errorf(have.Pos, "%s is reserved, so it cannot hold %s", c.after.name(have), c.before.name(want))
+	case !fits(want) && !(commutable && (i == x || i == y) && y < len(before.Operands) && fits(&before.Operands[x+y-i])):
+		c.errorf(have.Pos, "%s cannot hold %s, whose class is %s", c.after.name(have), c.before.name(want), c.before.f.VReg(want.Reg).Class.Name)
+	}
+}
+
+// checkDef looks for operands that must not share the register of the def at i.
+func (c *checker) checkDef(before, after, plain *mir.Instr, i int) {
+	def, reg := &before.Operands[i], &plain.Operands[i]
+	for j := range before.Operands {
+		other, have := &before.Operands[j], &plain.Operands[j]
+		if def.Reg == other.Reg || !def.Reg.IsVirtual() && !other.Reg.IsVirtual() || !c.overlap(reg, have) {
+			continue
+		}
+		tiedTo, tied := other.TiedDef()
+		if other.IsDef() && j > i {
+			c.errorf(have.Pos, "%s writes both %s and %s to %s", after.Op.Name, c.before.name(def), c.before.name(other), c.after.name(have))
+		} else if other.IsUse() && def.Has(mir.EarlyClobber) && !other.Has(mir.Undef) && !(tied && tiedTo == i) {
+			c.errorf(have.Pos, "%s should hold %s, but the early clobber of %s overwrites it", c.after.name(have), c.before.name(other), c.after.name(reg))
+		}
+	}
+}
+
+func (c *checker) overlap(a, b *mir.Operand) bool {
+	return a.Reg.IsPhysical() && b.Reg.IsPhysical() && c.after.f.Target.Overlap(a.Reg, b.Reg)
+}
+
+// checkFree judges the registers of an instruction of after that has no counterpart.
+func (c *checker) checkFree(in *mir.Instr) {
+	if in.IsDebug() {
+		return
+	}
+	for i := range in.Operands {
+		o := &in.Operands[i]
+		if o.Reg.IsVirtual() {
+			c.errorf(o.Pos, "%s has been given no register", c.after.name(o))
+		} else if class := c.after.f.Target.OperandClass(in.Op, i); o.Reg.IsPhysical() && class != nil && !class.Contains(o.Reg) && !c.after.isReserved(o.Reg) {
+			c.errorf(o.Pos, "%s needs a register of class %s here, not %s", in.Op.Name, class.Name, c.after.name(o))
+		}
+	}
+}

@@ -1,0 +1,183 @@
+// This file decides whether an instruction of after is one of before with its registers
+// assigned, and records what the pair reads and writes.
+
+package alloccheck
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// spell returns a text that equal operands of the two functions share, whatever their
+// numbering. Blocks and jump tables are compared elsewhere.
+func (s *side) spell(o *mir.Operand) string {
+	var value string
+	switch v := o.Value.(type) {
+	case nil, mir.Metadata, *mir.Block, *mir.JumpTable:
+	case *mir.StackObject:
+		if value = fmt.Sprint("stack", s.objects[v]); v.Fixed {
+			value = fmt.Sprint("fixed", v.Offset, v.Size)
+		}
+	case *mir.Constant:
+		value = v.Value
+	case mir.TypedInt:
+		value = fmt.Sprint(v.Bits, " ", v.Value)
+	case mir.RegMask:
+		value = v.Name
+		for r := mir.Reg(1); v.Name == "" && int(r) < s.f.Target.NumRegs(); r++ {
+			if v.Preserves(r) {
+				value += fmt.Sprint(r, " ")
+			}
+		}
+	default:
+		value = fmt.Sprintf("%#v", v)
+	}
+	if table, ok := o.Value.(*mir.JumpTable); ok {
+		value = fmt.Sprint("table", slices.Index(s.f.JumpTables.Tables, table))
+	}
+	return fmt.Sprint(o.Kind, o.Reg, o.Imm, o.TargetFlags, " ", value)
+}
+
+// unfold returns in as the register form, with its spill slot in place of the register,
+// or nil if its address is not the start of a spill slot.
+func (s *side) unfold(in *mir.Instr, form targets.MemoryForm) *mir.Instr {
+	at, replaced := form.Operand, 1
+	if form.TwoAddress {
+		at, replaced = 0, 2
+	}
+	end := at + replaced + len(form.Memory.Operands) - len(form.Register.Operands)
+	i := spillOperand(in)
+	if s.moves == nil || i < at || i >= end || end > len(in.Operands) {
+		return nil
+	}
+	slot, class := in.Operands[i].StackObject(), s.f.Target.OperandClass(form.Register, at)
+	if class == nil || len(class.Regs) == 0 || slot.Align < uint64(form.Align) {
+		return nil
+	}
+	reload, err := s.moves.Reload(s.f, class.Regs[0], class, slot)
+	if err != nil || !slices.EqualFunc(reload.Operands[1:reload.NumExplicit()], in.Operands[at:end],
+		func(a, b mir.Operand) bool { return s.spell(&a) == s.spell(&b) }) {
+		return nil
+	}
+	inSlot := slices.Repeat(in.Operands[i:i+1], replaced)
+	return &mir.Instr{Op: form.Register, Pos: in.Pos, Operands: slices.Concat(in.Operands[:at], inSlot, in.Operands[end:])}
+}
+
+// inFormOf returns after with the opcode of before, or nil if they do different things.
+func (c *checker) inFormOf(before, after *mir.Instr) *mir.Instr {
+	if before.Op.ID == after.Op.ID {
+		return after
+	}
+	for _, form := range c.before.f.Target.MemoryForms(before.Op) {
+		if form.Memory.ID == after.Op.ID && !form.NoFold {
+			if plain := c.after.unfold(after, form); plain != nil {
+				return plain
+			}
+		}
+	}
+	return nil
+}
+
+// match records a pair of instructions. It reports false if they are not a pair.
+func (c *checker) match(at point, before, after *mir.Instr) bool {
+	plain := c.inFormOf(before, after)
+	if plain == nil || len(plain.Operands) < len(before.Operands) || plain.NumExplicit() != before.NumExplicit() {
+		c.mismatch(before, after)
+		return false
+	}
+	for i := range before.Operands {
+		if want, have := &before.Operands[i], &plain.Operands[i]; !c.sameOperand(want, have, plain != after) && !c.commutes(before, plain, i) {
+			c.errorf(have.Pos, "this operand of %s is not what it was before allocation, at %s", after.Op.Name, c.where(want.Pos))
+			return false
+		}
+	}
+	c.checkConstraints(before, after, plain)
+	c.recordUses(at, before, after, plain)
+	c.recordDefs(at.at, before, after, plain)
+	return true
+}
+
+func (c *checker) mismatch(before, after *mir.Instr) {
+	if c.moves == nil && spillOperand(after) >= 0 {
+		c.report(c.after.f.Unsupportedf(after.Pos, "cannot recognize the spills and reloads of %s", c.after.f.Target.Name()))
+	} else if before == nil {
+		c.errorf(after.Pos, "this %s was not there before allocation", after.Op.Name)
+	} else {
+		c.errorf(after.Pos, "expected the %s of %s here, but found a different instruction", before.Op.Name, c.where(before.Pos))
+	}
+}
+
+// commutes reports whether operand i is one of two registers that may have changed places.
+func (c *checker) commutes(before, after *mir.Instr, i int) bool {
+	x, y, ok := c.before.f.Target.CommutableOperands(before.Op)
+	return ok && (i == x || i == y) && y < len(before.Operands) &&
+		c.sameOperand(&before.Operands[x], &after.Operands[y], true) && c.sameOperand(&before.Operands[y], &after.Operands[x], true)
+}
+
+func (c *checker) sameOperand(want, have *mir.Operand, folded bool) bool {
+	switch {
+	case want.Reg.IsVirtual():
+		return have.Reg != mir.NoReg && want.IsDef() == have.IsDef() || folded && have.StackObject() != nil
+	case want.Kind != have.Kind || want.Reg != have.Reg || want.Imm != have.Imm || want.IsDef() != have.IsDef():
+		return false
+	case want.Value == nil:
+		return want.TargetFlags == have.TargetFlags
+	case want.Block() != nil || have.Block() != nil:
+		return have.Block() != nil && c.blocks.target(have.Block()) == want.Block()
+	}
+	if table, ok := want.Value.(*mir.JumpTable); ok {
+		other, ok := have.Value.(*mir.JumpTable)
+		return ok && slices.EqualFunc(table.Blocks, other.Blocks, func(b, a *mir.Block) bool { return c.blocks.target(a) == b })
+	}
+	return c.before.spell(want) == c.after.spell(have)
+}
+
+func (c *checker) recordUses(at point, before, after, plain *mir.Instr) {
+	r := reading{point: at, instr: after}
+	x, y, commutable := c.before.f.Target.CommutableOperands(before.Op)
+	commutable = commutable && y < len(before.Operands) && before.Operands[x].IsUse() && before.Operands[y].IsUse()
+	for i := range before.Operands {
+		want := &before.Operands[i]
+		// No move writes a reserved register, so both functions keep the same in it.
+		if !want.IsUse() || want.Reg == mir.NoReg || want.Has(mir.Undef) || c.before.isReserved(want.Reg) && want.Reg == plain.Operands[i].Reg {
+			continue
+		}
+		r.straight = append(r.straight, use{want, &plain.Operands[i]})
+		if commutable && (i == x || i == y) {
+			r.swapped = append(r.swapped, use{want, &plain.Operands[x+y-i]})
+		} else if commutable {
+			r.swapped = append(r.swapped, use{want, &plain.Operands[i]})
+		}
+		// Masks are applied only to registers that have cells by then.
+		c.before.extent(want)
+		c.after.extent(&plain.Operands[i])
+	}
+	if len(r.straight) > 0 {
+		c.readings = append(c.readings, r)
+	}
+}
+
+func (c *checker) recordDefs(at moment, before, after, plain *mir.Instr) {
+	junk := c.junk(after)
+	// An added def of a super-register only tells liveness that its part is written.
+	for i := len(before.Operands); i < len(plain.Operands); i++ {
+		extra := &plain.Operands[i]
+		if extra.IsDef() && !slices.ContainsFunc(plain.Operands[:len(before.Operands)], func(o mir.Operand) bool { return o.IsDef() && c.overlap(&o, extra) }) {
+			c.copy(at, c.after.footprint(extra), junk)
+		}
+	}
+	for i := range before.Operands {
+		want, have := &before.Operands[i], &plain.Operands[i]
+		if mask := want.RegMask(); mask != nil {
+			c.before.calls = append(c.before.calls, call{at, mask, junk[0].cell})
+			c.after.calls = append(c.after.calls, call{at, mask, junk[0].cell})
+		} else if want.IsDef() {
+			result := c.result(after, want.Reg)
+			c.before.define(at, want, result, junk)
+			c.after.define(at, have, result, junk)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package passes_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/mirrun/mirrun/internal/alloccheck"
+	"github.com/mirrun/mirrun/internal/machines"
+	"github.com/mirrun/mirrun/internal/mirgen"
+	"github.com/mirrun/mirrun/internal/seeded"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/mirparse"
+	"github.com/mirrun/mirrun/mirprint"
+	"github.com/mirrun/mirrun/passes"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// An allocator is a pipeline from SSA form to physical registers.
+type allocator struct {
+	name     string
+	optLevel int
+	passes   []string
+}
+
+func allocators() []allocator {
+	return []allocator{
+		{"fast", 0, []string{"phi-node-elimination", "twoaddressinstruction", "regallocfast"}},
+	}
+}
+
+func (a allocator) allocate(t require.TestingT, text string) (before, after *mir.Function) {
+	parse := func(name string) *mir.Function {
+		m, err := mirparse.Parse(name, []byte(text), mirparse.Options{Target: targets.Spec{Triple: mirgen.Triple}})
+		require.NoError(t, err, text)
+		return m.Functions[0]
+	}
+	before, after = parse("before.mir"), parse("after.mir")
+	pipeline := passes.Pipeline{Settings: passes.Settings{OptLevel: a.optLevel, NoWarnings: true}}
+	for _, name := range a.passes {
+		pass, ok := passes.Lookup(name)
+		require.True(t, ok, name)
+		pipeline.Passes = append(pipeline.Passes, pass)
+	}
+	_, err := pipeline.Run(after.Module)
+	require.NoError(t, err, text)
+	return before, after
+}
+
+func TestAllocationKeepsEveryValue(t *testing.T) {
+	for _, a := range allocators() {
+		t.Run(a.name, func(t *testing.T) {
+			seeded.Check(t, func(t *rapid.T) {
+				text := mirgen.Function().Draw(t, "function")
+				before, after := a.allocate(t, text)
+				if err := alloccheck.Check(before, after).Err(); err != nil {
+					t.Fatalf("%v\n%s\n%s", err, text, mirprint.Function(after, mirprint.Simplified))
+				}
+			})
+		})
+	}
+}
+
+func TestCheckerRefusesDroppedSpill(t *testing.T) {
+	const acrossCall = `---
+name: f
+tracksRegLiveness: true
+body: |
+  bb.0:
+    liveins: $xmm0
+    %0:vr128 = COPY $xmm0
+    CALL64pcrel32 &callee, csr_64, implicit $rsp, implicit $ssp
+    $xmm0 = COPY %0
+    RET 0, $xmm0
+`
+	for _, a := range allocators() {
+		t.Run(a.name, func(t *testing.T) {
+			before, after := a.allocate(t, acrossCall)
+			require.Empty(t, alloccheck.Check(before, after))
+			for in := range after.Instrs() {
+				if access, ok := machines.Hooks(after.Target).Moves.SlotAccess(in); ok && access.IsStore {
+					in.Erase()
+				}
+			}
+			require.ErrorContains(t, alloccheck.Check(before, after).Err(), "a spill slot that was not written")
+		})
+	}
+}
