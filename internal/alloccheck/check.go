@@ -71,7 +71,7 @@ func (c *checker) proveReadings() {
 			}
 		}
 		c.errorf(cmp.Or(wrong.have.Pos, r.instr.Pos), "%s should read the value of %s from %s, which may hold %s",
-			r.instr.Op.Name, c.before.name(wrong.want), c.after.name(wrong.have), c.describe(p.origin(refuted.have, refuted.point)))
+			r.instr.Op.Name, c.before.name(wrong.want), c.after.name(wrong.have), c.describe(p.origin(refuted.have, refuted.point), wrong.want))
 	}
 }
 
@@ -91,11 +91,11 @@ func (c *checker) firstWrong(p *prover, at point, uses []use) (*use, goal) {
 	return nil, goal{}
 }
 
-// describe says what value a cell of after is, or has on entry.
-func (c *checker) describe(origin *cell) string {
+// describe says what value a cell of after is, or has on entry. It stands where want should.
+func (c *checker) describe(origin *cell, want *mir.Operand) string {
 	switch {
 	case origin.kind == registerCell:
-		return fmt.Sprintf("what %s had on entry", c.after.f.RegName(origin.reg))
+		return fmt.Sprintf("what %s had on entry", c.after.f.RegName(c.asWideAs(origin.reg, want)))
 	case origin.kind == variableCell:
 		return "the contents of a spill slot that was not written"
 	case origin.maker == nil:
@@ -111,6 +111,20 @@ func (c *checker) describe(origin *cell) string {
 		return "the constant of the " + maker
 	}
 	return "what is left by the " + maker
+}
+
+// asWideAs returns the super-register of r that has the width of want, or else r.
+func (c *checker) asWideAs(r mir.Reg, want *mir.Operand) mir.Reg {
+	var bits int32
+	for _, piece := range c.before.extent(want) {
+		bits += piece.bits
+	}
+	for _, super := range c.before.f.Target.SuperRegs(r) {
+		if c.layouts.of(super).bits == bits {
+			return super
+		}
+	}
+	return r
 }
 
 func (c *checker) where(inBefore mir.Pos) mir.Position {

@@ -40,7 +40,7 @@ func (c *checker) checkRegister(before *mir.Instr, i int, have *mir.Operand) {
 	switch {
 	case have.Reg.IsVirtual():
 		c.errorf(have.Pos, "%s has been given no register", c.after.name(have))
-	case c.after.isReserved(have.Reg) && !(have.IsUse() && t.IsConstant(have.Reg)):
+	case have.IsDef() && c.after.isReserved(have.Reg): // a use may read one that before has copied
 		c.errorf(have.Pos, "%s is reserved, so it cannot hold %s", c.after.name(have), c.before.name(want))
 	case !fits(want) && !(commutable && (i == x || i == y) && y < len(before.Operands) && fits(&before.Operands[x+y-i])):
 		c.errorf(have.Pos, "%s cannot hold %s, whose class is %s", c.after.name(have), c.before.name(want), c.before.f.VReg(want.Reg).Class.Name)

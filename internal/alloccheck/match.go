@@ -106,7 +106,11 @@ func (c *checker) mismatch(before, after *mir.Instr) {
 	} else if before == nil {
 		c.errorf(after.Pos, "this %s was not there before allocation", after.Op.Name)
 	} else {
-		c.errorf(after.Pos, "expected the %s of %s here, but found a different instruction", before.Op.Name, c.where(before.Pos))
+		what := "instruction, " + after.Op.Name
+		if before.Op.ID == after.Op.ID {
+			what = "number of operands"
+		}
+		c.errorf(after.Pos, "expected the %s of %s here, but found a different %s", before.Op.Name, c.where(before.Pos), what)
 	}
 }
 
