@@ -131,7 +131,10 @@ func (c *checker) pairBlocks() bool {
 func (c *checker) sameEdges(b *mir.Block) bool {
 	old, out := c.blocks[b.ID()], exit(b)
 	if old == nil {
-		return out == b.Succs()[0].To
+		last := b.Preds()[0].Last()
+		inTable := func(table *mir.JumpTable) bool { return slices.Contains(table.Blocks, b) }
+		bypassed := last != nil && last.Op.Has(targets.IndirectBranch) && !slices.ContainsFunc(c.after.f.JumpTables.Tables, inTable)
+		return out == b.Succs()[0].To && !bypassed
 	}
 	want, have := map[*mir.Block]bool{}, map[*mir.Block]bool{}
 	for _, edge := range old.Succs() {

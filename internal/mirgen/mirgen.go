@@ -83,7 +83,7 @@ func (g *generator) text() string {
 
 func (g *generator) newBlock() *block {
 	g.labels++
-	return &block{name: fmt.Sprint("%bb.", g.labels-1)}
+	return &block{name: fmt.Sprintf("%%bb.%d", g.labels-1)}
 }
 
 func (g *generator) start(b *block)  { g.blocks = append(g.blocks, b) }
@@ -96,7 +96,7 @@ func (g *generator) emit(format string, args ...any) {
 
 func (g *generator) newReg() string {
 	g.regs++
-	return fmt.Sprint("%", g.regs-1)
+	return fmt.Sprintf("%%%d", g.regs-1)
 }
 
 // define emits an instruction with one result, and brings that into scope.
