@@ -146,12 +146,10 @@ func (x *sysVFrame) stackMove(in *mir.Instr, n int64) (amount int64, ok bool) {
 		return 0, false
 	}
 	by := in.Operands[2]
-	switch address := in.Operands[1:]; {
-	case in.Op.Name == "ADD64ri32":
-	case in.Op.Name == "SUB64ri32":
+	switch in.Op.Name {
+	case "ADD64ri32":
+	case "SUB64ri32":
 		by.Imm = -by.Imm
-	case in.Op.Name == "LEA64r" && address[addressIndex].Reg == mir.NoReg && address[addressSegment].Reg == mir.NoReg:
-		by = address[addressOffset]
 	default:
 		return 0, false
 	}

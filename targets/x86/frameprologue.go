@@ -54,7 +54,8 @@ func (x *sysVFrame) Prologue(b *mir.Block) error {
 	if x.hasRedZone() {
 		size = max(x.pushedSize(), size-redZoneSize)
 	}
-	fr.StackSize, fr.OffsetAdjustment = uint64(size), -size
+	// llc reads no more than 32 bits of offsetAdjustment, which only CodeView uses.
+	fr.StackSize, fr.OffsetAdjustment = uint64(size), int64(int32(-size))
 	locals := size - x.pushedSize()
 
 	c := backend.Cursor{Block: b, Before: b.First()}
@@ -82,7 +83,7 @@ func (x *sysVFrame) Prologue(b *mir.Block) error {
 			return x.f.Unsupportedf(mir.NoPos, "prologepilog does not support a stack alignment above 2 GiB")
 		}
 		locals = backend.AlignUp(locals, align)
-		fr.OffsetAdjustment = -locals
+		fr.OffsetAdjustment = int64(int32(-locals))
 		c.Add(mir.FrameSetup, x.arithmetic("AND64ri32", mir.Imm(-int64(align))))
 	}
 	if err := x.allocate(c, locals); err != nil {

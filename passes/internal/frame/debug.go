@@ -74,7 +74,7 @@ func relocateDebugValue(in *mir.Instr, i int, base mir.Reg, offset int64) error 
 		return in.Block().Function().Errorf(in.Pos, "%s has no !DIExpression to hold the offset of its frame index", in.Op.Name)
 	}
 	size := in.Operands[i].StackObject().Size
-	in.Operands[i] = mir.Use(base).With(mir.DebugUse)
+	in.Operands[i] = mir.Use(base)
 	if in.Is(targets.DbgValueList) {
 		in.Operands[listExpression].Value = &mir.DIExpression{Terms: e.afterArgument(uint64(i-listFirstLocation), offsetTerms(offset))}
 		return nil
@@ -83,7 +83,7 @@ func relocateDebugValue(in *mir.Instr, i int, base mir.Reg, offset int64) error 
 	isAddress := !indirect && !e.computes() // the variable is a pointer to the object
 	if indirect && e.find(opStackValue) >= 0 {
 		e = slices.Concat(expression{{Keyword: "DW_OP_deref_size"}, {Number: size}}, e)
-		in.Operands[valueIndirection] = mir.Use(mir.NoReg).With(mir.DebugUse)
+		in.Operands[valueIndirection] = mir.Use(mir.NoReg)
 	}
 	if isAddress && offset != 0 {
 		end := e.find(opFragment)
