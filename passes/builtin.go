@@ -8,6 +8,7 @@ import (
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes/internal/deadcode"
 	"github.com/mirrun/mirrun/passes/internal/fastalloc"
+	"github.com/mirrun/mirrun/passes/internal/fold"
 	"github.com/mirrun/mirrun/passes/internal/frame"
 	"github.com/mirrun/mirrun/passes/internal/pseudos"
 	"github.com/mirrun/mirrun/passes/internal/unssa"
@@ -30,6 +31,19 @@ func Builtin() []Pass {
 			Name:        "dead-mi-elimination",
 			Description: "Remove instructions that have no effect and whose results are not read",
 			Run:         withoutContext(deadcode.Eliminate),
+		},
+		{
+			Name:        "unfold-mem",
+			Description: "Give each operand in memory a load or store of its own",
+			Requires:    mir.IsSSA,
+			Run:         func(f *mir.Function, c *Context) error { return fold.Unfold(f, c.explainer()) },
+		},
+		{
+			Name:        "fold-mem",
+			Description: "Fold loads into their users and stores into their producers",
+			Run: func(f *mir.Function, c *Context) error {
+				return fold.Fold(f, fold.Options{AllUsers: c.FoldAllUsers, Explain: c.explainer()})
+			},
 		},
 		{
 			Name:        "phi-node-elimination",

@@ -43,6 +43,12 @@ type Settings struct {
 
 	// WarningsAreErrors makes an error of every warning that is not dropped.
 	WarningsAreErrors bool
+
+	// Remarks asks the built-in passes to explain what they leave undone.
+	Remarks bool
+
+	// FoldAllUsers has fold-mem put a load into each of its users, on any target.
+	FoldAllUsers bool
 }
 
 // A Context connects a pass to the run that it is part of. It serves one
@@ -81,4 +87,12 @@ func (c *Context) reportAs(severity mir.Severity, d *mir.Diagnostic) *mir.Diagno
 	d.Severity = severity
 	c.Report(d)
 	return d
+}
+
+// explainer returns what reports the remarks of a built-in pass, or nil if none are wanted.
+func (c *Context) explainer() func(mir.Pos, string) {
+	if !c.Remarks {
+		return nil
+	}
+	return func(pos mir.Pos, message string) { c.Remarkf(pos, "%s", message) }
 }

@@ -32,6 +32,8 @@ func TestProgramsRun(t *testing.T) {
 	}{
 		{"frames.c", "x86_64", "-O0", []stand{fastStand, lowerStand}},
 		{"frames.c", "x86_64", "-O2", []stand{frameStand}},
+		{"aliasing.c", "x86_64", "-O2", []stand{{"dead-mi-elimination,1", "unfold-mem", "peephole-opt"}}},
+		{"aliasing.c", "x86_64", "-O2", []stand{{"dead-mi-elimination,1", "unfold-mem,fold-mem", "peephole-opt"}}},
 	} {
 		t.Run(strings.Join([]string{c.program, c.arch, c.level, c.stands[0].passes}, " "), func(t *testing.T) {
 			t.Parallel()
@@ -72,7 +74,7 @@ func (b builder) llc(input []byte, args ...string) []byte {
 
 func (b builder) mirrun(input []byte, passes string) []byte {
 	var output, messages bytes.Buffer
-	args := []string{b.level, "-run-pass", passes}
+	args := []string{b.level, "-run-pass", passes, "-fold-all-users"}
 	require.Zero(b, cli.Main(cli.Invocation{Args: args, Stdin: bytes.NewReader(input), Stdout: &output, Stderr: &messages, Getenv: os.Getenv}), "%s", &messages)
 	return output.Bytes()
 }

@@ -3,8 +3,10 @@ package passes_test
 import (
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -19,10 +21,20 @@ var onX86 = mirparse.Options{Target: targets.Spec{Triple: "x86_64-linux-gnu"}}
 
 const start = "---\nname: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    liveins: $edi\n    %0:gr32 = COPY $edi\n"
 
-// Each shape is the text before, the text that is repeated with %[1]d and %[2]d for
+// A shape is the text before, the text that is repeated with %[1]d and %[2]d for
 // its number and the one before, and the text after.
-var shapes = []struct{ name, before, each, after string }{
-	{"instructions", start, "    %%%[1]d:gr32 = ADD32rr %%%[2]d, %%0, implicit-def dead $eflags\n", "    RET 0\n"},
+type shape struct{ name, before, each, after string }
+
+func (s shape) text(n int) []byte {
+	text := []byte(s.before)
+	for i := range n {
+		text = fmt.Appendf(text, s.each, i+1, i)
+	}
+	return append(text, s.after...)
+}
+
+var shapes = []shape{
+	{"instructions", start, "    %%%[1]d:gr32 = ADD32rm %%%[2]d, $rsp, 1, $noreg, 8, $noreg, implicit-def dead $eflags :: (load (s32))\n    MOV32mr $rsp, 1, $noreg, 8, $noreg, %%0\n", "    RET 0\n"},
 	{"blocks", start, "  bb.%[1]d:\n    %%%[1]d:gr32 = ADD32rr %%%[2]d, %%0, implicit-def $eflags\n    JCC_1 %%bb.%[1]d, 4, implicit $eflags\n", "  bb.999999:\n    RET 0\n"},
 	{"functions", "", "---\nname: f%[1]d_%[2]d\nbody: |\n  bb.0:\n    RET64\n", ""},
 }
@@ -31,11 +43,7 @@ var shapes = []struct{ name, before, each, after string }{
 func BenchmarkScaling(b *testing.B) {
 	for _, shape := range shapes {
 		for _, n := range []int{10_000, 100_000} {
-			text := []byte(shape.before)
-			for i := range n {
-				text = fmt.Appendf(text, shape.each, i+1, i)
-			}
-			text = append(text, shape.after...)
+			text := shape.text(n)
 			b.Run(fmt.Sprint(shape.name, "/", n), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
@@ -47,6 +55,41 @@ func BenchmarkScaling(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkPasses shows the same of each pass alone, on what those before it leave.
+func BenchmarkPasses(b *testing.B) {
+	for _, shape := range shapes[:2] {
+		for _, list := range []string{
+			"dead-mi-elimination", "unfold-mem,fold-mem",
+			"phi-node-elimination,twoaddressinstruction,regallocfast,prologepilog,postrapseudos",
+		} {
+			for _, n := range []int{5_000, 50_000} {
+				b.Run(fmt.Sprint(shape.name, "/", strings.Split(list, ",")[0], "/", n), func(b *testing.B) {
+					timePasses(b, shape.text(n), strings.Split(list, ","))
+				})
+			}
+		}
+	}
+}
+
+func timePasses(b *testing.B, text []byte, names []string) {
+	spent := make([]time.Duration, len(names))
+	for b.Loop() {
+		m, err := mirparse.Parse("t.mir", text, onX86)
+		require.NoError(b, err)
+		for i, name := range names {
+			pass, _ := passes.Lookup(name)
+			runtime.GC()
+			start := time.Now()
+			_, err := passes.Pipeline{Passes: []passes.Pass{pass}, Settings: passes.Settings{NoVerify: true}}.Run(m)
+			spent[i] += time.Since(start)
+			require.NoError(b, err)
+		}
+	}
+	for i, name := range names {
+		b.ReportMetric(spent[i].Seconds()*1000/float64(b.N), "ms/"+name)
 	}
 }
 

@@ -10,6 +10,7 @@ type Hooks struct {
 	Moves      Moves
 	Pseudos    Pseudos
 	Frame      Frame
+	Forms      Forms
 	Sleds      Sleds
 	Padding    Padding
 }

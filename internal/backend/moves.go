@@ -36,3 +36,8 @@ type Pseudos interface {
 	// Expand replaces or rewrites in, and reports whether it was one of them.
 	Expand(in *mir.Instr) (expanded bool, err error)
 }
+
+// WholeSlot returns the memory operand of a load or store of all of slot.
+func WholeSlot(direction mir.MemFlags, slot *mir.StackObject) []mir.MemOperand {
+	return []mir.MemOperand{{Flags: direction, Type: mir.Scalar(8 * int(slot.Size)), Base: slot, BaseAlign: max(slot.Align, 1)}}
+}

@@ -22,8 +22,8 @@ func show(t *testing.T, triple, name string) (string, error) {
 func TestWrite(t *testing.T) {
 	for _, c := range []struct{ triple, name, want string }{
 		{"x86_64", "ADD32rr", "operand 0 def gr32 operand 1 gr32, tied to 0 operand 2 gr32 implicit defs $eflags"},
-		{"x86_64", "ADD32rr", "memory form ADD32rm: operand 2, load"},
-		{"x86_64", "ADD32mr", "register form ADD32rr: operand 0, load, store"},
+		{"x86_64", "ADD32rr", "form ADD32rm: register = register, memory"},
+		{"x86_64", "ADD32mr", "operation ADD32 form ADD32rr: register = register, register"},
 		{"x86_64", "G_ZEXT", "operand 0 def generic type 0 operand 1 generic type 1"},
 		{"x86_64", "$eax", "$ax (sub_16bit)"},
 		{"x86_64", "RBP", "64 bits, reserved in some functions DWARF number 6"},

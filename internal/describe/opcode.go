@@ -2,7 +2,10 @@ package describe
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/internal/machines"
 	"github.com/mirrun/mirrun/targets"
 )
 
@@ -21,11 +24,13 @@ func opcode(t *targets.Target, op *targets.Opcode) string {
 	if i, j, ok := t.CommutableOperands(op); ok {
 		s.row("commutes", fmt.Sprintf("operands %d and %d", i, j))
 	}
-	for _, form := range t.MemoryForms(op) {
-		s.row("memory form", form.Memory.Name+": "+access(form))
-	}
-	if form, ok := t.RegisterForm(op); ok {
-		s.row("register form", form.Register.Name+": "+access(form))
+	if forms := machines.Hooks(t).Forms; forms != nil {
+		for i, form := range forms.FormsOf(op) {
+			if i == 0 {
+				s.row("operation", form.Operation)
+			}
+			s.row("form", form.Op.Name+": "+places(form))
+		}
 	}
 	return s.String()
 }
@@ -65,12 +70,17 @@ func operandKind(info targets.OperandInfo, class *targets.Class) string {
 	}
 }
 
-func access(form targets.MemoryForm) string {
-	n := notes{fmt.Sprint("operand ", form.Operand)}
-	n.add(form.Load, "load")
-	n.add(form.Store, "store")
-	n.add(form.Align > 1, fmt.Sprint("aligned to ", form.Align))
-	n.add(form.NoFold, "LLVM does not fold it")
-	n.add(form.NoUnfold, "LLVM does not unfold it")
-	return n.String()
+// places shows where a form has each operand, as in "memory = memory, register".
+func places(form *backend.Form) string {
+	kinds := make([]string, len(form.Places))
+	for i, p := range form.Places {
+		if kinds[i] = p.Kind.String(); p.Align > 1 {
+			kinds[i] += fmt.Sprint(" aligned to ", p.Align)
+		}
+	}
+	text := strings.Join(kinds[form.Results:], ", ")
+	if form.Results > 0 {
+		text = strings.TrimSpace(strings.Join(kinds[:form.Results], ", ") + " = " + text)
+	}
+	return text
 }

@@ -9,31 +9,28 @@ import (
 )
 
 func (m machine) Spill(f *mir.Function, src mir.Operand, class *targets.Class, slot *mir.StackObject) (*mir.Instr, error) {
-	_, store := m.slotOpcodes(f, src.Reg, class, slot)
-	if store == "" {
-		return nil, f.Unsupportedf(mir.NoPos, "spilling a register of class %s is not supported", class.Name)
-	}
-	in := m.Instr(store, mir.Ref(slot), mir.Imm(1), mir.Use(mir.NoReg), mir.Imm(0), mir.Use(mir.NoReg), src)
-	in.Mem = wholeSlot(mir.Store, slot)
-	return in, nil
+	return m.slotTransfer(f, src, class, slot, mir.Store)
 }
 
 func (m machine) Reload(f *mir.Function, dst mir.Reg, class *targets.Class, slot *mir.StackObject) (*mir.Instr, error) {
-	load, _ := m.slotOpcodes(f, dst, class, slot)
-	if load == "" {
-		return nil, f.Unsupportedf(mir.NoPos, "reloading a register of class %s is not supported", class.Name)
+	return m.slotTransfer(f, mir.Def(dst), class, slot, mir.Load)
+}
+
+func (m machine) slotTransfer(f *mir.Function, reg mir.Operand, class *targets.Class, slot *mir.StackObject, direction mir.MemFlags) (*mir.Instr, error) {
+	align := uint64(1)
+	if size, _ := m.SpillSize(class); size >= 16 && m.isAlignedSlot(f, slot, uint64(size)) {
+		align = uint64(size)
 	}
-	in := m.Instr(load, mir.Def(dst), mir.Ref(slot), mir.Imm(1), mir.Use(mir.NoReg), mir.Imm(0), mir.Use(mir.NoReg))
-	in.Mem = wholeSlot(mir.Load, slot)
+	in := m.Transfer(reg, class, m.Addressing().SlotAddress(slot), align)
+	if in == nil {
+		return nil, f.Unsupportedf(mir.NoPos, "mirrun does not handle spilling a register of class %s", class.Name)
+	}
+	in.Mem = backend.WholeSlot(direction, slot)
 	return in, nil
 }
 
-func wholeSlot(flags mir.MemFlags, slot *mir.StackObject) []mir.MemOperand {
-	return []mir.MemOperand{{Flags: flags, Type: mir.Scalar(8 * int(slot.Size)), Base: slot, BaseAlign: max(slot.Align, 1)}}
-}
-
-// slotOpcodes returns the load and the store for r, or "" for both.
-func (m machine) slotOpcodes(f *mir.Function, r mir.Reg, class *targets.Class, slot *mir.StackObject) (load, store string) {
+// transferOpcodes returns the load and the store for r, or "" for both.
+func (m machine) transferOpcodes(r mir.Reg, class *targets.Class, aligned bool) (load, store string) {
 	size, _ := m.SpillSize(class)
 	is := func(name string) bool { return m.Class(name).HasSubClass(class) }
 	switch {
@@ -59,7 +56,7 @@ func (m machine) slotOpcodes(f *mir.Function, r mir.Reg, class *targets.Class, s
 	case size == 4 && is("fr16x"):
 		return "MOVSHPrm", "MOVSHPmr"
 	case size == 16 && is("vr128x"), size == 32 && is("vr256x"), size == 64 && is("vr512"):
-		return m.vectorSlotOpcodes(size, m.isAlignedSlot(f, slot, uint64(size)))
+		return m.vectorSlotOpcodes(size, aligned)
 
 	case size == 2 && is("vk16"):
 		return m.maskMove("KMOVWkm"), m.maskMove("KMOVWmk")
@@ -109,23 +106,7 @@ func (m machine) isAlignedSlot(f *mir.Function, slot *mir.StackObject, align uin
 }
 
 func (m machine) SlotAccess(in *mir.Instr) (backend.SlotAccess, bool) {
-	if len(in.Op.Operands) != addressLength+1 || len(in.Operands) <= addressLength {
-		return backend.SlotAccess{}, false
-	}
-	access, address := backend.SlotAccess{}, in.Operands[1:]
-	if in.Op.NumDefs == 0 {
-		access, address = backend.SlotAccess{Operand: addressLength, IsStore: true}, in.Operands
-	}
-	value, offset := &in.Operands[access.Operand], &address[addressOffset]
-	access.Slot = address[addressBase].StackObject()
-	if access.Slot == nil || !value.IsReg() || value.Sub != 0 || !offset.IsImm() || offset.Imm != 0 ||
-		address[addressScale].Imm != 1 || address[addressIndex].Reg != mir.NoReg || address[addressSegment].Reg != mir.NoReg {
-		return backend.SlotAccess{}, false
-	}
-	if access.Bytes = bytesMoved(in.Op.Name); access.Bytes == 0 {
-		return backend.SlotAccess{}, false
-	}
-	return access, true
+	return backend.SlotAccessOf(m, in)
 }
 
 // bytesMoved returns the size of a plain load or store, and 0 for any other opcode.
