@@ -14,9 +14,9 @@ import (
 // unknown target is the file's fault only if the file named it.
 func chooseTarget(m *mir.Module, spec targets.Spec) (*targets.Target, error) {
 	text, named := m.Source.Text, ""
-	if ir := irindex.Open(m.IR); spec.Triple == "" && ir.Triple != "" {
+	if ir := irindex.Open(m.IR); spec.Triple == "" && ir.Triple != "" && !isDescribed(spec) {
 		spec.Triple, named = ir.Triple, ir.Triple
-	} else if spec.Triple == "" && spec.Arch == "" {
+	} else if spec.Triple == "" && spec.Arch == "" && !isDescribed(spec) {
 		run := runline.Target(text)
 		spec.Triple, spec.Arch, named = run.Triple, run.Arch, cmp.Or(run.Arch, run.Triple)
 		spec.CPU, spec.Features = cmp.Or(spec.CPU, run.CPU), cmp.Or(spec.Features, run.Features)
@@ -29,4 +29,9 @@ func chooseTarget(m *mir.Module, spec targets.Spec) (*targets.Target, error) {
 		}}
 	}
 	return t, err
+}
+
+// isDescribed reports whether spec names a description, which has a triple of its own.
+func isDescribed(spec targets.Spec) bool {
+	return strings.HasSuffix(spec.File, ".yaml") || strings.HasSuffix(spec.File, ".yml")
 }

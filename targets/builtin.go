@@ -93,7 +93,7 @@ var builtins = [...]builtin{
 	{name: "xtensa", dump: &xtensaDump},
 }
 
-// Names lists the built-in machines. Each name also serves as [Spec.Arch].
+// Names lists LLVM's machines. Each name also serves as [Spec.Arch].
 func Names() []string {
 	names := make([]string, len(builtins))
 	for i := range builtins {

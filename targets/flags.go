@@ -1,6 +1,10 @@
 package targets
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mirrun/mirrun/internal/targetdata"
+)
 
 // OpcodeFlags is a set of properties of an opcode.
 type OpcodeFlags uint64
@@ -40,19 +44,10 @@ const (
 	FrameDestroy                                // closes a call frame
 )
 
-var flagNames = [...]string{
-	"generic", "variadic", "variadic-defs", "optional-def", "pseudo", "meta",
-	"return", "eh-scope-return", "call", "barrier", "terminator", "branch",
-	"indirect-branch", "compare", "move-imm", "move-reg", "delay-slot", "foldable-as-load",
-	"may-load", "may-store", "may-raise-fp-exception", "predicable", "not-duplicable", "side-effects",
-	"commutable", "rematerializable", "cheap-as-move", "convergent", "trap", "frame-setup",
-	"frame-destroy",
-}
-
 // String lists the flags: "call, may-load".
 func (f OpcodeFlags) String() string {
 	var names []string
-	for bit, name := range flagNames {
+	for bit, name := range targetdata.FlagNames {
 		if f>>bit&1 != 0 {
 			names = append(names, name)
 		}

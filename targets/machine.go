@@ -6,15 +6,17 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
+	"github.com/mirrun/mirrun/internal/machinedesc"
 	"github.com/mirrun/mirrun/internal/targetdata"
 )
 
 // A machine holds the facts that all its subtargets share, each decoded from
 // the source when it is first asked for.
 type machine struct {
-	source targetdata.Source
-	name   string
-	arches []string
+	source      targetdata.Source
+	description *machinedesc.Description // or nil, for a machine of LLVM's
+	name        string
+	arches      []string
 
 	opcodes, registers, subIndices, classes, banks, masks, features *names
 

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mirrun/mirrun/internal/targetdata"
+	"github.com/mirrun/mirrun/internal/machinedesc"
 )
 
 // A Spec chooses a target, as llc's flags do.
@@ -23,7 +23,7 @@ type Spec struct {
 	Arch     string // -march, or one of [Names]; replaces the triple's architecture
 	CPU      string // -mcpu
 	Features string // -mattr: "+avx2,-sse4a"
-	File     string // -target-file: a dump to use in place of the built-in machines
+	File     string // -target-file: a dump or a description in YAML, to use in place of the built-in machines
 }
 
 // A Target is a machine configured by a triple, a CPU and features.
@@ -61,10 +61,14 @@ func New(spec Spec) (*Target, error) {
 func openBuiltin(spec Spec) (*machine, Triple, error) {
 	triple, a := parseTriple(cmp.Or(spec.Triple, hostTriple()), spec.Arch)
 	b := findBuiltin(a.machine)
-	if b == nil {
-		return nil, triple, fmt.Errorf("unknown architecture %q; the machines are %s", a.name, strings.Join(Names(), ", "))
+	if b != nil {
+		return b.open(), triple, nil
 	}
-	return b.open(), triple, nil
+	if d := machinedesc.Builtin(a.name, commonOpcodes); d != nil {
+		return describedMachine(d), triple, nil
+	}
+	names := slices.Concat(Names(), machinedesc.BuiltinArches())
+	return nil, triple, fmt.Errorf("unknown architecture %q; the machines are %s", a.name, strings.Join(names, ", "))
 }
 
 func openFile(spec Spec) (*machine, Triple, error) {
@@ -72,11 +76,10 @@ func openFile(spec Spec) (*machine, Triple, error) {
 	if err != nil {
 		return nil, Triple{}, err
 	}
-	dump, err := targetdata.Load(spec.File, data)
+	m, err := loadMachine(spec.File, data)
 	if err != nil {
 		return nil, Triple{}, err
 	}
-	m := newMachine(dump)
 	triple, _ := parseTriple(cmp.Or(spec.Triple, m.arches[0]), spec.Arch)
 	if !slices.Contains(m.arches, triple.Arch) {
 		return nil, triple, fmt.Errorf("%s describes %s, not %q", spec.File, strings.Join(m.arches, ", "), triple.Arch)

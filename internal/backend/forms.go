@@ -99,3 +99,16 @@ func SlotAccessOf(forms Forms, in *mir.Instr) (SlotAccess, bool) {
 func (a Addressing) SlotAddress(slot *mir.StackObject) []mir.Operand {
 	return append([]mir.Operand{mir.Ref(slot)}, a.Plain[1:]...)
 }
+
+// SlotTransfer answers [Moves.Spill], or [Moves.Reload] if reg is a def, for a machine
+// that has Forms. The slot's address will be a multiple of align.
+func SlotTransfer(forms Forms, f *mir.Function, reg mir.Operand, class *targets.Class, slot *mir.StackObject, align uint64) (*mir.Instr, error) {
+	in := forms.Transfer(reg, class, forms.Addressing().SlotAddress(slot), align)
+	if in == nil {
+		return nil, f.Unsupportedf(mir.NoPos, "mirrun does not handle spilling a register of class %s", class.Name)
+	}
+	if in.Mem = WholeSlot(mir.Store, slot); reg.IsDef() {
+		in.Mem[0].Flags = mir.Load
+	}
+	return in, nil
+}

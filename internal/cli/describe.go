@@ -27,7 +27,7 @@ func describeName(inv *Invocation, spec targets.Spec, names []string) error {
 	}
 	target, err := targets.New(spec)
 	if err != nil {
-		return usagef("%v", err)
+		return targetError(err)
 	}
 	return describe.Write(inv.Stdout, target, names[0])
 }

@@ -85,7 +85,7 @@ func (t *targetFlags) declare(flags *flag.FlagSet) {
 		t.Features = strings.Trim(t.Features+","+list, ",")
 		return nil
 	})
-	flags.StringVar(&t.File, "target-file", "", "take the target's facts from `FILE`")
+	flags.StringVar(&t.File, "target-file", "", "take the target from `FILE`: a description in YAML, or a dump")
 }
 
 func (t targetFlags) spec(inv *Invocation) targets.Spec {

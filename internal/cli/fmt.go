@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"io"
 
 	"github.com/mirrun/mirrun/internal/diff"
 	"github.com/mirrun/mirrun/internal/mirfmt"
-	"github.com/mirrun/mirrun/mir"
 )
 
 func fmtCommand() command {
@@ -66,9 +64,7 @@ func (o *fmtOptions) format(inv *Invocation, name string) error {
 		return err
 	}
 	text, err := mirfmt.Format(shown, old, o.Options)
-	if _, inSource := errors.AsType[mir.Diagnostics](err); err != nil && !inSource {
-		return failf("%v", err)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	if !o.write && !o.diff && !o.list {

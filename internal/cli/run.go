@@ -178,10 +178,7 @@ func (inv *Invocation) load(name string, target targetFlags) (*mir.Module, error
 		return nil, err
 	}
 	module, err := mirparse.Parse(name, text, mirparse.Options{Target: target.spec(inv)})
-	if _, inSource := errors.AsType[mir.Diagnostics](err); err != nil && !inSource {
-		return nil, usagef("%v", err)
-	}
-	return module, err
+	return module, targetError(err)
 }
 
 // withFaultsOfTheRest adds to the errors of reading what is wrong with the functions

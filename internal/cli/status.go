@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/machinedesc"
 	"github.com/mirrun/mirrun/internal/report"
 	"github.com/mirrun/mirrun/internal/spell"
 	"github.com/mirrun/mirrun/mir"
@@ -66,6 +67,9 @@ func (inv *Invocation) reportError(err error) int {
 	if bug, ok := errors.AsType[*passes.InternalError](err); ok {
 		return inv.reportBug(bug.Error(), bug.Detail)
 	}
+	if fault, ok := errors.AsType[*machinedesc.Error](err); ok {
+		err = inDescription(fault)
+	}
 	if findings, ok := errors.AsType[mir.Diagnostics](err); ok {
 		inv.report(findings...)
 		return statusFailed
@@ -109,4 +113,23 @@ func (inv *Invocation) report(findings ...*mir.Diagnostic) {
 	} else if len(findings) > 0 {
 		report.Printer{Out: inv.Stderr, Program: "mirrun", Color: report.UseColor(inv.Stderr, inv.Getenv)}.Print(findings...)
 	}
+}
+
+// targetError makes wrong usage of an error in choosing the target, unless a file is at fault.
+func targetError(err error) error {
+	_, inSource := errors.AsType[mir.Diagnostics](err)
+	if _, inFile := errors.AsType[*machinedesc.Error](err); err != nil && !inSource && !inFile {
+		return usagef("%v", err)
+	}
+	return err
+}
+
+func inDescription(fault *machinedesc.Error) mir.Diagnostics {
+	source, offset := &mir.Source{Name: fault.File, Text: fault.Text}, 0
+	for n := 1; n < fault.Line; n++ {
+		offset += len(source.Line(n)) + 1
+	}
+	line := []rune(source.Line(fault.Line))
+	offset += len(string(line[:min(fault.Column-1, len(line))]))
+	return mir.Diagnostics{{Source: source, Pos: mir.Pos(offset + 1), Message: fault.Message, Fix: fault.Fix}}
 }

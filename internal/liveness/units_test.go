@@ -25,7 +25,7 @@ body: |
     RET64
 `), mirparse.Options{Target: targets.Spec{Triple: "x86_64-linux-gnu"}})
 	require.NoError(t, err)
-	f, x86 := m.Functions[0], backend.Machine{Target: m.Target}
+	f, x86 := m.Functions[0], backend.Builder{Target: m.Target}
 	live := liveness.NewUnits(f.Target)
 	names := func() string {
 		var names []string

@@ -4,6 +4,7 @@ package machines
 
 import (
 	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/internal/described"
 	"github.com/mirrun/mirrun/targets"
 	"github.com/mirrun/mirrun/targets/aarch64"
 	"github.com/mirrun/mirrun/targets/riscv"
@@ -12,6 +13,9 @@ import (
 
 // Hooks returns t's hooks, which are all nil for a machine that has only facts.
 func Hooks(t *targets.Target) backend.Hooks {
+	if m := described.Of(t); m != nil {
+		return m.Hooks()
+	}
 	switch t.Name() {
 	case "x86":
 		return x86.Hooks(t)

@@ -19,6 +19,11 @@ func (d *Draft) checkOperands(built *mir.Instr) error {
 			tied && o.Reg.IsPhysical() && o.Reg != built.Operands[def].Reg {
 			return fmt.Errorf("%s overwrites %s with its result", built.Op.Name, f.RegName(o.Reg))
 		}
+		if o.Value != nil && o.StackObject() == nil && d.hooks.Ranges != nil {
+			if r, known := d.hooks.Ranges.Range(built, i); known && r.Max < 1<<15 {
+				return fmt.Errorf("an address is not %s, which %s takes", r.Field, built.Op.Name)
+			}
+		}
 		if o.IsImm() && d.hooks.Ranges != nil {
 			if r, known := d.hooks.Ranges.Range(built, i); known && (o.Imm < r.Min || o.Imm > r.Max) {
 				return fmt.Errorf("%d is not %s, which %s takes", o.Imm, r.Field, built.Op.Name)
@@ -33,7 +38,7 @@ func fits(f *mir.Function, o *mir.Operand, class *targets.Class) bool {
 	case class == nil || o.Reg == mir.NoReg:
 		return true
 	case o.Reg.IsPhysical():
-		return class.Contains(o.Reg) || f.Target.Reserved(o.Reg) // as a base, which LLVM's classes leave out
+		return class.Contains(o.Reg)
 	}
 	return narrowed(f, o, class) != nil
 }

@@ -95,14 +95,20 @@ func shareOut(all []mir.MemOperand, direction mir.MemFlags, values []Value) {
 	}
 }
 
-// Find returns the form that has the kinds of d's values, or nil.
-func (d *Draft) Find() *backend.Form {
+// Find returns a form that has the kinds of d's values, or nil. Of several, it returns
+// the first that can take those values.
+func (d *Draft) Find() (found *backend.Form) {
 	for _, form := range d.hooks.Forms.FormsOf(d.in.Op) {
-		if slices.EqualFunc(form.Places, d.Values, func(p backend.Place, v Value) bool { return p.Kind == v.Kind }) {
-			return form
+		if !slices.EqualFunc(form.Places, d.Values, func(p backend.Place, v Value) bool { return p.Kind == v.Kind }) {
+			continue
+		}
+		if found == nil {
+			found = form
+		} else if _, err := d.buildAs(found); err != nil && !slices.ContainsFunc(d.Values, func(v Value) bool { return v.Operands == nil }) {
+			found = form
 		}
 	}
-	return nil
+	return found
 }
 
 // Partner returns the source that is tied to result i or shares its address, or the
@@ -149,6 +155,10 @@ func (d *Draft) Build() (*mir.Instr, error) {
 	if form == nil {
 		return nil, fmt.Errorf("%s has no form (%s)", d.Form.Operation, d.kinds())
 	}
+	return d.buildAs(form)
+}
+
+func (d *Draft) buildAs(form *backend.Form) (*mir.Instr, error) {
 	operands := make([]mir.Operand, len(form.Op.Operands))
 	for i, v := range d.Values {
 		p := form.Places[i]

@@ -3,6 +3,8 @@
 // tools/dumper prints.
 package targetdata
 
+import "slices"
+
 // A Table is a kind of thing that a machine numbers from 0 and names.
 type Table uint8
 
@@ -124,4 +126,22 @@ type NamedValue struct {
 type MemoryForm struct {
 	Register, Memory, Operand, Align int
 	Load, Store, NoFold, NoUnfold    bool
+}
+
+// FlagNames names the bits of an opcode's flags, from the lowest.
+var FlagNames = [...]string{
+	"generic", "variadic", "variadic-defs", "optional-def", "pseudo", "meta",
+	"return", "eh-scope-return", "call", "barrier", "terminator", "branch",
+	"indirect-branch", "compare", "move-imm", "move-reg", "delay-slot", "foldable-as-load",
+	"may-load", "may-store", "may-raise-fp-exception", "predicable", "not-duplicable", "side-effects",
+	"commutable", "rematerializable", "cheap-as-move", "convergent", "trap", "frame-setup",
+	"frame-destroy",
+}
+
+// Flags returns the bits of the given names.
+func Flags(names ...string) (flags uint64) {
+	for _, name := range names {
+		flags |= 1 << slices.Index(FlagNames[:], name)
+	}
+	return flags
 }

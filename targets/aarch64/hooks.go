@@ -9,8 +9,8 @@ import (
 // Hooks returns the hooks for t, which must be an AArch64 target. They serve mirrun's
 // own passes; what they hold is not part of the API.
 func Hooks(t *targets.Target) backend.Hooks {
-	m := machine{backend.Machine{Target: t}}
+	m := machine{backend.Builder{Target: t}}
 	return backend.Hooks{Rules: m, Ranges: m, Convention: m}
 }
 
-type machine struct{ backend.Machine }
+type machine struct{ backend.Builder }

@@ -9,7 +9,7 @@ import (
 // Hooks returns the hooks for t, which must be an x86 target. They serve mirrun's
 // own passes; what they hold is not part of the API.
 func Hooks(t *targets.Target) backend.Hooks {
-	m := machine{backend.Machine{Target: t}}
+	m := machine{backend.Builder{Target: t}}
 	hooks := backend.Hooks{Rules: m, Ranges: m, Forms: m, Convention: m, Moves: m, Pseudos: m, Padding: m, Frame: frames{m}}
 	if m.is64Bit() {
 		hooks.Sleds = m
@@ -17,7 +17,7 @@ func Hooks(t *targets.Target) backend.Hooks {
 	return hooks
 }
 
-type machine struct{ backend.Machine }
+type machine struct{ backend.Builder }
 
 // is64Bit holds for x32 too, whose pointers have 32 bits.
 func (m machine) is64Bit() bool { return m.Triple().Arch == "x86_64" }

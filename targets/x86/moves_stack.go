@@ -9,24 +9,19 @@ import (
 )
 
 func (m machine) Spill(f *mir.Function, src mir.Operand, class *targets.Class, slot *mir.StackObject) (*mir.Instr, error) {
-	return m.slotTransfer(f, src, class, slot, mir.Store)
+	return m.slotTransfer(f, src, class, slot)
 }
 
 func (m machine) Reload(f *mir.Function, dst mir.Reg, class *targets.Class, slot *mir.StackObject) (*mir.Instr, error) {
-	return m.slotTransfer(f, mir.Def(dst), class, slot, mir.Load)
+	return m.slotTransfer(f, mir.Def(dst), class, slot)
 }
 
-func (m machine) slotTransfer(f *mir.Function, reg mir.Operand, class *targets.Class, slot *mir.StackObject, direction mir.MemFlags) (*mir.Instr, error) {
+func (m machine) slotTransfer(f *mir.Function, reg mir.Operand, class *targets.Class, slot *mir.StackObject) (*mir.Instr, error) {
 	align := uint64(1)
 	if size, _ := m.SpillSize(class); size >= 16 && m.isAlignedSlot(f, slot, uint64(size)) {
 		align = uint64(size)
 	}
-	in := m.Transfer(reg, class, m.Addressing().SlotAddress(slot), align)
-	if in == nil {
-		return nil, f.Unsupportedf(mir.NoPos, "mirrun does not handle spilling a register of class %s", class.Name)
-	}
-	in.Mem = backend.WholeSlot(direction, slot)
-	return in, nil
+	return backend.SlotTransfer(m, f, reg, class, slot, align)
 }
 
 // transferOpcodes returns the load and the store for r, or "" for both.

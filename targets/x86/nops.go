@@ -53,7 +53,7 @@ func (m machine) tuning(f *mir.Function) machine {
 	case "":
 		cpu = "i586"
 	}
-	return machine{backend.Machine{Target: m.Subtarget(cpu, features)}}
+	return machine{backend.Builder{Target: m.Subtarget(cpu, features)}}
 }
 
 // nop returns one nop of size bytes. A prefix is an instruction of its own in MIR.

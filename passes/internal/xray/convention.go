@@ -8,6 +8,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/mirrun/mirrun/internal/described"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -47,6 +48,9 @@ var conventions = sync.OnceValue(func() (all []convention) {
 
 // conventionOf returns nil if LLVM has no XRay for t's architecture.
 func conventionOf(t *targets.Target) *convention {
+	if described.Of(t) != nil {
+		return &convention{Exits: wrapExits, Returns: allReturns}
+	}
 	all := conventions()
 	for i := range all {
 		if c := &all[i]; c.Machine == t.Name() && (c.Arches == nil || slices.Contains(c.Arches, t.Triple().Arch)) {

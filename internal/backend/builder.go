@@ -7,12 +7,12 @@ import (
 	"github.com/mirrun/mirrun/targets"
 )
 
-// A Machine is a target as its hooks use it: they name its opcodes and registers,
+// A Builder is a target as its hooks use it: they name its opcodes and registers,
 // and a name that it lacks is a bug.
-type Machine struct{ *targets.Target }
+type Builder struct{ *targets.Target }
 
 // Instr builds an instruction from the name of its opcode.
-func (m Machine) Instr(opcode string, operands ...mir.Operand) *mir.Instr {
+func (m Builder) Instr(opcode string, operands ...mir.Operand) *mir.Instr {
 	op := m.Opcode(opcode)
 	if op == nil {
 		panic(m.Name() + " has no opcode " + opcode)
@@ -21,7 +21,7 @@ func (m Machine) Instr(opcode string, operands ...mir.Operand) *mir.Instr {
 }
 
 // R returns the register of the given name.
-func (m Machine) R(name string) mir.Reg {
+func (m Builder) R(name string) mir.Reg {
 	r, ok := m.Reg(name)
 	if !ok {
 		panic(m.Name() + " has no register " + name)
@@ -30,7 +30,7 @@ func (m Machine) R(name string) mir.Reg {
 }
 
 // Regs returns the registers that names lists, with spaces between them.
-func (m Machine) Regs(names string) []mir.Reg {
+func (m Builder) Regs(names string) []mir.Reg {
 	regs := make([]mir.Reg, 0, strings.Count(names, " ")+1)
 	for name := range strings.FieldsSeq(names) {
 		regs = append(regs, m.R(name))
@@ -40,7 +40,7 @@ func (m Machine) Regs(names string) []mir.Reg {
 
 // HasType reports whether operand i of op has the type that operand j of the model
 // has. The numbers of a machine's own types differ between builds of LLVM.
-func (m Machine) HasType(op *targets.Opcode, i int, model string, j int) bool {
+func (m Builder) HasType(op *targets.Opcode, i int, model string, j int) bool {
 	like := m.Opcode(model)
 	return like != nil && op.Operands[i].Type == targets.TargetOperand && op.Operands[i].TargetType == like.Operands[j].TargetType
 }
