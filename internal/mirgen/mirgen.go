@@ -1,5 +1,6 @@
-// Package mirgen draws valid x86-64 functions in SSA form that are hard to allocate
-// registers for. They are for checking, not for running: a loop need not end.
+// Package mirgen draws valid functions in SSA form that are hard to allocate registers
+// for. Those for x86-64 are for checking only, since a loop need not end. Those for a
+// described machine can be run.
 package mirgen
 
 import (
@@ -70,8 +71,12 @@ func Function() *rapid.Generator[string] {
 }
 
 func (g *generator) text() string {
+	return "---\nname: f\ntracksRegLiveness: true\nframeInfo:\n  adjustsStack: true\n  hasCalls: true\n" + g.body()
+}
+
+func (g *generator) body() string {
 	var out strings.Builder
-	out.WriteString("---\nname: f\ntracksRegLiveness: true\nframeInfo:\n  adjustsStack: true\n  hasCalls: true\nbody: |\n")
+	out.WriteString("body: |\n")
 	for _, b := range g.blocks {
 		fmt.Fprintf(&out, "  %s:\n", b.name[1:])
 		for _, line := range slices.Concat(b.phis, b.body) {
