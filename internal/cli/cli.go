@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/runner"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
 )
@@ -28,6 +29,7 @@ type Invocation struct {
 	llc     string                // the absolute path that -llc gives, or ""
 	ctx     context.Context       // of the test that this is part of, or nil
 	observe func(*mir.Diagnostic) // is told of each diagnostic, if not nil
+	correct runner.Corrector      // is told how to put wrong run lines right, if not nil
 }
 
 func (inv *Invocation) context() context.Context { return cmp.Or(inv.ctx, context.Background()) }

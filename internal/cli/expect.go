@@ -12,11 +12,11 @@ import (
 
 func (o *runOptions) checkExpectFlags(inv *Invocation, input string) error {
 	switch {
-	case o.update && o.expect == "":
-		return usagef("-update needs -expect FILE")
+	case o.update && o.expect == "" && input == standardStream:
+		return usagef("-update needs -expect FILE, or an input that is a file")
 	case o.expect == standardStream:
 		return usagef("-expect needs a file, not standard input")
-	case o.update && inv.sameFile(o.expect, input):
+	case o.update && o.expect != "" && inv.sameFile(o.expect, input):
 		return usagef("-update would overwrite the input %s, and lose its comments", input).
 			withFix("give -expect a file of its own")
 	}

@@ -68,7 +68,7 @@ func (o *runOptions) declare(flags *flag.FlagSet) {
 	flags.BoolVar(&o.printChanged, "print-changed", false, "show on standard error a diff of what each pass changed")
 	flags.StringVar(&o.output, "o", "", "write the output to `FILE` (default standard output)")
 	flags.StringVar(&o.expect, "expect", "", "compare the output with `FILE`; print a diff and exit 1 if they differ")
-	flags.BoolVar(&o.update, "update", false, "with -expect, rewrite the file to match the output")
+	flags.BoolVar(&o.update, "update", false, "rewrite the file of -expect to match the output, or else the results in the input's run: lines")
 	flags.BoolVar(&o.version, "version", false, "print mirrun's version")
 }
 
@@ -110,6 +110,11 @@ func (o *runOptions) run(inv *Invocation, operands []string) error {
 	if err := o.checkExpectFlags(inv, input); err != nil {
 		return err
 	}
+	if o.update && o.expect == "" {
+		if err := inv.updateRunLines(input, o.target); err != nil {
+			return err
+		}
+	}
 	module, err := inv.load(input, o.target)
 	if err != nil {
 		return withFaultsOfTheRest(err, module, pipeline.Settings)
@@ -142,7 +147,9 @@ func (o *runOptions) style() mirprint.Style {
 // emit prints the module, or holds it against the expectation.
 func (o *runOptions) emit(inv *Invocation, module *mir.Module) error {
 	produce := func(w io.Writer) error { return mirprint.Print(w, module, o.style()) }
-	if o.expect == "" {
+	if o.expect == "" && o.update && o.output == "" {
+		return nil
+	} else if o.expect == "" {
 		return inv.writeFile(cmp.Or(o.output, standardStream), produce)
 	}
 	var output strings.Builder

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/llc"
+	"github.com/mirrun/mirrun/internal/runcheck"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
 	"github.com/mirrun/mirrun/passes"
@@ -63,12 +64,18 @@ func (inv *Invocation) setLLC(name string) error {
 
 // transform takes m through the steps, and returns the module that results.
 func (inv *Invocation) transform(m *mir.Module, steps []step, pipeline passes.Pipeline, target targetFlags) (*mir.Module, error) {
-	for _, s := range steps {
-		var err error
+	lines, err := runcheck.Find(m.Source)
+	if err != nil {
+		return nil, err
+	}
+	for i, s := range steps {
 		if pipeline.Passes = s.ours; s.theirs == nil {
-			err = inv.runPipeline(m, pipeline)
+			err = inv.runChecked(m, pipeline, lines, i == 0)
 		} else if m, err = inv.runLLC(m, s.theirs, pipeline, target); err == nil {
 			err = inv.runPipeline(m, passes.Pipeline{Settings: passes.Settings{NoWarnings: true, NoVerify: pipeline.NoVerify}})
+			if err == nil {
+				err = lines.Check(m, strings.Join(s.theirs, ","))
+			}
 		}
 		if err != nil {
 			return nil, err

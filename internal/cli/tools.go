@@ -31,7 +31,7 @@ type tools struct {
 func (t tools) invocation(c runner.Command) Invocation {
 	return Invocation{
 		Args: c.Args, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Dir: c.Dir, Getenv: c.Getenv, Passes: t.passes,
-		llc: t.llc, ctx: c.Context, observe: c.Observe,
+		llc: t.llc, ctx: c.Context, observe: c.Observe, correct: c.Correct,
 	}
 }
 

@@ -33,6 +33,7 @@ type attempt struct {
 	err        error      // why it stopped early
 	findings   []expected.Finding
 	recordings []recording
+	corrected  string // the test with the right results in its "run:" lines, if any was wrong
 }
 
 const gracePeriod = 250 * time.Millisecond

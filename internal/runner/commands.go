@@ -107,6 +107,9 @@ func (a *attempt) mirrun(c Command, negated bool) int {
 	if a.recording && slices.ContainsFunc(c.Args, func(arg string) bool { return isFlag(arg, "expect") }) {
 		c.Args = append(slices.Clone(c.Args), "-update")
 	}
+	if a.recording && !negated {
+		c.Correct = a.correct
+	}
 	blamesTest := false
 	c.Observe = func(d *mir.Diagnostic) {
 		if d.Source != nil && d.Source.Text == a.text {

@@ -48,7 +48,12 @@ type Command struct {
 	Dir            string
 	Getenv         func(name string) string
 	Observe        func(*mir.Diagnostic) // is told of each diagnostic; may be nil
+	Correct        Corrector             // may be nil
 }
+
+// A Corrector is told that the "run:" lines of a source have wrong results. apply puts
+// them right in the source as it was saved.
+type Corrector func(source *mir.Source, apply func(saved string) string)
 
 // Extensions returns those of the files in a folder that are tests.
 func Extensions() []string { return []string{".mir", ".ll"} }

@@ -13,6 +13,7 @@ import (
 	"github.com/mirrun/mirrun/internal/expected"
 	"github.com/mirrun/mirrun/internal/runline"
 	"github.com/mirrun/mirrun/internal/textfile"
+	"github.com/mirrun/mirrun/mir"
 )
 
 // A recording is the MIR that a RUN line gave to FileCheck.
@@ -78,6 +79,42 @@ type edit struct{ path, old, new string }
 // If it still fails, the files are put back.
 func (r *Runner) update(ctx context.Context, t *test) Result {
 	a := r.attempt(ctx, t, true)
+	corrected := a.correction()
+	if corrected == "" {
+		return r.rewrite(ctx, a)
+	}
+	// The results in "run:" lines come first, since a wrong one leaves no output to record.
+	edits := []edit{{t.path, t.saved, corrected}}
+	t, err := save(t.path, edits)
+	if err != nil {
+		return undo(edits, Result{Verdict: Failed, Reason: err.Error()})
+	}
+	result := r.attempt(ctx, t, false).judge()
+	if result.Verdict == Passed {
+		result.Verdict = Updated
+	} else if result = r.rewrite(ctx, r.attempt(ctx, t, true)); result.Verdict != Updated {
+		return undo(edits, result)
+	}
+	return result
+}
+
+// correct keeps the first correction of the test's own "run:" lines.
+func (a *attempt) correct(source *mir.Source, apply func(saved string) string) {
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	if a.corrected == "" && source.Text == a.text {
+		a.corrected = apply(a.saved)
+	}
+}
+
+func (a *attempt) correction() string {
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	return a.corrected
+}
+
+// rewrite makes what a recorded the expectations of its test.
+func (r *Runner) rewrite(ctx context.Context, a *attempt) Result {
 	if a.stopped() != nil {
 		return a.judge()
 	}
@@ -85,12 +122,17 @@ func (r *Runner) update(ctx context.Context, t *test) Result {
 	if err != nil {
 		return Result{Verdict: Failed, Reason: "not updated: " + err.Error(), Log: a.log.String()}
 	}
-	result := r.prove(ctx, t.path, edits)
+	result := r.prove(ctx, a.path, edits)
 	if result.Verdict == Passed {
 		result.Verdict = Updated
 		return result
 	}
 	result.Reason = "not updated: " + result.Reason
+	return undo(edits, result)
+}
+
+// undo puts the files back, and adds to result what goes wrong with that.
+func undo(edits []edit, result Result) Result {
 	for _, e := range edits {
 		if err := textfile.Replace(e.path, strings.NewReader(e.old)); err != nil {
 			result.Reason += "; " + err.Error()
@@ -99,13 +141,18 @@ func (r *Runner) update(ctx context.Context, t *test) Result {
 	return result
 }
 
-func (r *Runner) prove(ctx context.Context, path string, edits []edit) Result {
+// save makes the edits, and reads the test at path again.
+func save(path string, edits []edit) (*test, error) {
 	for _, e := range edits {
 		if err := textfile.Replace(e.path, strings.NewReader(e.new)); err != nil {
-			return Result{Verdict: Failed, Reason: err.Error()}
+			return nil, err
 		}
 	}
-	t, err := load(path)
+	return load(path)
+}
+
+func (r *Runner) prove(ctx context.Context, path string, edits []edit) Result {
+	t, err := save(path, edits)
 	if err != nil {
 		return Result{Verdict: Failed, Reason: err.Error()}
 	}
