@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"mvdan.cc/sh/v3/shell"
 
 	"github.com/mirrun/mirrun/internal/cli"
 )
@@ -41,7 +42,9 @@ func TestDocumentedCommandsRun(t *testing.T) {
 			examples := commands.FindAllStringSubmatch(strings.Join(blocks.FindAllString(page(t, name), -1), "\n"), -1)
 			require.True(t, examples != nil || name != "README.md")
 			for _, example := range examples {
-				mirrun(t, dir, strings.Fields(example[1])...)
+				words, err := shell.Fields(example[1], os.Getenv)
+				require.NoError(t, err)
+				mirrun(t, dir, words...)
 			}
 		})
 	}
@@ -74,5 +77,8 @@ func pages(t *testing.T) []string {
 func TestTutorialShowsTheExample(t *testing.T) {
 	for _, name := range []string{"zero.go", "zero_test.go", "testdata/and.mir"} {
 		assert.Contains(t, page(t, "docs/writing-a-pass.md"), page(t, "examples/zero/"+name))
+	}
+	for _, name := range []string{"toy.yaml", "sum.mir"} {
+		assert.Contains(t, page(t, "docs/machines.md"), page(t, "testdata/machines/"+name))
 	}
 }

@@ -3,6 +3,7 @@ package machinedesc
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,7 +54,7 @@ func (n node) unknown(what, word string, known []string) {
 	if nearest, ok := spell.Nearest(word, slices.Values(known)); ok {
 		fix = "did you mean " + nearest + "?"
 	}
-	n.failAt(max(strings.Index(n.Value, word), 0), fix, "there is no %s %s", what, word)
+	n.failAt(offsetOf(word, n.Value), fix, "there is no %s %s", what, word)
 }
 
 func (n node) text() string {
@@ -150,4 +151,12 @@ func (n node) checkName(word string, lowerCase bool) string {
 		n.fail("%q is not a name: it must start with one of %s-%s, and go on with letters, digits and _", word, first[:1], first[25:])
 	}
 	return word
+}
+
+// offsetOf returns where word first stands alone in text, or 0.
+func offsetOf(word, text string) int {
+	if found := regexp.MustCompile(`\b` + regexp.QuoteMeta(strings.ToValidUTF8(word, "")) + `\b`).FindStringIndex(text); found != nil {
+		return found[0]
+	}
+	return 0
 }
