@@ -10,6 +10,8 @@ import (
 	"github.com/mirrun/mirrun/passes/internal/fastalloc"
 	"github.com/mirrun/mirrun/passes/internal/fold"
 	"github.com/mirrun/mirrun/passes/internal/frame"
+	"github.com/mirrun/mirrun/passes/internal/isel"
+	"github.com/mirrun/mirrun/passes/internal/legalize"
 	"github.com/mirrun/mirrun/passes/internal/pseudos"
 	"github.com/mirrun/mirrun/passes/internal/unssa"
 	"github.com/mirrun/mirrun/passes/internal/xray"
@@ -26,6 +28,20 @@ func Builtin() []Pass {
 			Name:        "machineverifier",
 			Description: "Check that the function is well formed, even if verifying is turned off",
 			Run:         func(f *mir.Function, _ *Context) error { return verify.Function(f).Err() },
+		},
+		{
+			Name:        "legalizer",
+			Description: "Rewrite generic code to use only what a described machine has",
+			Requires:    mir.IsSSA,
+			Sets:        mir.Legalized,
+			Run:         withoutContext(legalize.Legalize),
+		},
+		{
+			Name:        "instruction-select",
+			Description: "Replace generic code with a described machine's instructions",
+			Requires:    mir.IsSSA,
+			Sets:        mir.Selected,
+			Run:         withoutContext(isel.Select),
 		},
 		{
 			Name:        "dead-mi-elimination",

@@ -9,6 +9,7 @@ import (
 	"github.com/mirrun/mirrun/internal/backend"
 	"github.com/mirrun/mirrun/internal/meaning"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 // stackStep returns the word that a push or a pop accesses, and how it moves the stack
@@ -106,7 +107,7 @@ func (fr *frame) Resolve(use backend.FrameUse) error {
 		return fr.f.Unsupportedf(in.Pos, "prologepilog does not support a frame index in %s", in.Op.Name)
 	}
 	base, offset := fr.Locate(in.Operands[i].StackObject())
-	hasOffset := addsOffset(v, i) && in.Operands[i+1].IsImm()
+	hasOffset := AddsOffset(v, i) && in.Operands[i+1].IsImm()
 	if hasOffset {
 		offset += in.Operands[i+1].Imm
 	}
@@ -119,6 +120,11 @@ func (fr *frame) Resolve(use backend.FrameUse) error {
 		return fr.err
 	}
 	address := fr.temporary(use)
+	if address == mir.NoReg {
+		if address = fr.borrow(in, i); base == fr.sp && address != mir.NoReg {
+			offset += fr.WordBytes()
+		}
+	}
 	if address == mir.NoReg || !fr.rebase(in, v, i, address, 0, hasOffset) {
 		return fr.f.Unsupportedf(in.Pos, "%s cannot reach %s, at %d bytes from %s, and no register is free for its address",
 			in.Op.Name, in.Operands[i].StackObject(), offset, fr.f.RegName(base))
@@ -127,8 +133,8 @@ func (fr *frame) Resolve(use backend.FrameUse) error {
 	return fr.err
 }
 
-// addsOffset reports whether v uses operand i only by adding the next to it.
-func addsOffset(v *Variant, i int) bool {
+// AddsOffset reports whether v uses operand i only by adding the next to it.
+func AddsOffset(v *Variant, i int) bool {
 	sums := 0
 	v.Does.WalkReads(func(e *meaning.Expr) {
 		if base, ok := baseOf(v, e); ok && base == i {
@@ -167,4 +173,26 @@ func (fr *frame) temporary(use backend.FrameUse) mir.Reg {
 	}
 	free, _ := use.Free(use.Instr, fr.General())
 	return free
+}
+
+// borrow frees a register for the frame index at operand i, by pushing it before in and
+// popping it after. It returns NoReg if in would notice that the stack pointer has moved.
+func (fr *frame) borrow(in *mir.Instr, i int) mir.Reg {
+	for j, o := range in.Operands {
+		if o.Reg == fr.sp || j != i && o.StackObject() != nil {
+			return mir.NoReg
+		}
+	}
+	if in.Has(targets.Call|targets.Terminator) || in.Flags&mir.Bundled != 0 || in.Next() != nil && in.Next().Flags&mir.Bundled != 0 {
+		return mir.NoReg
+	}
+	for _, r := range fr.AllocationOrder(fr.General()) {
+		if r == fr.sp || r == fr.fp || slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == r }) {
+			continue
+		}
+		fr.add(backend.CursorAt(in.Block(), in), 0, fr.push(r))
+		fr.add(backend.Cursor{Block: in.Block(), Before: in.Next()}, 0, fr.pop(r))
+		return r
+	}
+	return mir.NoReg
 }
