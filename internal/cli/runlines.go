@@ -64,7 +64,7 @@ func (inv *Invocation) updateRunLines(name string, target targetFlags) error {
 	if err != nil {
 		return err
 	}
-	lines, err := runcheck.Find(m.Source)
+	lines, err := runcheck.Find(m.Source, m.Target)
 	if err != nil {
 		return err
 	} else if lines == nil {

@@ -64,7 +64,7 @@ func (inv *Invocation) setLLC(name string) error {
 
 // transform takes m through the steps, and returns the module that results.
 func (inv *Invocation) transform(m *mir.Module, steps []step, pipeline passes.Pipeline, target targetFlags) (*mir.Module, error) {
-	lines, err := runcheck.Find(m.Source)
+	lines, err := runcheck.Find(m.Source, m.Target)
 	if err != nil {
 		return nil, err
 	}

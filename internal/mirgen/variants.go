@@ -141,6 +141,8 @@ func (g *runnable) branchUnlessZero(reg string, to *block) {
 		switch test := v.Does[0].Condition; {
 		case test.Op == meaning.Ne && len(v.Operands) == 3 && !v.Loads() && takes(v.Operands[:2], []string{reg, "0"}):
 			operands = []string{reg, "0", to.name}
+		case test.Op == meaning.Operand && class(v.Operands[0].Class.Name) == g.word:
+			operands = []string{reg, to.name}
 		case test.Op == meaning.Holds:
 			compare := g.pureWhere(func(w *variant) bool {
 				return w.Does[0].Value.Op == meaning.Compare && takes(w.Operands, []string{reg, "0"})

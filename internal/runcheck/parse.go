@@ -3,6 +3,7 @@ package runcheck
 import (
 	"errors"
 	"math/big"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/interp"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 const keyword = "run:"
@@ -24,15 +26,15 @@ type claim struct {
 var grammar = sync.OnceValue(func() *participle.Parser[claim] {
 	return participle.MustBuild[claim](participle.UseLookahead(0), participle.Lexer(lexer.MustSimple([]lexer.SimpleRule{
 		{Name: "Call", Pattern: `@(?:"[^"]*"|[^"()])+\((?:"[^"]*"|[^"()])*\)`},
-		{Name: "Result", Pattern: `-?(?:0x[0-9a-fA-F]+|\d+)`},
+		{Name: "Result", Pattern: `-?(?:0x[0-9a-fA-F]+|\d+(?:\.\d+)?(?:e[-+]?\d+)?)|[-+]Inf|NaN|void`},
 		{Name: "Comment", Pattern: `[;#].*`},
 		{Name: "blank", Pattern: `\s+`}, // the lexer drops a rule in lower case
 		{Name: "Other", Pattern: `==|.`},
 	})))
 })
 
-// Find returns the run lines of source. Its error is a mir.Diagnostics.
-func Find(source *mir.Source) (Lines, error) {
+// Find returns the run lines of source, which is for the target t. Its error is a mir.Diagnostics.
+func Find(source *mir.Source, t *targets.Target) (Lines, error) {
 	if source == nil || !strings.Contains(source.Text, keyword) {
 		return nil, nil
 	}
@@ -45,6 +47,10 @@ func Find(source *mir.Source) (Lines, error) {
 		words := strings.TrimLeft(comment, ";#")
 		rest, found := strings.CutPrefix(strings.TrimLeft(words, " \t"), keyword)
 		if !found || words == comment {
+			continue
+		}
+		// LLVM's tests switch off a RUN line by writing it in lower case.
+		if !strings.HasPrefix(strings.TrimSpace(rest), "@") && !canRun(t) {
 			continue
 		}
 		l := line{source: source, start: end - len(rest), text: strings.TrimRight(rest, " \t\n")}
@@ -81,10 +87,16 @@ func (l *line) parse() *mir.Diagnostic {
 	return nil
 }
 
-// integer reads a Result token. A leading 0 does not make it octal.
-func integer(text string) (*big.Int, bool) {
+// canonical spells a Result token as the interpreter would.
+func canonical(text string) string {
+	base := 10 // a leading 0 does not make it octal
 	if strings.Contains(text, "x") {
-		return new(big.Int).SetString(text, 0)
+		base = 0
 	}
-	return new(big.Int).SetString(text, 10)
+	if n, ok := new(big.Int).SetString(text, base); ok {
+		return n.String()
+	} else if x, err := strconv.ParseFloat(text, 64); err == nil {
+		return strconv.FormatFloat(x, 'g', -1, 64)
+	}
+	return text
 }

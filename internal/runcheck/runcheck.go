@@ -15,6 +15,7 @@ import (
 	"github.com/mirrun/mirrun/internal/described"
 	"github.com/mirrun/mirrun/internal/interp"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 // Lines are the run lines of one source. There is nothing to check if they are nil.
@@ -34,8 +35,7 @@ func (l *line) errorf(offset int, format string, args ...any) *mir.Diagnostic {
 }
 
 func (l *line) accepts(result interp.Result) bool {
-	want, ok := integer(l.want.Value)
-	return ok && want.IsInt64() && want.Int64() == result.Value
+	return l.want.Value == result.String() || canonical(l.want.Value) == result.String()
 }
 
 // Check runs each line on m. pass names the pass that m has just been through, or is ""
@@ -45,22 +45,24 @@ func (lines Lines) Check(m *mir.Module, pass string) error {
 	return lines.run(m, pass, func(l *line, result interp.Result) *mir.Diagnostic {
 		switch {
 		case l.want.Value == "":
-			return l.errorf(l.written.Pos.Offset, "the run line states no result; %s gives %d", l.written.Value, result.Value).WithFix(record)
+			return l.errorf(l.written.Pos.Offset, "the run line states no result; %s gives %s", l.written.Value, result).WithFix(record)
 		case l.accepts(result):
 			return nil
 		case pass == "":
-			return l.errorf(l.want.Pos.Offset, "%s gives %d, not %s", l.written.Value, result.Value, l.want.Value).WithFix(record)
+			return l.errorf(l.want.Pos.Offset, "%s gives %s, not %s", l.written.Value, result, l.want.Value).WithFix(record)
 		}
-		return l.errorf(l.want.Pos.Offset, "after pass '%s', %s gives %d, not %s", pass, l.written.Value, result.Value, l.want.Value)
+		return l.errorf(l.want.Pos.Offset, "after pass '%s', %s gives %s, not %s", pass, l.written.Value, result, l.want.Value)
 	})
 }
+
+func canRun(t *targets.Target) bool { return t != nil && described.Of(t) != nil }
 
 // run has judge look at the result of each line that has one.
 func (lines Lines) run(m *mir.Module, pass string, judge func(*line, interp.Result) *mir.Diagnostic) error {
 	if lines == nil {
 		return nil
 	}
-	if m.Target == nil || described.Of(m.Target) == nil {
+	if !canRun(m.Target) {
 		return mir.Diagnostics{lines[0].errorf(lines[0].written.Pos.Offset, "the run line cannot be checked: the target does not state what its instructions do").
 			WithFix("use a described machine, or remove the line")}
 	}
@@ -111,7 +113,7 @@ type correction struct {
 // been through no pass, or a pass's bug would become the expectation.
 func (lines Lines) Correct(m *mir.Module) (corrections Corrections, err error) {
 	err = lines.run(m, "", func(l *line, result interp.Result) *mir.Diagnostic {
-		at, text := l.want.Pos.Offset, fmt.Sprint(result.Value)
+		at, text := l.want.Pos.Offset, result.String()
 		if l.want.Value == "" {
 			at, text = l.written.Pos.Offset+len(l.written.Value), " == "+text
 		} else if l.accepts(result) {

@@ -202,7 +202,7 @@ func (s script) runs() (n int) {
 func (a *attempt) verify(ctx context.Context, output, command string) error {
 	args := []string{"-w", "-"}
 	target := runline.Target(string(run) + command)
-	if target.Triple == "" && target.Arch == "" && !strings.Contains(output, "target triple") {
+	if target.Triple == "" && target.Arch == "" && target.File == "" && !strings.Contains(output, "target triple") {
 		target = runline.Target(a.text)
 	}
 	for flag, value := range map[string]string{
