@@ -61,6 +61,15 @@ func (m *Machine) Results(words int) ([]mir.Reg, bool) {
 	return m.regs(m.Calls.Results[:words]), true
 }
 
+// ResultOffset returns where word i is in a result that goes through a pointer. That
+// is one integer in the machine's byte order.
+func (m *Machine) ResultOffset(i, words int) int64 {
+	if m.BigEndian {
+		i = words - 1 - i
+	}
+	return int64(i) * m.WordBytes()
+}
+
 // CallMask returns the mask that a call has.
 func (m *Machine) CallMask() *targets.RegMask { return m.RegMask(machinedesc.CallMask) }
 

@@ -49,7 +49,7 @@ func (b *Builder) Call(callee mir.Operand, arguments []Argument, variadic bool, 
 	}
 	b.Do(m.Stack.Close, mir.Imm(size), mir.Imm(0))
 	for i := 0; i < resultWords && !fits; i++ {
-		access := mir.MemOperand{Base: resultSlot, Offset: int64(i) * int64(word), BaseAlign: word}
+		access := mir.MemOperand{Base: resultSlot, Offset: m.ResultOffset(i, resultWords), BaseAlign: word}
 		results[i] = b.Load(b.Word(), b.Offset(b.Value("G_FRAME_INDEX", b.Pointer(), mir.Ref(resultSlot)), access.Offset), access)
 	}
 	return results

@@ -34,7 +34,7 @@ type binding struct {
 // A byte of code outweighs the preferences, which only break ties.
 const (
 	costOfByte   = 16
-	costOfChange = 1 // of a tie, which may need a copy; of a base that is not yet the stack pointer's
+	costOfChange = 1 // of commuting, of a tie, of flags, of a frame index where the stack pointer will not fit
 )
 
 func (s *selector) begin(p pattern) cover {
@@ -131,6 +131,7 @@ func (s *selector) match(e *meaning.Expr, n *node, c cover, found func(cover)) {
 		s.matchCondition(e.Args[0], n.args[0], c, func(c cover) { s.matchAll(e.Args[1:], n.args[1:], c, found) })
 	default:
 		if s.matchAll(e.Args, n.args, c, found); e.Op.Commutes() {
+			c.cost += costOfChange
 			s.matchAll(e.Args, []*node{n.args[1], n.args[0]}, c, found)
 		}
 	}
@@ -223,7 +224,9 @@ func (s *selector) inRegister(c cover, i int, n *node) (b binding, cost int, ok 
 		}
 		return b, cost, true
 	case n.shared && class.HasSubClass(s.classOf(n.reg)):
-		b.operand = mir.Use(n.reg)
+		if b.operand = mir.Use(n.reg); n.leaf.Reg == s.sp {
+			cost += costOfByte // the copy must be kept
+		}
 		return b, cost, true
 	case !class.Allocatable:
 		return b, 0, false
