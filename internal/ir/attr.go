@@ -50,6 +50,11 @@ func (as Attrs) Align() uint64 {
 	return n
 }
 
+// AlignAttr returns the attribute "align bytes".
+func AlignAttr(bytes uint64) Attr {
+	return Attr{Name: "align", Arg: strconv.FormatUint(bytes, 10), joint: spaced}
+}
+
 // Without returns a copy that lacks the attributes with the given names.
 func (as Attrs) Without(names ...string) Attrs {
 	return slices.DeleteFunc(slices.Clone(as), func(a Attr) bool { return slices.Contains(names, a.Name) })

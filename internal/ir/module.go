@@ -142,6 +142,12 @@ func (m *Module) AddFunction(f *Function) {
 	m.symbols[f.Name] = f
 }
 
+// AddGlobal appends g, whose name must be free.
+func (m *Module) AddGlobal(g *Global) {
+	m.Globals = append(m.Globals, g)
+	m.symbols[g.Name] = g
+}
+
 // Callee returns the function that a call names, or nil if it names none.
 func (m *Module) Callee(call *Instr) *Function {
 	if c, ok := call.Callee().(Const); ok {

@@ -1,6 +1,8 @@
 package ir
 
 import (
+	"iter"
+
 	"github.com/mirrun/mirrun/internal/irconst"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -122,4 +124,17 @@ func special(name string) *Type { return &Type{Kind: irconst.SpecialType, Name: 
 
 func isSpecial(t *Type, name string) bool {
 	return t.Kind == irconst.SpecialType && t.Name.Text == name
+}
+
+// Instrs yields the instructions of f, block by block.
+func (f *Function) Instrs() iter.Seq[*Instr] {
+	return func(yield func(*Instr) bool) {
+		for _, block := range f.Blocks {
+			for _, instr := range block.Instrs {
+				if !yield(instr) {
+					return
+				}
+			}
+		}
+	}
 }
