@@ -22,7 +22,7 @@ func listPasses(inv *Invocation, operands []string) error {
 		return usagef("'passes' takes no arguments, but got '%s'", operands[0])
 	}
 	table := newTable(inv.Stdout)
-	for _, pass := range inv.availablePasses() {
+	for _, pass := range slices.Insert(inv.availablePasses(), 1, irPasses()...) {
 		fmt.Fprintf(table, "%s\t%s\n", pass.Name, pass.Description)
 	}
 	return table.Flush()

@@ -28,6 +28,7 @@ func runCommand() command {
 			"mirrun -run-pass=xray-expand f.mir",
 			"mirrun -run-pass=xray-instrumentation,xray-expand -print-changed f.mir -o out.mir",
 			"mirrun -run-pass=xray-expand f.mir -expect f.expected",
+			"mirrun -mtriple=cpu74 f.ll -stop-after=instruction-select",
 		},
 		usesLLC: true,
 		declare: func(flags *flag.FlagSet) action {
@@ -41,6 +42,8 @@ func runCommand() command {
 type runOptions struct {
 	target       targetFlags
 	passNames    []string
+	span         span
+	language     language
 	settings     passes.Settings
 	verify       bool
 	simplify     bool
@@ -56,7 +59,7 @@ func (o *runOptions) declare(flags *flag.FlagSet) {
 	flags.Func("run-pass", "run the passes in `LIST`, separated by commas; repeatable (default none)", o.addPasses)
 	flags.Func("passes", "the same as -run-pass `LIST`", o.addPasses)
 	flags.Func("O", "the optimization `LEVEL` that passes see: -O0 to -O3 (default 2)", o.setOptLevel)
-	flags.Func("x", "the input's `LANGUAGE`, which must be mir", checkLanguage)
+	o.declareInput(flags)
 	flags.BoolVar(&o.settings.LLCCompat, "llc-compat", false, "renumber and print every key, as llc does")
 	flags.BoolVar(&o.verify, "verify-machineinstrs", true, "verify on loading and after each pass; =0 turns that off")
 	flags.BoolVar(&o.settings.NoWarnings, "w", false, "show no warnings")
@@ -87,20 +90,11 @@ func (o *runOptions) setOptLevel(level string) error {
 	return nil
 }
 
-func checkLanguage(language string) error {
-	if language != "mir" {
-		return errors.New("only mir can be read")
-	}
-	return nil
-}
-
 func (o *runOptions) run(inv *Invocation, operands []string) error {
 	if o.version {
 		return writeVersion(inv.Stdout)
 	}
-	pipeline := o.pipeline(inv)
-	steps, err := inv.plan(o.passNames)
-	if err != nil {
+	if err := o.checkPasses(inv); err != nil {
 		return err
 	}
 	input, err := inv.inputName(operands)
@@ -111,18 +105,24 @@ func (o *runOptions) run(inv *Invocation, operands []string) error {
 		return err
 	}
 	if o.update && o.expect == "" {
-		if err := inv.updateRunLines(input, o.target); err != nil {
+		if err := o.updateRunLines(inv, input); err != nil {
 			return err
 		}
 	}
-	module, err := inv.load(input, o.target)
+	w, err := o.begin(inv, input)
 	if err != nil {
-		return withFaultsOfTheRest(err, module, pipeline.Settings)
+		return err
+	} else if w.module == nil {
+		return o.emit(inv, func(out io.Writer) error {
+			_, err := io.WriteString(out, w.ir.String())
+			return err
+		})
 	}
-	if module, err = inv.transform(module, steps, pipeline, o.target); err != nil {
+	module, err := inv.transform(w.module, w.steps, o.pipeline(inv), o.target)
+	if err != nil {
 		return err
 	}
-	return o.emit(inv, module)
+	return o.emit(inv, func(out io.Writer) error { return mirprint.Print(out, module, o.style()) })
 }
 
 func (o *runOptions) pipeline(inv *Invocation) passes.Pipeline {
@@ -144,9 +144,8 @@ func (o *runOptions) style() mirprint.Style {
 	return mirprint.AsWritten
 }
 
-// emit prints the module, or holds it against the expectation.
-func (o *runOptions) emit(inv *Invocation, module *mir.Module) error {
-	produce := func(w io.Writer) error { return mirprint.Print(w, module, o.style()) }
+// emit prints the output, or holds it against the expectation.
+func (o *runOptions) emit(inv *Invocation, produce func(io.Writer) error) error {
 	if o.expect == "" && o.update && o.output == "" {
 		return nil
 	} else if o.expect == "" {

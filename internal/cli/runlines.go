@@ -59,11 +59,14 @@ func (inv *Invocation) checkInput(m *mir.Module, lines runcheck.Lines) error {
 }
 
 // updateRunLines corrects the results in the run lines of the file called name.
-func (inv *Invocation) updateRunLines(name string, target targetFlags) error {
-	m, err := inv.load(name, target)
+func (o *runOptions) updateRunLines(inv *Invocation, name string) error {
+	w, err := o.begin(inv, name)
 	if err != nil {
 		return err
+	} else if w.module == nil || w.byLLC {
+		return usagef("-update needs -expect FILE, or machine code of a described machine to run")
 	}
+	m := w.module
 	lines, err := runcheck.Find(m.Source, m.Target)
 	if err != nil {
 		return err

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/described"
 	"github.com/mirrun/mirrun/internal/runner"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
@@ -58,15 +60,34 @@ func (inv Invocation) canImitateLLC() error {
 	o.declare(flags)
 	operands, err := parseFlags(flags, inv.Args)
 	if err == nil {
-		_, err = inv.plan(o.passNames)
+		err = o.checkPasses(&inv)
 	}
 	switch {
 	case err != nil:
 		return fmt.Errorf("it needs llc: %s", strings.Replace(err.Error(), "unknown", "mirrun has no", 1))
-	case len(o.passNames) == 0:
+	case o.needsTranslator(operands) && !o.isForDescribed(&inv, operands):
+		return errors.New("it needs llc's pipeline for this target")
+	case len(o.passNames) == 0 && o.span.stop.pass == "":
 		return errors.New("it needs llc's pipeline, not single passes")
 	case o.output == "" && len(operands) > 0 && operands[0] != standardStream:
 		return errors.New("it needs llc to name the output file")
 	}
 	return nil
+}
+
+// needsTranslator reports whether the command is one that only a described machine
+// can do without llc.
+func (o *runOptions) needsTranslator(operands []string) bool {
+	return o.span.given() || o.language == irLanguage || slices.ContainsFunc(operands, o.readsIR) || slices.ContainsFunc(o.passNames, isIRPass)
+}
+
+func (o *runOptions) isForDescribed(inv *Invocation, operands []string) bool {
+	source := &mir.Source{}
+	if len(operands) > 0 && operands[0] != standardStream {
+		if read, err := inv.readSource(operands[0]); err == nil {
+			source = read
+		}
+	}
+	target, _, err := targetOfIR(source, o.target.spec(inv))
+	return err == nil && described.Of(target) != nil
 }
