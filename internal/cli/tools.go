@@ -41,10 +41,11 @@ func (t tools) Mirrun(c runner.Command) int { return Main(t.invocation(c)) }
 
 func (t tools) LLC(c runner.Command) (status int, cannot error) {
 	inv := t.invocation(c)
-	if err := inv.canImitateLLC(); err != nil {
+	implied, err := inv.imitateLLC()
+	if err != nil {
 		return 0, err
 	}
-	inv.Args = append([]string{"run", "-llc-compat"}, c.Args...)
+	inv.Args = slices.Concat([]string{"run"}, implied, c.Args)
 	inv.observe = func(d *mir.Diagnostic) {
 		if d.Unsupported && cannot == nil {
 			cannot = errors.New(d.Message)
@@ -53,8 +54,8 @@ func (t tools) LLC(c runner.Command) (status int, cannot error) {
 	return Main(inv), cannot
 }
 
-// canImitateLLC returns what keeps us from carrying out inv as a command of llc's.
-func (inv Invocation) canImitateLLC() error {
+// imitateLLC returns the flags with which we carry out inv as llc would, or what keeps us from it.
+func (inv Invocation) imitateLLC() (implied []string, err error) {
 	var o runOptions
 	flags := flag.NewFlagSet("llc", flag.ContinueOnError)
 	o.declare(flags)
@@ -64,15 +65,18 @@ func (inv Invocation) canImitateLLC() error {
 	}
 	switch {
 	case err != nil:
-		return fmt.Errorf("it needs llc: %s", strings.Replace(err.Error(), "unknown", "mirrun has no", 1))
+		return nil, fmt.Errorf("it needs llc: %s", strings.Replace(err.Error(), "unknown", "mirrun has no", 1))
 	case o.needsTranslator(operands) && !o.isForDescribed(&inv, operands):
-		return errors.New("it needs llc's pipeline for this target")
+		return nil, errors.New("it needs llc's pipeline for this target")
 	case len(o.passNames) == 0 && o.span.stop.pass == "":
-		return errors.New("it needs llc's pipeline, not single passes")
+		return nil, errors.New("it needs llc's pipeline, not single passes")
 	case o.output == "" && len(operands) > 0 && operands[0] != standardStream:
-		return errors.New("it needs llc to name the output file")
+		return nil, errors.New("it needs llc to name the output file")
 	}
-	return nil
+	if readsStdin := len(operands) == 0 || operands[0] == standardStream; readsStdin && o.needsTranslator(operands) {
+		implied = []string{"-x", string(irLanguage)}
+	}
+	return append(implied, "-llc-compat"), nil
 }
 
 // needsTranslator reports whether the command is one that only a described machine
