@@ -19,6 +19,7 @@ type function struct {
 	lifted  map[*ir.Instr]bool    // the instructions that want their narrow operands wide
 	dropped map[ir.Value]ir.Value // the casts between formats, with their operands
 	made    map[conversion]ir.Value
+	shadows map[*ir.Instr]*ir.Block // the conversions of a value that only debug records use
 }
 
 type conversion struct {
@@ -31,6 +32,7 @@ func (p *pass) promote(f *ir.Function, isClone bool) {
 	fn := &function{
 		pass: p, isClone: isClone, memory: p.widenAllocas(f), was: map[ir.Value]*ir.Type{},
 		lifted: map[*ir.Instr]bool{}, dropped: map[ir.Value]ir.Value{}, made: map[conversion]ir.Value{},
+		shadows: map[*ir.Instr]*ir.Block{},
 	}
 	if isClone {
 		f.Result = promoted(f.Result)
@@ -49,6 +51,7 @@ func (p *pass) promote(f *ir.Function, isClone bool) {
 	}
 	for _, block := range f.Blocks {
 		fn.convertPhis(block)
+		fn.placeShadows(block)
 	}
 }
 
@@ -150,13 +153,38 @@ func (fn *function) convertDebug(block *ir.Block, user *ir.Instr, args []*ir.Met
 		for i, v := range arg.Values {
 			switch {
 			case !fn.memory[v]:
-				arg.Values[i] = fn.convert(block, user, v, fn.oldType(v))
+				arg.Values[i] = fn.shadow(block, user, v)
 			case isDeclare && len(args) > 2 && args[2].Node == "!DIExpression()" && fn.debug.widenVariable(args[1]):
 			default:
 				arg.Values[i] = poison(ir.TypeOf(v))
 			}
 		}
 	}
+}
+
+// shadow returns v in its old type. A debug record may name a value that does
+// not dominate it, so the conversion goes with the value and not the record.
+func (fn *function) shadow(block *ir.Block, user *ir.Instr, v ir.Value) ir.Value {
+	if def, ok := fn.source(v).(*ir.Instr); ok {
+		if fn.shadows[def] == nil {
+			fn.shadows[def] = &ir.Block{}
+		}
+		block, user = fn.shadows[def], def
+	}
+	return fn.convert(block, user, v, fn.oldType(v))
+}
+
+func (fn *function) placeShadows(block *ir.Block) {
+	var instrs, waiting []*ir.Instr
+	for _, instr := range block.Instrs {
+		if instr.Op != ir.Phi {
+			instrs, waiting = append(instrs, waiting...), nil
+		}
+		if instrs = append(instrs, instr); fn.shadows[instr] != nil {
+			waiting = append(waiting, fn.shadows[instr].Instrs...)
+		}
+	}
+	block.Instrs = instrs
 }
 
 func poison(t *ir.Type) ir.Const {

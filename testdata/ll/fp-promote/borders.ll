@@ -1,0 +1,31 @@
+; RUN: mirrun -run-pass=fp-promote %s | FileCheck %s
+
+; Intrinsics and libm have wide twins. Other external functions, globals,
+; vectors and inline assembly get rounded values.
+
+@total = global float 0.0
+
+; CHECK-LABEL: define void @f(
+; CHECK:      %s = call x86_fp80 @sinl(x86_fp80 %t0)
+; CHECK-NEXT: %a = call x86_fp80 @llvm.fabs.f80(x86_fp80 %s)
+; CHECK-NEXT: %t1 = fptrunc x86_fp80 %a to float
+; CHECK-NEXT: store float %t1, ptr @total
+; CHECK-NEXT: insertelement <2 x float> poison, float %t1, i32 0
+; CHECK-NEXT: call void asm sideeffect "", "x"(float %t1)
+; CHECK-NEXT: %t2 = fptrunc x86_fp80 %a to double
+; CHECK-NEXT: call void (...) @report(double %t2)
+; CHECK: declare x86_fp80 @sinl(x86_fp80)
+define void @f(float %x) {
+  %s = call float @sinf(float %x)
+  %a = call float @llvm.fabs.f32(float %s)
+  store float %a, ptr @total
+  %v = insertelement <2 x float> poison, float %a, i32 0
+  call void asm sideeffect "", "x"(float %a)
+  %d = fpext float %a to double
+  call void (...) @report(double %d)
+  ret void
+}
+
+declare float @sinf(float)
+declare float @llvm.fabs.f32(float)
+declare void @report(...)
