@@ -39,6 +39,7 @@ func (p *pass) wideCallee(call *ir.Instr) *ir.Function {
 }
 
 // intrinsicTwin turns llvm.powi.f64.i32 into llvm.powi.f80.i32, or returns "".
+// It leaves out minimum and maximum, which LLVM cannot compile for x86_fp80.
 func intrinsicTwin(name string) string {
 	parts := strings.Split(name, ".")
 	i := slices.IndexFunc(parts, func(part string) bool { return part == "f32" || part == "f64" })
@@ -48,7 +49,7 @@ func intrinsicTwin(name string) string {
 	switch parts[1] {
 	case "fmuladd", "fma", "fabs", "copysign", "sqrt", "pow", "powi", "ldexp",
 		"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh",
-		"exp", "exp2", "exp10", "log", "log2", "log10", "minnum", "maxnum", "minimum", "maximum",
+		"exp", "exp2", "exp10", "log", "log2", "log10", "minnum", "maxnum",
 		"floor", "ceil", "trunc", "rint", "nearbyint", "round", "roundeven",
 		"lround", "llround", "lrint", "llrint", "fptosi", "fptoui", "is", "arithmetic":
 		parts[i] = "f80"

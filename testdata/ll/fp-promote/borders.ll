@@ -14,7 +14,6 @@
 ; CHECK-NEXT: call void asm sideeffect "", "x"(float %t1)
 ; CHECK-NEXT: %t2 = fptrunc x86_fp80 %a to double
 ; CHECK-NEXT: call void (...) @report(double %t2)
-; CHECK: declare x86_fp80 @sinl(x86_fp80)
 define void @f(float %x) {
   %s = call float @sinf(float %x)
   %a = call float @llvm.fabs.f32(float %s)
@@ -29,3 +28,16 @@ define void @f(float %x) {
 declare float @sinf(float)
 declare float @llvm.fabs.f32(float)
 declare void @report(...)
+
+; LLVM cannot compile llvm.maximum for x86_fp80.
+
+; CHECK-LABEL: define double @larger(
+; CHECK-NEXT: call double @llvm.maximum.f64(
+define double @larger(double %x, double %y) {
+  %r = call double @llvm.maximum.f64(double %x, double %y)
+  ret double %r
+}
+
+declare double @llvm.maximum.f64(double, double)
+
+; CHECK: declare x86_fp80 @sinl(x86_fp80)
