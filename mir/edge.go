@@ -47,6 +47,24 @@ func (b *Block) RemoveSucc(succ *Block) {
 	succ.preds = slices.DeleteFunc(succ.preds, func(p *Block) bool { return p == b })
 }
 
+// Redirect makes b's edge to old lead to new instead, in its terminators too. It changes
+// no PHI, and no block's place in the layout.
+func (b *Block) Redirect(old, new *Block) {
+	for i := range b.succs {
+		if b.succs[i].To == old {
+			b.succs[i].To, new.preds = new, append(new.preds, b)
+		}
+	}
+	old.preds = slices.DeleteFunc(old.preds, func(p *Block) bool { return p == b })
+	for in := b.FirstTerminator(); in != nil; in = in.next {
+		for i := range in.Operands {
+			if in.Operands[i].Block() == old {
+				in.Operands[i].Value = new
+			}
+		}
+	}
+}
+
 // NormalizeProbabilities scales the probabilities of b's edges to add up to
 // Certain, give or take rounding.
 func (b *Block) NormalizeProbabilities() {

@@ -144,13 +144,14 @@ func (b *Block) SplitBefore(at *Instr) *Block {
 	tail.succs, b.succs = b.succs, nil
 	for _, e := range tail.succs {
 		e.To.preds[slices.Index(e.To.preds, b)] = tail
-		e.To.renamePHIPred(b, tail)
+		e.To.RenamePHIPred(b, tail)
 	}
 	b.AddSucc(Edge{To: tail, Probability: Certain})
 	return tail
 }
 
-func (b *Block) renamePHIPred(old, new *Block) {
+// RenamePHIPred has the PHIs of b take from new what they took from old.
+func (b *Block) RenamePHIPred(old, new *Block) {
 	for in := b.first; in != nil && in.IsPHI(); in = in.next {
 		for i := range in.Operands {
 			if in.Operands[i].Block() == old {

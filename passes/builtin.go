@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/allocatable"
 	"github.com/mirrun/mirrun/internal/verify"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes/internal/deadcode"
@@ -13,6 +14,7 @@ import (
 	"github.com/mirrun/mirrun/passes/internal/isel"
 	"github.com/mirrun/mirrun/passes/internal/legalize"
 	"github.com/mirrun/mirrun/passes/internal/pseudos"
+	"github.com/mirrun/mirrun/passes/internal/regalloc"
 	"github.com/mirrun/mirrun/passes/internal/unssa"
 	"github.com/mirrun/mirrun/passes/internal/xray"
 )
@@ -80,7 +82,14 @@ func Builtin() []Pass {
 			Requires:    mir.NoPHIs,
 			Sets:        mir.NoVRegs,
 			Clears:      mir.IsSSA,
-			Run:         withoutContext(fastalloc.Allocate),
+			Run:         withStats(fastalloc.Allocate),
+		},
+		{
+			Name:        "regalloc",
+			Description: "Allocate registers well, from SSA form or after it",
+			Sets:        mir.NoVRegs | mir.NoPHIs,
+			Clears:      mir.IsSSA,
+			Run:         withStats(regalloc.Allocate),
 		},
 		{
 			Name:        "prologepilog",
@@ -156,4 +165,14 @@ func rewriteTies(f *mir.Function, c *Context) error {
 			WithFix("add -O0, or leave out -llc-compat")
 	}
 	return unssa.RewriteTies(f)
+}
+
+func withStats(allocate func(*mir.Function) error) func(*mir.Function, *Context) error {
+	return func(f *mir.Function, c *Context) error {
+		err := allocate(f)
+		if err == nil && c.Stats {
+			c.Remarkf(mir.NoPos, "%s: %s", f.Name, allocatable.Count(f))
+		}
+		return err
+	}
 }

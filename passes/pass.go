@@ -47,6 +47,9 @@ type Settings struct {
 	// Remarks asks the built-in passes to explain what they leave undone.
 	Remarks bool
 
+	// Stats asks the allocators for a remark on the spills, reloads and copies of each function.
+	Stats bool
+
 	// FoldAllUsers has fold-mem put a load into each of its users, on any target.
 	FoldAllUsers bool
 }

@@ -11,6 +11,8 @@ type Hooks struct {
 	Pseudos    Pseudos
 	Frame      Frame
 	Forms      Forms
+	Jumps      Jumps
+	Rewrites   Rewrites
 	Sleds      Sleds
 	Padding    Padding
 }

@@ -65,6 +65,7 @@ func (o *runOptions) declare(flags *flag.FlagSet) {
 	flags.BoolVar(&o.settings.NoWarnings, "w", false, "show no warnings")
 	flags.BoolVar(&o.settings.WarningsAreErrors, "Werror", false, "make warnings errors")
 	flags.BoolVar(&o.settings.Remarks, "remarks", false, "say why a pass leaves a candidate alone")
+	flags.BoolVar(&o.settings.Stats, "stats", false, "have an allocator count the spills, reloads and copies of each function")
 	flags.BoolVar(&o.settings.FoldAllUsers, "fold-all-users", false, "have fold-mem put a load into all of its users")
 	acceptCallSiteFlag(flags)
 	flags.BoolVar(&o.simplify, "simplify-mir", false, "leave out what a reader can infer")

@@ -47,7 +47,7 @@ func Of(t *targets.Target) *Machine {
 
 // Hooks returns the hooks of m.
 func (m *Machine) Hooks() backend.Hooks {
-	return backend.Hooks{Rules: m, Ranges: m, Convention: m, Moves: m, Pseudos: m, Frame: m, Forms: m}
+	return backend.Hooks{Rules: m, Ranges: m, Convention: m, Moves: m, Pseudos: m, Frame: m, Forms: m, Jumps: m}
 }
 
 // General returns the class of ordinary values.

@@ -31,7 +31,7 @@ func (m *Machine) doingAll(does meaning.Statements, operands ...mir.Operand) (be
 			return nil
 		})
 		for _, v := range m.byMeaning[machinedesc.MeaningOf(key, nil)] {
-			if in := m.Build(v, arranged...); in != nil && (best == nil || v.Size < best.Op.Size) {
+			if in := m.Build(v, arranged...); in != nil && v.Selectable && (best == nil || v.Size < best.Op.Size) {
 				best = in
 			}
 		}
@@ -174,4 +174,9 @@ func (m *Machine) Expand(in *mir.Instr) (bool, error) {
 	}
 	in.Replace(steps...)
 	return true, nil
+}
+
+// Jump returns nil if the machine has no unconditional branch.
+func (m *Machine) Jump(to *mir.Block) *mir.Instr {
+	return m.doingAll(meaning.Statements{{Action: meaning.Jump, Value: operand(0)}}, mir.Ref(to))
 }

@@ -10,7 +10,7 @@ import (
 // own passes; what they hold is not part of the API.
 func Hooks(t *targets.Target) backend.Hooks {
 	m := machine{backend.Builder{Target: t}}
-	hooks := backend.Hooks{Rules: m, Ranges: m, Forms: m, Convention: m, Moves: m, Pseudos: m, Padding: m, Frame: frames{m}}
+	hooks := backend.Hooks{Rules: m, Ranges: m, Forms: m, Jumps: m, Rewrites: m, Convention: m, Moves: m, Pseudos: m, Padding: m, Frame: frames{m}}
 	if m.is64Bit() {
 		hooks.Sleds = m
 	}

@@ -1,0 +1,145 @@
+package regalloc
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// A value is a virtual register. Its parts are not told apart.
+type value struct {
+	reg      mir.Reg
+	segments []segment // in order, each within one block
+	mentions []mention // in order
+	defs     int
+
+	recipe   *mir.Instr // a copy of its one def, if that can be repeated anywhere
+	slot     *mir.StackObject
+	places   []place   // where it has a register now, by start; see settle
+	pieces   []*piece  // all that were made, some since cut up
+	inMemory []mention // those that access its slot instead
+}
+
+// A mention is an instruction that reads or writes a value.
+type mention struct {
+	gap                  point
+	reads, writes, early bool
+}
+
+// span returns the least that a piece must cover to serve m.
+func (m mention) span() segment {
+	s := segment{m.gap + atWork, m.gap + atWork}
+	if m.reads {
+		s.start = m.gap
+	} else if m.early {
+		s.start = m.gap + atEarly
+	}
+	if m.writes {
+		s.end = m.gap + atDone
+	}
+	return s
+}
+
+// search returns the index of the first segment that ends after p.
+func search(segments []segment, p point) int {
+	return sort.Search(len(segments), func(i int) bool { return segments[i].end > p })
+}
+
+func covers(segments []segment, p point) bool {
+	i := search(segments, p)
+	return i < len(segments) && segments[i].start <= p
+}
+
+// within returns the mentions that s covers.
+func within(mentions []mention, s segment) []mention {
+	from := sort.Search(len(mentions), func(i int) bool { return mentions[i].span().start >= s.start })
+	to := from + sort.Search(len(mentions)-from, func(i int) bool { return mentions[from+i].span().end > s.end })
+	return mentions[from:to]
+}
+
+// findIntervals numbers the function, and finds where each value is live.
+func (a *allocator) findIntervals() {
+	a.number()
+	a.values = append(a.values, make([]value, len(a.f.VRegs)-len(a.values))...)
+	for i := range a.values {
+		v := &a.values[i]
+		*v = value{reg: targets.VirtualReg(i), segments: v.segments[:0], mentions: v.mentions[:0]}
+	}
+	for slot, in := range a.instrs {
+		for i := 0; in != nil && i < len(in.Operands); i++ {
+			if o := &in.Operands[i]; o.Reg.IsVirtual() && (o.IsDef() || o.Reads()) {
+				a.value(o.Reg).note(point(slot)*perInstr, o)
+			}
+		}
+	}
+	marks := make([]blockMarks, len(a.blocks))
+	var touched []*block
+	for i := range a.values {
+		if v := &a.values[i]; len(v.mentions) > 0 {
+			touched = a.spread(v, marks, touched[:0])
+			v.cutSegments(touched, marks)
+		}
+	}
+}
+
+func (v *value) note(gap point, o *mir.Operand) {
+	if len(v.mentions) == 0 || v.mentions[len(v.mentions)-1].gap != gap {
+		v.mentions = append(v.mentions, mention{gap: gap})
+	}
+	m := &v.mentions[len(v.mentions)-1]
+	if o.IsDef() && !m.writes {
+		v.defs++
+	}
+	m.reads, m.writes, m.early = m.reads || o.Reads(), m.writes || o.IsDef(), m.early || o.Has(mir.EarlyClobber)
+}
+
+// blockMarks name the last value of which each thing was found true of a block.
+type blockMarks struct{ touched, liveIn, liveOut mir.Reg }
+
+// spread marks where v is live in and out, and returns the blocks that it is in, in order.
+func (a *allocator) spread(v *value, marks []blockMarks, touched []*block) []*block {
+	for _, m := range v.mentions {
+		if b := a.blockAt(m.gap); marks[b.ID()].touched != v.reg {
+			if marks[b.ID()].touched, touched = v.reg, append(touched, b); m.reads {
+				marks[b.ID()].liveIn = v.reg
+			}
+		}
+	}
+	mentioned := len(touched)
+	for i := 0; i < len(touched); i++ {
+		if marks[touched[i].ID()].liveIn != v.reg {
+			continue
+		}
+		for _, pred := range touched[i].Preds() {
+			mark := &marks[pred.ID()]
+			if mark.liveOut = v.reg; mark.touched != v.reg {
+				mark.touched, mark.liveIn, touched = v.reg, v.reg, append(touched, &a.blocks[pred.ID()])
+			}
+		}
+	}
+	if len(touched) > mentioned {
+		slices.SortFunc(touched, func(x, y *block) int { return int(x.start - y.start) })
+	}
+	return touched
+}
+
+func (v *value) cutSegments(blocks []*block, marks []blockMarks) {
+	mentions := v.mentions
+	for _, b := range blocks {
+		if marks[b.ID()].liveIn == v.reg {
+			v.segments = append(v.segments, segment{b.start, b.start})
+		}
+		for ; len(mentions) > 0 && mentions[0].gap < b.end; mentions = mentions[1:] {
+			if mentions[0].reads {
+				v.segments[len(v.segments)-1].end = mentions[0].span().end
+			} else {
+				v.segments = append(v.segments, mentions[0].span())
+			}
+		}
+		if marks[b.ID()].liveOut == v.reg {
+			v.segments[len(v.segments)-1].end = b.end
+		}
+	}
+}

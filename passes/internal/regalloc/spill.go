@@ -1,0 +1,145 @@
+package regalloc
+
+import (
+	"slices"
+)
+
+// split takes apart a piece that can neither find a register nor evict for one.
+func (a *allocator) split(p *piece) {
+	switch {
+	case !a.isLocal(p) && a.splitRegion(p):
+	case len(p.parts) > 1 || !a.isLocal(p) || len(p.served) == 0 || trimmed(p.served) != p.parts[0]:
+		for _, s := range p.parts {
+			a.serve(p.value, within(p.served, s))
+		}
+	case len(p.served) == 1:
+		a.spill(p.value, p.served[0])
+	default:
+		at := a.widestGap(p.served)
+		a.serve(p.value, p.served[:at])
+		a.serve(p.value, p.served[at:])
+	}
+}
+
+// reconsider queues what is left of a piece, unless nothing there needs a register.
+func (a *allocator) reconsider(p *piece) {
+	if len(p.served) == 1 && p.served[0].writes && p.recipe != nil {
+		a.spill(p.value, p.served[0])
+	} else if len(p.served) > 0 {
+		a.enqueue(p)
+	}
+}
+
+func trimmed(mentions []mention) segment {
+	return segment{mentions[0].span().start, mentions[len(mentions)-1].span().end}
+}
+
+// maxFolded is how many reads in a row are left in memory, rather than share one reload.
+const maxFolded = 2
+
+// serve makes a piece for mentions that follow each other in a block, or leaves them to memory.
+func (a *allocator) serve(v *value, mentions []mention) {
+	if len(mentions) == 0 {
+		return
+	}
+	// No move may go among the instructions that end a block.
+	if last := a.lastGapOf(v, a.blockAt(mentions[0].gap)); len(mentions) == 1 || a.costFromMemory(v, mentions) < 1 && mentions[len(mentions)-1].gap <= last && !writes(mentions) {
+		for _, m := range mentions {
+			a.spill(v, m)
+		}
+		return
+	}
+	a.enqueue(a.newPiece(v, []segment{a.reaching(v, trimmed(mentions))}, mentions))
+}
+
+// reaching starts s no later than the last gap at which a reload may go.
+func (a *allocator) reaching(v *value, s segment) segment {
+	if s.start == s.start.gap() {
+		s.start = min(s.start, a.blockAt(s.start).lastGap)
+	}
+	return s
+}
+
+// widestGap returns the index of the mention that the longest wait comes before. A call
+// makes any wait long, and of equal ones the middle is taken.
+func (a *allocator) widestGap(mentions []mention) (at int) {
+	widest := 0.0
+	for i := 1; i < len(mentions); i++ {
+		wait := segment{mentions[i-1].gap + atWork, mentions[i].gap}
+		width := float64(mentions[i].gap-mentions[i-1].gap) * (1 + float64(min(i, len(mentions)-i))/float64(len(mentions)))
+		if a.occupancy.hasCall(wait) {
+			width *= 1000
+		}
+		if width > widest {
+			at, widest = i, width
+		}
+	}
+	return at
+}
+
+// spill serves one mention of a value that is in memory around it.
+func (a *allocator) spill(v *value, m mention) {
+	in := a.instrAt(m.gap)
+	switch {
+	case v.recipe != nil && m.writes:
+		v.inMemory = append(v.inMemory, m)
+	case v.recipe == nil && a.fold(v, in):
+		v.inMemory = append(v.inMemory, m)
+	case m.writes && m.gap >= a.blockAt(m.gap).lastGap:
+		a.fail(a.f.Unsupportedf(in.Pos, "regalloc does not handle spilling %s, which a terminator defines", a.f.RegName(v.reg)))
+	default:
+		p := a.newPiece(v, []segment{a.reaching(v, m.span())}, []mention{m})
+		p.isFinal = true
+		a.enqueue(p)
+	}
+}
+
+// The costs below are in instructions.
+
+// costOfFolding stands for the time that an access takes within another instruction.
+var costOfFolding = tune("FOLD", 0.3)
+
+// costInMemory returns what m would cost if v were in memory around it.
+func (a *allocator) costInMemory(v *value, m mention) float64 {
+	switch {
+	case v.recipe != nil:
+		return float64(btoi(m.reads)) * tuneRemat
+	case a.mayFold(v, m):
+		return tuneFoldWeight * float64(btoi(m.reads)+btoi(m.writes))
+	}
+	return float64(btoi(m.reads) + btoi(m.writes))
+}
+
+func (a *allocator) costOfLoad(v *value, mentions []mention) float64 {
+	switch {
+	case len(mentions) == 0 || !mentions[0].reads:
+		return 0
+	case v.recipe == nil && len(mentions) <= maxFolded && !slices.ContainsFunc(mentions, func(m mention) bool { return !a.mayFold(v, m) }):
+		return costOfFolding * float64(len(mentions))
+	}
+	return 1
+}
+
+// costFromMemory returns what mentions that follow each other cost if v is in memory
+// before and after them.
+func (a *allocator) costFromMemory(v *value, mentions []mention) float64 {
+	load := a.costOfLoad(v, mentions)
+	switch {
+	case v.recipe != nil || !writes(mentions):
+		return load
+	case len(mentions) == 1 && a.mayFold(v, mentions[0]):
+		return load + costOfFolding
+	}
+	return load + 1
+}
+
+// costOfStore guesses what leaving a register costs where v is not written. A value with
+// one def is mostly stored there, once.
+func (a *allocator) costOfStore(v *value) float64 {
+	if v.recipe != nil {
+		return tuneStore0
+	} else if v.defs == 1 {
+		return tuneStore1
+	}
+	return tuneStore2
+}
