@@ -52,6 +52,25 @@ func (g *Global) AddrSpace() int { return g.readHeader().addrSpace }
 // return type of a function.
 func (g *Global) ValueType() string { return g.readHeader().valueType }
 
+// Initializer returns the type and value of a variable, or what an alias stands for,
+// as it is written. It returns "" for a declaration or a function.
+func (g *Global) Initializer() string {
+	if g.Kind == Func || g.module == nil {
+		return ""
+	}
+	r := headerReader{header: &header{}, global: g, lexer: lex(g.module.Text[g.Start:g.End])}
+	r.keywordsAndType()
+	switch {
+	case r.linkage == "external" || r.linkage == "extern_weak":
+		return ""
+	case g.Kind == Variable:
+		return r.valueType + " " + r.takeConstant()
+	case r.accept(",") && r.atType():
+		return r.takeType() + " " + r.takeConstant()
+	}
+	return "ptr " + r.takeConstant()
+}
+
 // header is what the definition of a global says, less its initializer or body.
 type header struct {
 	linkage, section, comdat string
