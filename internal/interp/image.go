@@ -108,7 +108,7 @@ func (p *Program) collectObjects() (objects []*object) {
 	}
 	for _, f := range p.module.Functions {
 		for _, c := range f.Constants {
-			o := &object{name: fmt.Sprint("%const.", c.ID), align: c.Align, isConstant: true}
+			o := &object{name: "%const." + strconv.Itoa(c.ID), align: c.Align, isConstant: true}
 			o.value, o.err = irconst.Parse(c.Value)
 			p.pool[c] = add(o, nil)
 		}

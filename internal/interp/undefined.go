@@ -42,7 +42,7 @@ func (o *op) undefinedBits(a, b, c cell) uint64 {
 	case opAdd:
 		return undefinedInSum(a, b, cell{}, same)
 	case opSub:
-		return (either | (a.least() - b.most()) ^ (a.most() - b.least())) * truth(!same)
+		return (either | ((a.least() - b.most()) ^ (a.most() - b.least()))) * truth(!same)
 	case opMul:
 		return either | -either
 	case opAnd:
@@ -65,7 +65,7 @@ func (o *op) undefinedBits(a, b, c cell) uint64 {
 		if a.least() != 0 || a.undefined == 0 {
 			return o.compute(a.least(), b.undefined, c.undefined)
 		}
-		return b.undefined | c.undefined | b.bits ^ c.bits
+		return b.undefined | c.undefined | (b.bits ^ c.bits)
 	case opSumFlags:
 		return undefinedFlags(a, b, cell{bits: c.bits & 1, undefined: c.undefined & 1}, int(o.width), same)
 	case opCompare:
@@ -89,7 +89,7 @@ func undefinedInSum(a, b, carry cell, same bool) uint64 {
 	if same {
 		return a.undefined<<1 | carry.undefined
 	}
-	return a.undefined | b.undefined | carry.undefined | (a.least() + b.least() + carry.least()) ^ (a.most() + b.most() + carry.most())
+	return a.undefined | b.undefined | carry.undefined | ((a.least() + b.least() + carry.least()) ^ (a.most() + b.most() + carry.most()))
 }
 
 func undefinedFlags(a, b, carry cell, width int, same bool) uint64 {
