@@ -10,7 +10,11 @@ import (
 // own passes; what they hold is not part of the API.
 func Hooks(t *targets.Target) backend.Hooks {
 	m := machine{backend.Builder{Target: t}}
-	return backend.Hooks{Rules: m, Convention: m}
+	hooks := backend.Hooks{Rules: m, Convention: m, Jumps: m}
+	if t.PointerBits() == 64 {
+		hooks.Moves, hooks.Pseudos, hooks.Frame = m, m, frames{m}
+	}
+	return hooks
 }
 
 type machine struct{ backend.Builder }
