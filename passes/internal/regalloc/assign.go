@@ -121,7 +121,7 @@ func (a *allocator) takeFree(p *piece) bool {
 		if a.occupancy.isFree(h.register, p.extent, nil) {
 			a.assign(p, h.register)
 			return true
-		} else if i == 0 && a.evictForHint(p, h) {
+		} else if i == 0 && (a.evictForHint(p, h) || a.splitAroundHint(p, h)) {
 			return true
 		}
 	}

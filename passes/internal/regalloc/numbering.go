@@ -31,7 +31,8 @@ type block struct {
 	firstGap, lastGap point // the first and last at which a move may go
 	lastGapForPad     point // the same, for a value that a landing pad or an asm goto needs
 	frequency         float64
-	in, out           int // its bundles
+	isFrameless       bool // it would best touch no stack slot
+	in, out           int  // its bundles
 }
 
 type numbering struct {

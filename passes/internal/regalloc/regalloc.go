@@ -81,6 +81,7 @@ func Allocate(f *mir.Function) error {
 		a.findIntervals()
 		a.findFixedRanges()
 	}
+	a.protectFramelessBlocks()
 	if a.assignAll(); a.err != nil {
 		return a.err
 	}

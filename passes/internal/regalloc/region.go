@@ -70,6 +70,42 @@ func (a *allocator) splitRegion(p *piece) bool {
 		return false
 	}
 	a.solveRegion(p, stretches, nodes, best)
+	return a.takeRegion(p, stretches, best)
+}
+
+// splitAroundHint gives p the register h where that is free, if the moves in and out of
+// it would run less often than the copies that it saves.
+func (a *allocator) splitAroundHint(p *piece, h hint) bool {
+	if p.cuts > 0 || len(p.parts) < 2 || len(p.parts) > maxRegionParts {
+		return false
+	}
+	stretches, nodes := a.stretches(p)
+	a.cut.Reset(nodes)
+	for i := range stretches {
+		s := &stretches[i]
+		a.price(p.value, s, a.occupancy.conflict(h.register, s.segment))
+		saved := 0.0
+		for _, other := range a.hints(&piece{value: p.value, served: s.mentions}, false) {
+			saved += other.frequency * float64(btoi(other.register == h.register))
+		}
+		for in := range 2 {
+			for out := range 2 {
+				if whole := s.isFree && in == btoi(s.in >= 0) && out == btoi(s.out >= 0) && in+out > 0; whole {
+					s.cost[in][out] = 0
+				} else {
+					s.cost[in][out] = saved*float64(btoi(in+out == 0)) + s.block.frequency*float64(in+out)
+				}
+			}
+		}
+	}
+	if cost, without := a.solve(stretches); cost >= without*tuneAround {
+		return false
+	}
+	return a.takeRegion(p, stretches, h.register)
+}
+
+// takeRegion gives r to the region of the last solution.
+func (a *allocator) takeRegion(p *piece, stretches []stretch, r mir.Reg) bool {
 	var region, rest []segment
 	for i := range stretches {
 		region, rest = stretches[i].divide(a.answer(stretches[i].in), a.answer(stretches[i].out), region, rest)
@@ -78,7 +114,7 @@ func (a *allocator) splitRegion(p *piece) bool {
 		return false
 	}
 	main := a.pieceOf(p, region)
-	if a.assign(main, best); rest != nil {
+	if a.assign(main, r); rest != nil {
 		a.reconsider(a.pieceOf(p, rest))
 	}
 	return true
@@ -100,8 +136,14 @@ func (a *allocator) pieceOf(whole *piece, parts []segment) *piece {
 func (a *allocator) solveRegion(p *piece, stretches []stretch, nodes int, r mir.Reg) (least, without float64) {
 	a.cut.Reset(nodes)
 	for i := range stretches {
+		a.price(p.value, &stretches[i], a.occupancy.conflict(r, stretches[i].segment))
+	}
+	return a.solve(stretches)
+}
+
+func (a *allocator) solve(stretches []stretch) (least, without float64) {
+	for i := range stretches {
 		s := &stretches[i]
-		a.price(p.value, s, a.occupancy.conflict(r, s.segment))
 		switch {
 		case s.in >= 0 && s.out >= 0:
 			a.cut.AddPair(s.in, s.out, s.cost)

@@ -103,7 +103,7 @@ func (a *allocator) placeStores(v *value, runs []run) {
 	exits := map[*mir.Block]int{}
 	a.cut.Reset(2 * len(runs))
 	for i, r := range runs {
-		switch frequency := r.block.frequency; {
+		switch frequency := r.block.frequency * (1 + costOfFrame*float64(btoi(r.block.isFrameless))); {
 		case r.liveIn && r.toMemory:
 			a.cut.Add(2*i+entry, 0, frequency)
 		case r.liveIn && r.liveOut:

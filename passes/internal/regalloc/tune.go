@@ -15,6 +15,7 @@ func tune(name string, def float64) float64 {
 var (
 	tuneSplit      = tune("SPLIT", 0.5)
 	tuneUntied     = tune("UNTIED", 0.9)
+	tuneAround     = tune("AROUND", 0.75)
 	tuneHint       = tune("HINT", 0.5)
 	tuneRemat      = tune("REMAT", 0.7)
 	tuneFoldWeight = tune("FOLDW", 0.6)
