@@ -32,6 +32,7 @@ func TestProgramsRun(t *testing.T) {
 	}{
 		{"frames.c", "x86_64", "-O0", []stand{fastStand, lowerStand}},
 		{"frames.c", "x86_64", "-O2", []stand{frameStand}},
+		{"frames.c", "x86_64", "-O2", []stand{{"phi-node-elimination", "regalloc", "virtregrewriter"}}},
 		{"aliasing.c", "x86_64", "-O2", []stand{{"dead-mi-elimination,1", "unfold-mem", "peephole-opt"}}},
 		{"aliasing.c", "x86_64", "-O2", []stand{{"dead-mi-elimination,1", "unfold-mem,fold-mem", "peephole-opt"}}},
 	} {

@@ -36,6 +36,10 @@ func (s shape) text(n int) []byte {
 var shapes = []shape{
 	{"instructions", start, "    %%%[1]d:gr32 = ADD32rm %%%[2]d, $rsp, 1, $noreg, 8, $noreg, implicit-def dead $eflags :: (load (s32))\n    MOV32mr $rsp, 1, $noreg, 8, $noreg, %%0\n", "    RET 0\n"},
 	{"blocks", start, "  bb.%[1]d:\n    %%%[1]d:gr32 = ADD32rr %%%[2]d, %%0, implicit-def $eflags\n    JCC_1 %%bb.%[1]d, 4, implicit $eflags\n", "  bb.999999:\n    RET 0\n"},
+	{"calls", strings.Replace(start, "body:", "frameInfo: {adjustsStack: true}\nbody:", 1),
+		"  bb.%[1]d:\n    %%x%[1]d:gr32 = NOT32r %%%[2]d\n    %%y%[1]d:gr32 = NOT32r %%x%[1]d\n    CALL64pcrel32 &g, csr_noregs, implicit $rsp, implicit $ssp\n" +
+			"    %%%[1]d:gr32 = XOR32rr %%x%[1]d, %%y%[1]d, implicit-def dead $eflags\n    CMP32rr %%0, %%%[1]d, implicit-def $eflags\n    JCC_1 %%bb.%[1]d, 4, implicit $eflags\n",
+		"  bb.999999:\n    RET 0\n"},
 	{"functions", "", "---\nname: f%[1]d_%[2]d\nbody: |\n  bb.0:\n    RET64\n", ""},
 }
 
@@ -60,9 +64,9 @@ func BenchmarkScaling(b *testing.B) {
 
 // BenchmarkPasses shows the same of each pass alone, on what those before it leave.
 func BenchmarkPasses(b *testing.B) {
-	for _, shape := range shapes[:2] {
+	for _, shape := range shapes[:3] {
 		for _, list := range []string{
-			"dead-mi-elimination", "unfold-mem,fold-mem",
+			"dead-mi-elimination", "regalloc", "unfold-mem,fold-mem",
 			"phi-node-elimination,twoaddressinstruction,regallocfast,prologepilog,postrapseudos",
 		} {
 			for _, n := range []int{5_000, 50_000} {

@@ -32,17 +32,21 @@ type join struct {
 	frequency float64
 }
 
+// untiedUrgency puts an untied instruction behind the copies of its block.
+const untiedUrgency = 0.9
+
 func (a *allocator) coalesce() {
 	c := coalescer{a, make([]location, len(a.values)), make([][]point, len(a.values))}
 	var joins []join
 	for slot, in := range a.instrs {
 		switch frequency := a.blockOf[slot].frequency; {
 		case in == nil:
+		case in.Is(targets.Copy) && a.isBetterRemade(in, frequency):
 		case in.Is(targets.Copy) && len(in.Operands) == 2:
 			joins = append(joins, join{in, 1, frequency})
 		case a.untied[in]:
 			for i := range carriers(in) {
-				joins = append(joins, join{in, 1 + i, frequency * tuneUntied / float64(1+i)})
+				joins = append(joins, join{in, 1 + i, frequency * untiedUrgency / float64(1+i)})
 			}
 		}
 	}

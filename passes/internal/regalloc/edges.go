@@ -23,7 +23,7 @@ func (a *allocator) splitEdges() {
 		}
 		for _, e := range slices.Clone(from.Succs()) {
 			share := cfg.Probability(from, e)
-			if first := e.To.First(); first != nil && first.IsPHI() && len(e.To.Preds()) > 1 && share < tuneSplit && !dominators.Dominates(e.To, from) {
+			if first := e.To.First(); first != nil && first.IsPHI() && len(e.To.Preds()) > 1 && share < 0.5 && !dominators.Dominates(e.To, from) {
 				a.edgeBlocks = append(a.edgeBlocks, a.splitEdge(from, e.To))
 				a.frequency = append(a.frequency, a.frequency[from.ID()]*share)
 				break

@@ -17,6 +17,9 @@ import (
 const (
 	maxCuts        = 4    // of one piece and its forebears
 	maxRegionParts = 3000 // beyond this the search would be slow
+
+	hintShare  = 0.5  // of the copies that a register could save, those that a region is taken to have
+	hintMargin = 0.75 // what moves may cost, as a share of the copies that they save
 )
 
 // A stretch is a part of a piece.
@@ -62,8 +65,8 @@ func (a *allocator) splitRegion(p *piece) bool {
 	best, least := mir.NoReg, math.Inf(1)
 	for _, r := range a.order(p) {
 		cost, without := a.solveRegion(p, stretches, nodes, r)
-		if cost += a.costOfSaving(r, nil); cost < without && cost-a.saving(hints, r)*tuneHint < least {
-			best, least = r, cost-a.saving(hints, r)*tuneHint
+		if cost += a.costOfSaving(r, nil); cost < without && cost-a.saving(hints, r)*hintShare < least {
+			best, least = r, cost-a.saving(hints, r)*hintShare
 		}
 	}
 	if best == mir.NoReg {
@@ -98,7 +101,7 @@ func (a *allocator) splitAroundHint(p *piece, h hint) bool {
 			}
 		}
 	}
-	if cost, without := a.solve(stretches); cost >= without*tuneAround {
+	if cost, without := a.solve(stretches); cost >= without*hintMargin {
 		return false
 	}
 	return a.takeRegion(p, stretches, h.register)

@@ -52,6 +52,18 @@ func (a *allocator) remake(recipe *mir.Instr, gap point) *mir.Instr {
 	return in
 }
 
+// isBetterRemade reports whether copy is the only user of a constant that is made as
+// often, and far enough before it to be in the way.
+func (a *allocator) isBetterRemade(copy *mir.Instr, frequency float64) bool {
+	to, from := &copy.Operands[0], &copy.Operands[1]
+	if !from.Reg.IsVirtual() || !to.Reg.IsVirtual() || from.Sub != 0 || to.Sub != 0 || !a.classOf(from.Reg).HasSubClass(a.classOf(to.Reg)) {
+		return false
+	}
+	v := a.value(from.Reg)
+	return len(v.mentions) == 2 && v.mentions[1].gap-v.mentions[0].gap != perInstr && frequency <= a.blockAt(v.mentions[0].gap).frequency &&
+		a.findRecipe(v) != nil && !a.findRecipe(v).Op.Has(targets.MayLoad) && a.findRecipe(v).Operands[0].Sub == 0
+}
+
 // remakeCopiedConstants replaces the copies of cheap constants with their recipes, which
 // shortens their intervals. It reports whether there were any.
 func (a *allocator) remakeCopiedConstants() (changed bool) {
@@ -77,15 +89,22 @@ func (a *allocator) remakeCopiedConstants() (changed bool) {
 func (a *allocator) remakeCopy(copy, recipe *mir.Instr, gap point) bool {
 	to, from, made := copy.Operands[0], copy.Operands[1], recipe.Operands[0]
 	class := a.classOf(made.Reg)
-	if to.Sub != 0 || from.Sub != 0 && from.Sub != made.Sub {
+	if from.Sub != 0 && from.Sub != made.Sub {
 		return false
 	} else if from.Sub != 0 {
 		if class, made.Sub, made.Flags = a.target.OperandClass(recipe.Op, 0), 0, mir.Define; class == nil {
 			return false
 		}
 	}
-	if to.Reg.IsPhysical() && (!class.Contains(to.Reg) || a.regs.Reserved(to.Reg)) || to.Reg.IsVirtual() && !class.HasSubClass(a.classOf(to.Reg)) {
+	switch {
+	case to.Reg.IsPhysical() && (!class.Contains(to.Reg) || a.regs.Reserved(to.Reg)):
 		return false
+	case to.Reg.IsVirtual() && a.target.MatchingSuperClass(a.classOf(to.Reg), class, to.Sub) != a.classOf(to.Reg):
+		return false
+	case to.Sub != 0 && (made.Sub != 0 || to.Reads()):
+		return false
+	case to.Sub != 0:
+		made = to
 	}
 	in := a.remake(recipe, gap)
 	in.Operands[0] = mir.Operand{Reg: to.Reg, Sub: made.Sub, Flags: made.Flags}

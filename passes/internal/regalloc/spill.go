@@ -1,9 +1,5 @@
 package regalloc
 
-import (
-	"slices"
-)
-
 // split takes apart a piece that can neither find a register nor evict for one.
 func (a *allocator) split(p *piece) {
 	switch {
@@ -92,54 +88,4 @@ func (a *allocator) spill(v *value, m mention) {
 		p.isFinal = true
 		a.enqueue(p)
 	}
-}
-
-// The costs below are in instructions.
-
-// costOfFolding stands for the time that an access takes within another instruction.
-var costOfFolding = tune("FOLD", 0.3)
-
-// costInMemory returns what m would cost if v were in memory around it.
-func (a *allocator) costInMemory(v *value, m mention) float64 {
-	switch {
-	case v.recipe != nil:
-		return float64(btoi(m.reads)) * tuneRemat
-	case a.mayFold(v, m):
-		return tuneFoldWeight * float64(btoi(m.reads)+btoi(m.writes))
-	}
-	return float64(btoi(m.reads) + btoi(m.writes))
-}
-
-func (a *allocator) costOfLoad(v *value, mentions []mention) float64 {
-	switch {
-	case len(mentions) == 0 || !mentions[0].reads:
-		return 0
-	case v.recipe == nil && len(mentions) <= maxFolded && !slices.ContainsFunc(mentions, func(m mention) bool { return !a.mayFold(v, m) }):
-		return costOfFolding * float64(len(mentions))
-	}
-	return 1
-}
-
-// costFromMemory returns what mentions that follow each other cost if v is in memory
-// before and after them.
-func (a *allocator) costFromMemory(v *value, mentions []mention) float64 {
-	load := a.costOfLoad(v, mentions)
-	switch {
-	case v.recipe != nil || !writes(mentions):
-		return load
-	case len(mentions) == 1 && a.mayFold(v, mentions[0]):
-		return load + costOfFolding
-	}
-	return load + 1
-}
-
-// costOfStore guesses what leaving a register costs where v is not written. A value with
-// one def is mostly stored there, once.
-func (a *allocator) costOfStore(v *value) float64 {
-	if v.recipe != nil {
-		return tuneStore0
-	} else if v.defs == 1 {
-		return tuneStore1
-	}
-	return tuneStore2
 }
