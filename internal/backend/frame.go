@@ -19,7 +19,7 @@ type Frame interface {
 // A FrameLowering builds the frame of one function. Its methods are listed in the
 // order of their first call.
 type FrameLowering interface {
-	// Shape describes the frame.
+	// Shape describes the frame. It is asked again once the saves are known.
 	Shape() FrameShape
 
 	// LowerCallFrame replaces a pseudo that opens or closes a call frame, and
@@ -70,6 +70,7 @@ type FrameShape struct {
 	LowersCallFramesEarly bool // no object's address depends on an open call frame
 	EmergencySlotsFirst   bool // they lie above the locals, not below
 	KeepsLocalBlock       bool // objects with a LocalOffset keep their distances
+	FillsHoles            bool // above -O0, a local may lie in a gap among the saved registers
 }
 
 // A SavedReg is a register that the prologue saves, and where.
@@ -91,6 +92,11 @@ type Scavenger interface {
 	// Free returns a register of the class that holds nothing around in, which
 	// must have a frame index, and false if none is known to.
 	Free(in *mir.Instr, class *targets.Class) (mir.Reg, bool)
+
+	// Borrow returns a register of the class that code added just before in may write,
+	// and in may read. It may be one that in writes. If none is free, it parks one in
+	// an emergency slot, which must be within reach, and reloads it after in.
+	Borrow(in *mir.Instr, class *targets.Class) (mir.Reg, error)
 }
 
 // AlignUp rounds n up to a multiple of align, where 0 counts as 1.

@@ -27,7 +27,7 @@ import (
 // Options are the settings that the pass heeds.
 type Options struct {
 	Optimize  bool // order the locals to shorten the code
-	LLCCompat bool // number the fixed objects as llc does
+	LLCCompat bool // number the fixed objects as llc does, and like it forget the local block
 }
 
 type lowering struct {
@@ -40,6 +40,7 @@ type lowering struct {
 	saveBlock     *mir.Block
 	restoreBlocks []*mir.Block
 	saved         []backend.SavedReg
+	emergency     []*mir.StackObject
 }
 
 // Lower builds f's frame.
@@ -97,6 +98,7 @@ func (l *lowering) build() error {
 	l.chooseBlocks()
 	parameters := takeParameterValues(l.saveBlock)
 	l.saveRegisters()
+	l.shape = l.machine.Shape()
 	if err := l.layOut(); err != nil {
 		return err
 	}

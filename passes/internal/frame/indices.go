@@ -20,6 +20,7 @@ func (l *lowering) resolveIndices() error {
 				continue
 			}
 			use, next := backend.FrameUse{Instr: in, Growth: growth, Scavenger: free}, in.Next()
+			free.growth = growth
 			if inCall {
 				growth += l.machine.StackGrowth(in)
 			}

@@ -47,22 +47,32 @@ func (l *lowering) layOut() error {
 		return err
 	}
 	fr := &l.f.Frame
-	emergency := l.machine.EmergencySlots()
+	l.emergency = l.machine.EmergencySlots()
+	emergency := l.emergency
 	p := layout{max(l.shape.EntrySize, backend.FixedDepth(l.f)), make(map[*mir.StackObject]bool, len(fr.Objects))}
 	for _, s := range l.saved {
 		p.place(s.Slot)
+	}
+	var gaps holes
+	if l.Optimize && l.shape.FillsHoles && fr.StackProtector == nil {
+		gaps = l.findHoles(p.depth)
 	}
 	if l.shape.EmergencySlotsFirst {
 		p.place(emergency...)
 		emergency = nil
 	}
-	if l.shape.KeepsLocalBlock {
+	// MIR does not say whether code relies on the block, and llc takes it that none does.
+	if l.shape.KeepsLocalBlock && !l.LLCCompat {
 		p.placeLocalBlock(fr)
 	}
 	if fr.StackProtector != nil {
 		p.place(fr.StackProtector)
 	}
-	p.place(l.locals(&p, emergency)...)
+	for _, o := range l.locals(&p, emergency) {
+		if o.Align > l.shape.Align || !gaps.fill(o) {
+			p.place(o)
+		}
+	}
 	p.place(emergency...)
 
 	size := l.shape.Round(l.f, p.depth)
