@@ -10,7 +10,7 @@ import (
 // own passes; what they hold is not part of the API.
 func Hooks(t *targets.Target) backend.Hooks {
 	m := machine{backend.Builder{Target: t}}
-	return backend.Hooks{Rules: m, Ranges: m, Convention: m, Moves: m, Jumps: m, Frame: frames{m}}
+	return backend.Hooks{Rules: m, Ranges: m, Convention: m, Moves: m, Jumps: m, Pseudos: m, Sleds: m, Padding: m, Frame: frames{m}}
 }
 
 type machine struct{ backend.Builder }
