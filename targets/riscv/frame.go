@@ -48,7 +48,3 @@ func (m machine) stackAlignment(f *mir.Function) uint64 {
 	}
 	return 16
 }
-
-func (m frames) Lower(f *mir.Function) (backend.FrameLowering, error) {
-	return nil, f.Unsupportedf(mir.NoPos, "prologepilog does not support the target %s", m.Name())
-}

@@ -10,9 +10,9 @@ import (
 // own passes; what they hold is not part of the API.
 func Hooks(t *targets.Target) backend.Hooks {
 	m := machine{backend.Builder{Target: t}}
-	hooks := backend.Hooks{Rules: m, Convention: m, Jumps: m}
+	hooks := backend.Hooks{Rules: m, Convention: m, Jumps: m, Padding: m}
 	if t.PointerBits() == 64 {
-		hooks.Moves, hooks.Pseudos, hooks.Frame = m, m, frames{m}
+		hooks.Moves, hooks.Pseudos, hooks.Frame, hooks.Sleds = m, m, frames{m}, sleds{m}
 	}
 	return hooks
 }
