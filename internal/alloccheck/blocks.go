@@ -72,6 +72,17 @@ func (s *side) isThin(b *mir.Block) bool {
 type position struct {
 	from, to int
 	thin     bool
+	branch   int // of a thin one, since several ways may join the same two blocks
+}
+
+// branchTo returns which conditional branch of b goes to succ, from 1, or else 0.
+func branchTo(b, succ *mir.Block) int {
+	for in, n := b.FirstTerminator(), 1; in != nil; in, n = in.Next(), n+1 {
+		if jumpTarget(in) == nil && slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Block() == succ }) {
+			return n
+		}
+	}
+	return 0
 }
 
 func (s *side) positions() map[*mir.Block]position {
@@ -90,7 +101,7 @@ func (s *side) positions() map[*mir.Block]position {
 				chain = append(chain, end)
 			}
 			for _, thin := range chain {
-				all[thin] = position{n, rank[end], true}
+				all[thin] = position{n, rank[end], true, branchTo(b, edge.To)}
 			}
 		}
 	}

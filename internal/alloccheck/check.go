@@ -29,12 +29,23 @@ type checker struct {
 // Check returns the faults of after as an allocation of before, or nil. The two may
 // come from different modules, and neither is changed.
 func Check(before, after *mir.Function) mir.Diagnostics {
-	t := before.Target
-	if t.Name() != after.Target.Name() {
+	if t := before.Target; t.Name() != after.Target.Name() {
 		return mir.Diagnostics{after.Errorf(mir.NoPos, "the function is for %s, but was for %s before allocation", after.Target.Name(), t.Name())}
 	}
-	sh := &shared{
-		layouts: layouts{t, map[mir.Reg]*layout{}}, moves: machines.Hooks(t).Moves, allocatable: allocatable.Of(before),
+	// What reads a copy of a reserved register may have become a constant by reading the
+	// original. Either view of it makes a proof.
+	strict := &shared{}
+	faults := strict.check(before, after)
+	if faults != nil && strict.couldSeeThrough && (&shared{seeThrough: true}).check(before, after) == nil {
+		return nil
+	}
+	return faults
+}
+
+func (sh *shared) check(before, after *mir.Function) mir.Diagnostics {
+	t := before.Target
+	*sh = shared{
+		seeThrough: sh.seeThrough, layouts: layouts{t, map[mir.Reg]*layout{}}, hooks: machines.Hooks(t), allocatable: allocatable.Of(before),
 		written: map[targets.Unit]bool{}, constants: map[string]cellID{},
 	}
 	for in := range before.Instrs() {

@@ -8,13 +8,13 @@ import (
 
 // checkConstraints judges the registers that one instruction was given, whatever they
 // hold. plain is after, with the operands of before.
-func (c *checker) checkConstraints(before, after, plain *mir.Instr) {
+func (c *checker) checkConstraints(before, after, plain *mir.Instr, untied bool) {
 	for i := range before.Operands {
 		want, have := &before.Operands[i], &plain.Operands[i]
 		if want.Reg.IsVirtual() && have.IsReg() {
 			c.checkRegister(before, i, have)
 		}
-		if def, tied := want.TiedDef(); tied && have.IsReg() && have.Reg != mir.NoReg && have.Reg != plain.Operands[def].Reg {
+		if def, tied := want.TiedDef(); tied && !untied && have.IsReg() && have.Reg != mir.NoReg && have.Reg != plain.Operands[def].Reg {
 			c.errorf(have.Pos, "%s is tied to the result in %s, so they must be one register", c.after.name(have), c.after.name(&plain.Operands[def]))
 		}
 		if want.IsDef() {
@@ -42,6 +42,7 @@ func (c *checker) checkRegister(before *mir.Instr, i int, have *mir.Operand) {
 		c.errorf(have.Pos, "%s has been given no register", c.after.name(have))
 	case have.IsDef() && c.after.isReserved(have.Reg): // a use may read one that before has copied
 		c.errorf(have.Pos, "%s is reserved, so it cannot hold %s", c.after.name(have), c.before.name(want))
+	case c.after.isReserved(have.Reg) && t.OperandClass(before.Op, i) != nil && t.OperandClass(before.Op, i).Contains(have.Reg):
 	case !fits(want) && !(commutable && (i == x || i == y) && y < len(before.Operands) && fits(&before.Operands[x+y-i])):
 		c.errorf(have.Pos, "%s cannot hold %s, whose class is %s", c.after.name(have), c.before.name(want), c.before.f.VReg(want.Reg).Class.Name)
 	}
@@ -66,6 +67,16 @@ func (c *checker) checkDef(before, after, plain *mir.Instr, i int) {
 
 func (c *checker) overlap(a, b *mir.Operand) bool {
 	return a.Reg.IsPhysical() && b.Reg.IsPhysical() && c.after.f.Target.Overlap(a.Reg, b.Reg)
+}
+
+// checkClasses judges the registers of after by what its own opcode takes.
+func (c *checker) checkClasses(in *mir.Instr) {
+	for i := range in.Operands {
+		o := &in.Operands[i]
+		if class := c.after.f.Target.OperandClass(in.Op, i); o.Reg.IsPhysical() && class != nil && !class.Contains(o.Reg) {
+			c.errorf(o.Pos, "%s needs a register of class %s here, not %s", in.Op.Name, class.Name, c.after.name(o))
+		}
+	}
 }
 
 // checkFree judges the registers of an instruction of after that has no counterpart.

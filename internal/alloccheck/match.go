@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/mir"
-	"github.com/mirrun/mirrun/targets"
 )
 
 // spell returns a text that equal operands of the two functions share, whatever their
@@ -41,67 +40,47 @@ func (s *side) spell(o *mir.Operand) string {
 	return fmt.Sprint(o.Kind, o.Reg, o.Imm, o.TargetFlags, " ", value)
 }
 
-// unfold returns in as the register form, with its spill slot in place of the register,
-// or nil if its address is not the start of a spill slot.
-func (s *side) unfold(in *mir.Instr, form targets.MemoryForm) *mir.Instr {
-	at, replaced := form.Operand, 1
-	if form.TwoAddress {
-		at, replaced = 0, 2
-	}
-	end := at + replaced + len(form.Memory.Operands) - len(form.Register.Operands)
-	i := spillOperand(in)
-	if s.moves == nil || i < at || i >= end || end > len(in.Operands) {
-		return nil
-	}
-	slot, class := in.Operands[i].StackObject(), s.f.Target.OperandClass(form.Register, at)
-	if class == nil || len(class.Regs) == 0 || slot.Align < uint64(form.Align) {
-		return nil
-	}
-	reload, err := s.moves.Reload(s.f, class.Regs[0], class, slot)
-	if err != nil || !slices.EqualFunc(reload.Operands[1:reload.NumExplicit()], in.Operands[at:end],
-		func(a, b mir.Operand) bool { return s.spell(&a) == s.spell(&b) }) {
-		return nil
-	}
-	inSlot := slices.Repeat(in.Operands[i:i+1], replaced)
-	return &mir.Instr{Op: form.Register, Pos: in.Pos, Operands: slices.Concat(in.Operands[:at], inSlot, in.Operands[end:])}
-}
-
-// inFormOf returns after with the opcode of before, or nil if they do different things.
-func (c *checker) inFormOf(before, after *mir.Instr) *mir.Instr {
-	if before.Op.ID == after.Op.ID {
-		return after
-	}
-	for _, form := range c.before.f.Target.MemoryForms(before.Op) {
-		if form.Memory.ID == after.Op.ID && !form.NoFold {
-			if plain := c.after.unfold(after, form); plain != nil {
-				return plain
-			}
-		}
-	}
-	return nil
-}
-
 // match records a pair of instructions. It reports false if they are not a pair.
 func (c *checker) match(at point, before, after *mir.Instr) bool {
-	plain := c.inFormOf(before, after)
+	plain, untied := c.inFormOf(before, after), false
+	if plain == nil {
+		plain, untied = c.retied(before, after), true
+	}
 	if plain == nil || len(plain.Operands) < len(before.Operands) || plain.NumExplicit() != before.NumExplicit() {
 		c.mismatch(before, after)
 		return false
 	}
-	for i := range before.Operands {
-		if want, have := &before.Operands[i], &plain.Operands[i]; !c.sameOperand(want, have, plain != after) && !c.commutes(before, plain, i) {
-			c.errorf(have.Pos, "this operand of %s is not what it was before allocation, at %s", after.Op.Name, c.where(want.Pos))
+	if untied {
+		c.checkClasses(after)
+	} else if i := c.firstChanged(before, plain, plain != after); i >= 0 {
+		var commuted *mir.Instr
+		if c.hooks.Rewrites != nil {
+			commuted = c.hooks.Rewrites.Commuted(before)
+		}
+		if commuted == nil || c.firstChanged(commuted, plain, plain != after) >= 0 {
+			c.errorf(plain.Operands[i].Pos, "this operand of %s is not what it was before allocation, at %s", after.Op.Name, c.where(before.Operands[i].Pos))
 			return false
 		}
+		before = commuted
 	}
-	c.checkConstraints(before, after, plain)
+	c.checkConstraints(before, after, plain, untied)
 	c.recordUses(at, before, after, plain)
 	c.recordDefs(at.at, before, after, plain)
 	return true
 }
 
+// firstChanged returns the first operand that differs by more than its register, or -1.
+func (c *checker) firstChanged(before, plain *mir.Instr, folded bool) int {
+	for i := range before.Operands {
+		if !c.sameOperand(&before.Operands[i], &plain.Operands[i], folded) && !c.commutes(before, plain, i) {
+			return i
+		}
+	}
+	return -1
+}
+
 func (c *checker) mismatch(before, after *mir.Instr) {
-	if c.moves == nil && spillOperand(after) >= 0 {
+	if c.hooks.Moves == nil && spillOperand(after) >= 0 {
 		c.report(c.after.f.Unsupportedf(after.Pos, "cannot recognize the spills and reloads of %s", c.after.f.Target.Name()))
 	} else if before == nil {
 		c.errorf(after.Pos, "this %s was not there before allocation", after.Op.Name)
@@ -180,8 +159,15 @@ func (c *checker) recordDefs(at moment, before, after, plain *mir.Instr) {
 			c.after.calls = append(c.after.calls, call{at, mask, junk[0].cell})
 		} else if want.IsDef() {
 			result := c.result(after, want.Reg)
-			c.before.define(at, want, result, junk)
-			c.after.define(at, have, result, junk)
+			if want.Reg.IsVirtual() {
+				c.before.overwrite(at, want, junk, isComputed(before))
+				c.after.overwrite(at, have, junk, isComputed(before))
+				c.copy(at, c.before.extent(want), result)
+				c.copy(at, c.after.extent(have), result)
+			} else {
+				c.copy(at, c.before.footprint(want), result)
+				c.copy(at, c.after.footprint(have), result)
+			}
 		}
 	}
 }

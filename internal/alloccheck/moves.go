@@ -4,7 +4,6 @@
 package alloccheck
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -22,7 +21,11 @@ func (s *side) isFree(in *mir.Instr) bool {
 		return false // such a register is read by more than operands
 	}
 	_, isSpill := s.spillAccess(in)
-	return isSpill || isMove(in) || s.asConstant(in) != nil
+	if isSpill || isMove(in) || s.asConstant(in) != nil {
+		return true
+	}
+	_, ok := s.asTransfer(in)
+	return ok
 }
 
 // isMove reports whether in is a well-formed pseudo that only rearranges bits.
@@ -56,20 +59,17 @@ func isMove(in *mir.Instr) bool {
 }
 
 func (s *side) spillAccess(in *mir.Instr) (backend.SlotAccess, bool) {
-	if s.moves == nil || spillOperand(in) < 0 {
+	if s.hooks.Moves == nil || spillOperand(in) < 0 {
 		return backend.SlotAccess{}, false
 	}
-	return s.moves.SlotAccess(in)
+	return s.hooks.Moves.SlotAccess(in)
 }
 
 // spillOperand returns the index of the operand that names a spill slot, or -1.
-func spillOperand(in *mir.Instr) int {
-	for i := range in.Operands {
-		if slot := in.Operands[i].StackObject(); slot != nil && slot.Kind == mir.SpillSlot {
-			return i
-		}
-	}
-	return -1
+func spillOperand(in *mir.Instr) int { return slices.IndexFunc(in.Operands, isSpillSlot) }
+
+func isSpillSlot(o mir.Operand) bool {
+	return o.StackObject() != nil && o.StackObject().Kind == mir.SpillSlot
 }
 
 // runFree records the effect of an instruction that isFree.
@@ -80,13 +80,22 @@ func (s *side) runFree(at moment, in *mir.Instr) {
 			s.copy(at, slot, s.junk(in))
 			s.copy(at, slot, s.source(reg))
 		} else {
-			s.copy(at, s.footprint(reg), s.junk(in))
+			s.overwrite(at, reg, s.junk(in), true)
 			s.copy(at, s.extent(reg), slot)
 		}
 	} else if isMove(in) {
 		s.runMove(at, in)
 	} else if plain := s.asConstant(in); plain != nil {
 		s.runConstant(at, in, plain)
+	} else if t, ok := s.asTransfer(in); ok {
+		to := s.extent(t.to)
+		if slot := t.to.StackObject(); slot != nil {
+			to = s.slot(slot, t.bytes)
+			s.copy(at, to, s.junk(in))
+		} else {
+			s.overwrite(at, t.to, s.junk(in), true)
+		}
+		s.copy(at, to, s.source(t.from).low(8*int32(t.bytes)))
 	}
 }
 
@@ -101,8 +110,10 @@ func (s *side) source(o *mir.Operand) extent {
 func (s *side) runMove(at moment, in *mir.Instr) {
 	t, ops := s.f.Target, in.Operands
 	dst := &ops[0]
+	isIndex := func(index int64) bool { return index > 0 && index < int64(t.NumSubIndices()) }
 	if s.isAfter && dst.Reg.IsPhysical() {
-		emitsNothing := in.Is(targets.Kill) || in.Is(targets.ImplicitDef) || in.Is(targets.Copy) && dst.Reg == ops[1].Reg
+		emitsNothing := in.Is(targets.Kill) || in.Is(targets.ImplicitDef) || in.Is(targets.Copy) && dst.Reg == ops[1].Reg ||
+			in.Is(targets.SubregToReg) && isIndex(ops[3].Imm) && t.SubReg(dst.Reg, targets.SubIndex(ops[3].Imm)) == ops[2].Reg
 		if emitsNothing {
 			return
 		}
@@ -110,7 +121,7 @@ func (s *side) runMove(at moment, in *mir.Instr) {
 	partOf := func(o *mir.Operand, index int64) *mir.Operand {
 		part := *o
 		part.Set(mir.Undef, o.IsUse() && o.Has(mir.Undef))
-		if index > 0 && index < int64(t.NumSubIndices()) {
+		if isIndex(index) {
 			if part.Sub = targets.SubIndex(index); o.Sub != 0 {
 				part.Sub = t.Compose(o.Sub, part.Sub)
 			}
@@ -118,7 +129,7 @@ func (s *side) runMove(at moment, in *mir.Instr) {
 		return &part
 	}
 	junk := s.junk(in)
-	s.copy(at, s.footprint(dst), junk)
+	s.overwrite(at, dst, junk, s.isAfter && in.Is(targets.Copy))
 	switch in.Op.Pseudo {
 	case targets.Copy, targets.Kill:
 		s.copy(at, s.extent(dst), s.source(&ops[1]))
@@ -127,75 +138,14 @@ func (s *side) runMove(at moment, in *mir.Instr) {
 	case targets.InsertSubreg:
 		s.copy(at, s.extent(dst), s.source(&ops[1]))
 		s.copy(at, s.footprint(partOf(dst, ops[3].Imm)), junk)
-		fallthrough
-	case targets.SubregToReg:
+		s.copy(at, s.extent(partOf(dst, ops[3].Imm)), s.source(&ops[2]))
+	case targets.SubregToReg: // in before, it relies on what the def of its source has cleared
+		def := s.onlyDef(ops[2].Reg)
+		s.overwrite(at, partOf(dst, ops[3].Imm), junk, s.isAfter || def != nil && isComputed(def) && ops[2].Sub == 0 && !ops[2].Has(mir.Undef))
 		s.copy(at, s.extent(partOf(dst, ops[3].Imm)), s.source(&ops[2]))
 	case targets.RegSequence:
 		for i := 1; i+1 < in.NumExplicit(); i += 2 {
 			s.copy(at, s.extent(partOf(dst, ops[i+1].Imm)), s.source(&ops[i]))
 		}
-	}
-}
-
-// asConstant returns in, unfolded if it stores to a spill slot, provided that it
-// computes the same wherever it stands. Otherwise it returns nil.
-func (s *side) asConstant(in *mir.Instr) *mir.Instr {
-	if spillOperand(in) >= 0 {
-		form, ok := s.f.Target.RegisterForm(in.Op)
-		if !ok || form.Load || form.Operand != 0 {
-			return nil
-		} else if in = s.unfold(in, form); in == nil {
-			return nil
-		}
-	}
-	op := in.Op
-	if !op.Has(targets.Rematerializable|targets.MoveImm) || op.Pseudo != targets.NotPseudo || op.NumDefs != 1 ||
-		op.Has(targets.MayStore|targets.SideEffects|targets.Call|targets.Terminator) {
-		return nil
-	}
-	if op.Has(targets.MayLoad) && (len(in.Mem) == 0 || slices.ContainsFunc(in.Mem, mayChange)) {
-		return nil
-	}
-	for i := range in.Operands {
-		if o := &in.Operands[i]; o.IsUse() && o.Reg != mir.NoReg && !s.neverChanges(o.Reg) {
-			return nil
-		}
-	}
-	return in
-}
-
-func mayChange(m mir.MemOperand) bool {
-	if m.Flags&mir.Volatile != 0 {
-		return true
-	}
-	switch base := m.Base.(type) {
-	case mir.Region:
-		return base == mir.StackRegion
-	case *mir.StackObject:
-		return !base.Immutable
-	}
-	return m.Flags&mir.Invariant == 0 || m.Flags&mir.Dereferenceable == 0
-}
-
-// neverChanges reports whether r is reserved and before does not write it.
-func (s *side) neverChanges(r mir.Reg) bool {
-	return s.isReserved(r) && !slices.ContainsFunc(s.f.Target.Units(r), func(u targets.Unit) bool { return s.written[u] })
-}
-
-func (s *side) runConstant(at moment, in, plain *mir.Instr) {
-	key := plain.Op.Name
-	for i := 1; i < plain.NumExplicit(); i++ {
-		key += "," + s.spell(&plain.Operands[i])
-	}
-	for i := range plain.Operands {
-		o, which := &plain.Operands[i], ""
-		if i > 0 && (!o.IsDef() || !slices.Contains(plain.Op.ImplicitDefs, o.Reg)) {
-			continue
-		} else if i > 0 {
-			which = fmt.Sprint(" in ", o.Reg)
-		}
-		junk := s.junk(in)
-		s.copy(at, s.footprint(o), junk)
-		s.copy(at, s.extent(o), wholeCell(s.constant(key+which, in), anyWidth))
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/allocatable"
 	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/internal/machines"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -13,16 +14,20 @@ import (
 type shared struct {
 	storage
 	layouts     layouts
-	moves       backend.Moves // or nil
+	hooks       backend.Hooks
 	allocatable *allocatable.Registers
 	written     map[targets.Unit]bool // by some instruction of before
 	constants   map[string]cellID
+
+	// With seeThrough, a copy of a register that never changes counts as that register.
+	seeThrough, couldSeeThrough bool
 }
 
 // A side is one of the two functions, with the cells of its storage.
 type side struct {
 	*shared
 	f         *mir.Function
+	forms     backend.Forms // of f's own target, or nil
 	isAfter   bool
 	registers map[mir.Reg]cellID
 	physical  map[mir.Reg]extent
@@ -30,11 +35,12 @@ type side struct {
 	slots     map[*mir.StackObject]cellID
 	objects   map[*mir.StackObject]int // the index of each in the frame
 	calls     []call
+	defs      map[mir.Reg]*mir.Instr
 }
 
 func newSide(sh *shared, f *mir.Function, isAfter bool) *side {
 	s := &side{
-		shared: sh, f: f, isAfter: isAfter, virtual: cellID(len(sh.cells)),
+		shared: sh, f: f, forms: machines.Hooks(f.Target).Forms, isAfter: isAfter, virtual: cellID(len(sh.cells)),
 		registers: map[mir.Reg]cellID{}, physical: map[mir.Reg]extent{},
 		slots: map[*mir.StackObject]cellID{}, objects: map[*mir.StackObject]int{},
 	}
@@ -124,14 +130,35 @@ func (s *side) constant(key string, maker *mir.Instr) cellID {
 	return id
 }
 
-// define records that the def o gets value. What else it changes gets junk.
-func (s *side) define(at moment, o *mir.Operand, value, junk extent) {
-	if o.Sub != 0 {
-		s.copy(at, s.footprint(o), junk)
-		s.copy(at, s.extent(o), value)
-	} else {
-		s.copy(at, s.footprint(o), value)
+// overwrite records that the def o loses what it held. If the machine itself writes it, that
+// also clears the bits that go with it, as a def of $eax does the top of $rax.
+func (s *side) overwrite(at moment, o *mir.Operand, junk extent, clears bool) {
+	s.copy(at, s.footprint(o), junk)
+	if clears && o.IsReg() && (o.Sub != 0 || o.Reg.IsPhysical()) {
+		s.copy(at, s.part(o.Reg, o.Sub, true), wholeCell(s.constant("cleared", nil), anyWidth))
+		s.copy(at, s.extent(o), junk)
 	}
+}
+
+func isComputed(in *mir.Instr) bool { return in.Op.Pseudo == targets.NotPseudo }
+
+// onlyDef returns the instruction that defines all of the virtual register r, if no other writes it.
+func (s *side) onlyDef(r mir.Reg) *mir.Instr {
+	if s.defs == nil {
+		s.defs = map[mir.Reg]*mir.Instr{}
+		for in := range s.f.Instrs() {
+			for i := range in.Operands {
+				if o := &in.Operands[i]; o.IsDef() && o.Reg.IsVirtual() {
+					if _, again := s.defs[o.Reg]; again || o.Sub != 0 {
+						s.defs[o.Reg] = nil
+					} else {
+						s.defs[o.Reg] = in
+					}
+				}
+			}
+		}
+	}
+	return s.defs[r]
 }
 
 func (s *side) isReserved(r mir.Reg) bool { return r.IsPhysical() && s.allocatable.Reserved(r) }

@@ -48,6 +48,16 @@ type piece struct {
 // An extent is where an operand is kept.
 type extent []piece
 
+// low returns the part of e that holds its first bits.
+func (e extent) low(bits int32) (part extent) {
+	for _, p := range e {
+		if p.bits = min(p.bits, bits-p.at); p.bits > 0 {
+			part = append(part, p)
+		}
+	}
+	return part
+}
+
 // anyWidth is more bits than any register has.
 const anyWidth = 1 << 24
 

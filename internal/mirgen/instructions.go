@@ -32,8 +32,36 @@ func (g *generator) instruction() {
 		func() { g.define(vr128, "PSUBDrr %s, %s", g.pick(vr128), g.pick(vr128)) },
 		func() { g.define(vr128, "MOVDI2PDIrr %s", g.pick(gr32)) },
 		func() { g.define(gr32, "MOVPDI2DIrr %s", g.pick(vr128)) },
-		g.shift, g.call, g.earlyClobber, g.keepAlive,
+		func() { g.define(gr32, "MOV32r0 "+deadFlags) },
+		func() { g.define(gr64, "LEA64r $rip, 1, $noreg, &symbol%d, $noreg", g.upTo(2, "symbol")) },
+		func() {
+			g.define(gr64, "MOV64rm $rip, 1, $noreg, target-flags(x86-gotpcrel) &far, $noreg :: (load (s64) from got)")
+		},
+		func() {
+			g.define(gr64, "SUBREG_TO_REG 0, %s, %%subreg.sub_32bit", g.define(gr32, "MOV32ri %d", g.upTo(9, "constant")))
+		},
+		func() {
+			g.define(gr64, "SUBREG_TO_REG 0, %s, %%subreg.sub_32bit", g.define(gr32, "INC32r %s, "+deadFlags, g.pick(gr32)))
+		},
+		func() { g.define(gr64, "ADD64rr %s, %s, "+deadFlags, g.pick(gr64), g.pick(gr64)) },
+		func() { g.define(gr64, "ADD64ri32 %s, %d, "+deadFlags, g.pick(gr64), g.upTo(9, "constant")) },
+		func() { g.define(gr32, "SHL32ri %s, %d, "+deadFlags, g.pick(gr32), 1+g.upTo(3, "count")) },
+		func() { g.define(gr64, "COPY $rsp") },
+		g.choose, g.setByCondition, g.shift, g.call, g.earlyClobber, g.keepAlive,
 	}).Draw(g.t, "instruction")()
+}
+
+func (g *generator) choose() {
+	g.emit("CMP32rr %s, %s, implicit-def $eflags", g.pick(gr32), g.pick(abcd))
+	g.define(gr32, "CMOV32rr %s, %s, %d, implicit $eflags", g.pick(gr32), g.pick(gr32), g.upTo(15, "condition"))
+}
+
+func (g *generator) setByCondition() {
+	whole := g.pick(gr32)
+	g.emit("CMP32rr %s, %s, implicit-def $eflags", g.pick(gr32), g.pick(abcd))
+	part := g.newReg()
+	g.emit("%s:gr8 = SETCCr 4, implicit $eflags", part)
+	g.define(gr32, "INSERT_SUBREG %s, %s, %%subreg.sub_8bit", whole, part)
 }
 
 func (g *generator) shift() {
