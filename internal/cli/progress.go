@@ -18,6 +18,13 @@ func (inv *Invocation) newProgress(total int) progress {
 		progressbar.OptionShowCount(), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionClearOnFinish())}
 }
 
+// newSpinner returns a progress with no known end.
+func (inv *Invocation) newSpinner() progress {
+	return progress{progressbar.NewOptions(-1, progressbar.OptionSetWriter(inv.Stderr), progressbar.OptionSetVisibility(isTerminal(inv.Stderr)))}
+}
+
+func (p progress) describe(text string) { p.bar.Describe(text) }
+
 func (p progress) advance() { p.bar.Add(1) }
 
 // clear makes room for other output. The bar comes back when it advances.
