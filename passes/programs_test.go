@@ -32,6 +32,8 @@ func TestProgramsRun(t *testing.T) {
 	}{
 		{"frames.c", "x86_64", "-O0", []stand{fastStand, lowerStand}},
 		{"frames.c", "x86_64", "-O2", []stand{frameStand}},
+		{"frames.c", "aarch64", "-O0", []stand{fastStand, lowerStand}},
+		{"frames.c", "aarch64", "-O2", []stand{frameStand}},
 		{"frames.c", "x86_64", "-O2", []stand{{"phi-node-elimination", "regalloc", "virtregrewriter"}}},
 		{"aliasing.c", "x86_64", "-O2", []stand{{"dead-mi-elimination,1", "unfold-mem", "peephole-opt"}}},
 		{"aliasing.c", "x86_64", "-O2", []stand{{"dead-mi-elimination,1", "unfold-mem,fold-mem", "peephole-opt"}}},
@@ -39,7 +41,8 @@ func TestProgramsRun(t *testing.T) {
 		t.Run(strings.Join([]string{c.program, c.arch, c.level, c.stands[0].passes}, " "), func(t *testing.T) {
 			t.Parallel()
 			b := builder{t, c.arch, c.level}
-			ir := b.tool(nil, "clang", b.target(), "-O2", "-ffp-contract=off", "-S", "-emit-llvm", "-o", "-", "../testdata/c/"+c.program)
+			b.needEmulation()
+			ir := b.tool(nil, "clang", b.target(), b.jumpTables(), "-O2", "-ffp-contract=off", "-S", "-emit-llvm", "-o", "-", "../testdata/c/"+c.program)
 			want := b.execute(b.llc(ir, "-filetype=obj"))
 			require.NotEmpty(t, want)
 
@@ -59,6 +62,33 @@ type builder struct {
 }
 
 func (b builder) target() string { return "--target=" + b.arch + "-linux-gnu" }
+
+func (b builder) isForeign() bool { return b.arch != "x86_64" }
+
+// jumpTables turns them off where MIR does not record the size of their entries.
+func (b builder) jumpTables() string {
+	if b.arch == "aarch64" {
+		return "-fno-jump-tables"
+	}
+	return "-fjump-tables"
+}
+
+// needEmulation skips the test if a program for another machine cannot be linked or run.
+func (b builder) needEmulation() {
+	if !b.isForeign() {
+		return
+	}
+	_, err := exec.LookPath("qemu-" + b.arch)
+	for _, library := range []string{"libc.a", "libgcc.a"} {
+		if err == nil {
+			_, err = os.Stat(strings.TrimSpace(string(b.tool(nil, "clang", b.target(), "-print-file-name="+library))))
+		}
+	}
+	if err != nil && os.Getenv("CI") != "true" {
+		b.Skipf("needs qemu and the C library for %s: %v", b.arch, err)
+	}
+	require.NoError(b, err, "CI needs qemu and the C library for %s", b.arch)
+}
 
 func (b builder) tool(input []byte, name string, args ...string) []byte {
 	var messages strings.Builder
@@ -84,7 +114,11 @@ func (b builder) execute(object []byte) string {
 	program := filepath.Join(b.TempDir(), "program")
 	require.NoError(b, os.WriteFile(program+".o", object, 0o666))
 	b.tool(nil, "clang", b.target(), "-static", "-fuse-ld=lld", program+".o", "-o", program)
-	output, err := exec.Command(program).Output()
+	cmd := exec.Command(program)
+	if b.isForeign() {
+		cmd = exec.Command("qemu-"+b.arch, program)
+	}
+	output, err := cmd.Output()
 	require.NoError(b, err)
 	return string(output)
 }

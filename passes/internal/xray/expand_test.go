@@ -146,8 +146,8 @@ func TestExpandRefuses(t *testing.T) {
 
 func TestTargetsWithoutSledsWarnIfLLVMHasThem(t *testing.T) {
 	for _, c := range []struct{ triple, attributes, want string }{
-		{"aarch64", "", "warning: 'f' gets no XRay sleds"},
-		{"aarch64", `"patchable-function-entry"="2"`, "warning: 'f' gets no entry nops"},
+		{"loongarch64", "", "warning: 'f' gets no XRay sleds"},
+		{"loongarch64", `"patchable-function-entry"="2"`, "warning: 'f' gets no entry nops"},
 		{"sparc", "", "^$"},
 	} {
 		stdout, stderr, status := tryMirrun(function(c.attributes, "PATCHABLE_FUNCTION_ENTER", "bb.1:"), "-mtriple="+c.triple, "-run-pass=xray-expand")
