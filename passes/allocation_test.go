@@ -27,6 +27,7 @@ type allocator struct {
 func allocators() []allocator {
 	return []allocator{
 		{"fast", 0, []string{"phi-node-elimination", "twoaddressinstruction", "regallocfast"}},
+		{"optimizing", 2, []string{"regalloc"}},
 	}
 }
 

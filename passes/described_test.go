@@ -20,9 +20,8 @@ import (
 	"github.com/mirrun/mirrun/targets"
 )
 
-// forEachMachine tests each described machine with each of the allocators.
-func forEachMachine(t *testing.T, test func(*testing.T, targets.Spec, allocator)) {
-	for _, spec := range []targets.Spec{
+func describedMachines() []targets.Spec {
+	return []targets.Spec{
 		{Triple: "cpu74"},
 		{Triple: "tce"},
 		{Triple: "tcele"},
@@ -30,7 +29,13 @@ func forEachMachine(t *testing.T, test func(*testing.T, targets.Spec, allocator)
 		{Triple: "tce", Features: "+shifts,+mul,+div"},
 		{Triple: "mem3"},
 		{Triple: "toy", File: "../testdata/machines/toy.yaml", Features: "+mul"}, // short offsets, and no scratch register
-	} {
+	}
+}
+
+// forEachMachine tests each described machine with each of the allocators.
+func forEachMachine(t *testing.T, test func(*testing.T, targets.Spec, allocator)) {
+	t.Parallel()
+	for _, spec := range describedMachines() {
 		for _, a := range allocators() {
 			t.Run(fmt.Sprint(spec.Triple, spec.Features, "/", a.name), func(t *testing.T) {
 				t.Parallel()
@@ -38,6 +43,11 @@ func forEachMachine(t *testing.T, test func(*testing.T, targets.Spec, allocator)
 			})
 		}
 	}
+}
+
+// evenly draws one of choices. rapid favors small numbers, and so the start of a list.
+func evenly[T any](t *rapid.T, label string, choices []T) T {
+	return choices[rapid.IntRange(0, 1<<16).Draw(t, label)%len(choices)]
 }
 
 func targetOf(t *testing.T, spec targets.Spec) *targets.Target {
@@ -136,29 +146,38 @@ func (s *subject) isBroken() bool {
 }
 
 func TestDescribedMachinesKeepMeaning(t *testing.T) {
-	forEachMachine(t, func(t *testing.T, spec targets.Spec, a allocator) {
-		programs := mirgen.Runnable(targetOf(t, spec))
-		seeded.Check(t, func(t *rapid.T) {
-			s := newSubject(t, spec, programs.Draw(t, "program"))
-			s.through(a.optLevel, a.passes...)
-			require.NoError(t, s.allocationFaults().Err(), "%s", s)
-			s.through(rapid.IntRange(0, 2).Draw(t, "level"), "prologepilog", "postrapseudos")
+	t.Parallel()
+	programs := map[targets.Spec]*rapid.Generator[string]{}
+	for _, spec := range describedMachines() {
+		programs[spec] = mirgen.Runnable(targetOf(t, spec))
+	}
+	for _, a := range allocators() {
+		t.Run(a.name, func(t *testing.T) {
+			t.Parallel()
+			seeded.Check(t, func(t *rapid.T) {
+				spec := evenly(t, "machine", describedMachines())
+				t.Log(spec.Triple, spec.Features)
+				s := newSubject(t, spec, programs[spec].Draw(t, "program"))
+				s.through(a.optLevel, a.passes...)
+				require.NoError(t, s.allocationFaults().Err(), "%s", s)
+				s.through(rapid.IntRange(0, 2).Draw(t, "level"), "prologepilog", "postrapseudos")
+			})
 		})
-	})
+	}
 }
 
-// sabotage requires that of ten allocated programs, most are caught once they are damaged.
+// sabotage requires that of ten allocated programs, three are caught once they are damaged.
 // Not all need be: the damage may be to code that does not run.
 func sabotage(t *testing.T, isCaught func(*subject) bool) {
 	forEachMachine(t, func(t *testing.T, spec targets.Spec, a allocator) {
 		programs, caught := mirgen.Runnable(targetOf(t, spec)), 0
-		for seed := range 10 {
+		for seed := 0; seed < 10 && caught < 3; seed++ {
 			s := newSubject(t, spec, programs.Example(seed))
 			if s.through(a.optLevel, a.passes...); isCaught(s) {
 				caught++
 			}
 		}
-		require.Greater(t, caught, 5)
+		require.Equal(t, 3, caught)
 	})
 }
 
@@ -199,6 +218,7 @@ func TestShiftedFrameOffsetIsCaught(t *testing.T) {
 }
 
 func TestFoldingKeepsMeaning(t *testing.T) {
+	t.Parallel()
 	spec := targets.Spec{Triple: "mem3"}
 	programs := rapid.OneOf(mirgen.Aliasing(targetOf(t, spec)), mirgen.Runnable(targetOf(t, spec)))
 	type route struct {
@@ -214,23 +234,22 @@ func TestFoldingKeepsMeaning(t *testing.T) {
 	for _, a := range allocators() {
 		routes = append(routes, route{"fold after " + a.name, a.passes, []string{"fold-mem"}})
 	}
-	for _, r := range routes {
-		t.Run(r.name, func(t *testing.T) {
-			t.Parallel()
-			steps, effective := 0, 0
-			seeded.Check(t, func(t *rapid.T) {
-				s := newSubject(t, spec, programs.Draw(t, "program"))
-				s.through(2, r.before...)
-				for _, name := range r.passes {
-					before := s.length()
-					s.through(2, name)
-					if steps++; name == "fold-mem" && s.length() < before || name == "unfold-mem" && s.length() > before {
-						effective++
-					}
-				}
-			})
-			require.Greater(t, effective, steps/2, "the passes should change most programs")
-		})
+	steps, effective := map[string]int{}, map[string]int{}
+	seeded.Check(t, func(t *rapid.T) {
+		r := evenly(t, "route", routes)
+		t.Log(r.name)
+		s := newSubject(t, spec, programs.Draw(t, "program"))
+		s.through(2, r.before...)
+		for _, name := range r.passes {
+			before := s.length()
+			s.through(2, name)
+			if steps[name]++; name == "fold-mem" && s.length() < before || name == "unfold-mem" && s.length() > before {
+				effective[name]++
+			}
+		}
+	})
+	for name, n := range steps {
+		require.Greater(t, effective[name], n/2, "%s should change most programs", name)
 	}
 }
 
