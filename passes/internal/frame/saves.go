@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/internal/irindex"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -62,7 +63,7 @@ func (l *lowering) writtenCalleeSaved() []mir.Reg {
 	for in := range l.f.Instrs() {
 		for i := range in.Operands {
 			if o := &in.Operands[i]; o.IsDef() {
-				defined[o.Reg] = true
+				defined[o.Reg] = defined[o.Reg] || !leavesForGood(in)
 			} else if mask := o.RegMask(); mask != nil {
 				masks[mask] = true
 			}
@@ -80,6 +81,24 @@ func (l *lowering) writtenCalleeSaved() []mir.Reg {
 		}
 	}
 	return written
+}
+
+// leavesForGood reports whether in is a call after which nothing needs the caller's
+// registers: it neither returns nor unwinds, and no unwind table is asked for.
+func leavesForGood(in *mir.Instr) bool {
+	f := in.Block().Function()
+	if !in.Op.Has(targets.Call) || len(in.Block().Succs()) > 0 || backend.HasAttribute(f, "uwtable") {
+		return false
+	}
+	for i := range in.Operands {
+		if name, ok := in.Operands[i].Value.(mir.Global); ok {
+			callee := irindex.FunctionOf(f.Module.IR, name.Name)
+			_, stays := callee.Attribute("noreturn")
+			_, contained := callee.Attribute("nounwind")
+			return stays && contained
+		}
+	}
+	return false
 }
 
 // blocksOutsideFrame returns the blocks on entry to which the saved registers hold
