@@ -26,13 +26,23 @@ func (m machine) CalleeSaved(f *mir.Function) ([]mir.Reg, bool) {
 	return m.Regs(general), true
 }
 
-// abi returns the last letter of the ABI's name, such as the d of lp64d. It is the
-// module's, or else the one that llc picks for the features of the command line.
+// abi returns the letter that ends the ABI's name, such as the d of lp64d, or 0. It is
+// the module's if the machine can have that one, and else follows from the features.
 func (m machine) abi(f *mir.Function) byte {
-	if name, ok := irindex.Open(f.Module.IR).ModuleFlag("target-abi"); ok && name != "" {
-		return name[len(name)-1]
+	if m.HasFeature("e") {
+		return 'e'
 	}
-	for _, feature := range []string{"e", "d", "f"} {
+	family := "ilp32"
+	if m.PointerBits() == 64 {
+		family = "lp64"
+	}
+	switch name, _ := irindex.Open(f.Module.IR).ModuleFlag("target-abi"); name {
+	case family:
+		return 0
+	case family + "e", family + "f", family + "d":
+		return name[len(family)]
+	}
+	for _, feature := range []string{"d", "f"} {
 		if m.HasFeature(feature) {
 			return feature[0]
 		}
