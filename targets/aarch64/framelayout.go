@@ -91,7 +91,8 @@ func (a *aapcsFrame) AssignSaves(written []mir.Reg) []backend.SavedReg {
 			a.saved = append(a.saved, backend.SavedReg{Reg: r, Slot: a.newSlot()})
 		}
 	}
-	a.hasFrame = isLarge || len(a.saved) > 0
+	claim := a.f.TargetInfo.Item("hasStackFrame")
+	a.hasFrame = isLarge || len(a.saved) > 0 || claim != nil && claim.Value == "true"
 	a.pairSaves()
 	return a.saved
 }

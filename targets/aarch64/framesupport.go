@@ -72,18 +72,17 @@ func (a *aapcsFrame) survey(in *mir.Instr) error {
 
 // record writes what later passes of llc read from machineFunctionInfo.
 func (a *aapcsFrame) record() {
-	info := &a.f.TargetInfo
-	set := func(key, value string) {
-		if item := info.Item(key); item != nil {
-			item.Value = value
-		} else {
-			info.Items = append(info.Items, mir.Setting{Key: key, Kind: mir.ScalarSetting, Value: value})
+	scalar := func(key, value string) mir.Setting {
+		return mir.Setting{Key: key, Kind: mir.ScalarSetting, Value: value}
+	}
+	items := []mir.Setting{scalar("hasRedZone", "false"), scalar("stackSizeZPR", "0"), scalar("stackSizePPR", "0")}
+	if a.hasFrame {
+		items = append(items, scalar("hasStackFrame", "true"))
+	}
+	for _, old := range a.f.TargetInfo.Items {
+		if !slices.ContainsFunc(items, func(item mir.Setting) bool { return item.Key == old.Key }) {
+			items = append(items, old)
 		}
 	}
-	set("hasRedZone", "false")
-	set("stackSizeZPR", "0")
-	set("stackSizePPR", "0")
-	if a.hasFrame {
-		set("hasStackFrame", "true")
-	}
+	a.f.TargetInfo.Items = items
 }
