@@ -34,6 +34,10 @@ func TestProgramsRun(t *testing.T) {
 		{"frames.c", "x86_64", "-O2", []stand{frameStand}},
 		{"frames.c", "aarch64", "-O0", []stand{fastStand, lowerStand}},
 		{"frames.c", "aarch64", "-O2", []stand{frameStand}},
+		// RISC-V runs each allocator twice, the first time for vector registers only.
+		{"frames.c", "riscv64", "-O0", []stand{{fastStand.before, fastStand.passes, "regallocfast,1"}, lowerStand}},
+		{"frames.c", "riscv64", "-O2", []stand{frameStand}},
+		{"frames.c", "riscv64", "-O2", []stand{{"phi-node-elimination", "regalloc", "virtregrewriter,1"}}},
 		{"frames.c", "x86_64", "-O2", []stand{{"phi-node-elimination", "regalloc", "virtregrewriter"}}},
 		{"aliasing.c", "x86_64", "-O2", []stand{{"dead-mi-elimination,1", "unfold-mem", "peephole-opt"}}},
 		{"aliasing.c", "x86_64", "-O2", []stand{{"dead-mi-elimination,1", "unfold-mem,fold-mem", "peephole-opt"}}},
