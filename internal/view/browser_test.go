@@ -1,0 +1,166 @@
+package view_test
+
+import (
+	"context"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/mirrun/mirrun/internal/cli"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/passes"
+)
+
+// A tab shows one page, and fails its test if the page writes to the console.
+type tab struct {
+	*testing.T
+	ctx context.Context
+}
+
+func startBrowser(t *testing.T) context.Context {
+	path, err := exec.LookPath("chromium")
+	if err != nil && os.Getenv("CI") == "true" {
+		t.Fatalf("CI needs chromium: %v", err)
+	} else if err != nil {
+		t.Skipf("needs chromium: %v", err)
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1900, 1000), chromedp.DisableGPU,
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	require.NoError(t, chromedp.Do(ctx))
+	return ctx
+}
+
+// open runs mirrun view, and shows the page that it wrote.
+func open(t *testing.T, browser context.Context, status int, stdin string, args ...string) tab {
+	path := filepath.Join(t.TempDir(), "page.html")
+	var out strings.Builder
+	require.Equal(t, status, cli.Main(cli.Invocation{
+		Args: append([]string{"view", "-o", path}, args...), Stdin: strings.NewReader(stdin),
+		Stdout: &out, Stderr: &out, Getenv: os.Getenv, Passes: testPasses(),
+	}), &out)
+	p, console := tab{t, browser}, chromedp.Console(browser)
+	require.NoError(t, chromedp.Do(browser, chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String())))
+	t.Cleanup(func() {
+		eval[bool](p, `console.log('end'), true`)
+		for message, err := range console {
+			if require.NoError(t, err); message.Text == "end" {
+				break
+			}
+			t.Errorf("console: %v", message)
+		}
+	})
+	return p
+}
+
+func testPasses() []passes.Pass {
+	second := func(f *mir.Function) *mir.Instr { return f.Entry().First().Next() }
+	return []passes.Pass{
+		{Name: "grumble", Run: func(f *mir.Function, c *passes.Context) error {
+			c.Warnf(second(f).Pos, "<b>odd</b>")
+			return nil
+		}},
+		{Name: "refuse", Run: func(f *mir.Function, _ *passes.Context) error {
+			in := second(f)
+			in.Erase()
+			return f.Errorf(in.Pos, "no")
+		}},
+	}
+}
+
+func eval[T any](p tab, script string) T {
+	p.Helper()
+	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+	require.NoError(p, err)
+	return value
+}
+
+// each returns a property of every element that matches, once the page has settled.
+func (p tab) each(selector, property string) []string {
+	p.Helper()
+	return eval[[]string](p, "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done))).then(() => "+
+		"[...document.querySelectorAll(`"+selector+"`)].map(e => e."+property+".trim()))")
+}
+
+func (p tab) texts(selector string) []string { return p.each(selector, "textContent") }
+
+func (p tab) click(selector string) {
+	p.Helper()
+	require.NoError(p, chromedp.Do(p.ctx, chromedp.Click(chromedp.CSS(selector))))
+}
+
+func TestPageInBrowser(t *testing.T) {
+	const sum, first = "testdata/sum.mir", ".column:first-child "
+	browser := startBrowser(t)
+
+	t.Run("names stay text", func(t *testing.T) {
+		p := open(t, browser, 0, "", sum)
+		assert.Equal(t, []string{"sum", "</script><b>"}, p.each("option", "textContent.split(' ')[0]"))
+		eval[bool](p, `new Promise(done => {
+			addEventListener('hashchange', () => done(true));
+			byID('function').selectedIndex = 1;
+			byID('function').dispatchEvent(new Event('change'));
+		})`)
+		assert.Equal(t, "</script><b> · "+sum, eval[string](p, "document.title"))
+		assert.Contains(t, strings.Join(p.texts(".row"), "\n"), `INLINEASM &"</script><b>$eax", 1`)
+		assert.Equal(t, []string{"$eax"}, p.texts(".reg"))
+		assert.Equal(t, []string{"Control flow"}, p.texts("b"))
+	})
+
+	t.Run("registers light up", func(t *testing.T) {
+		p := open(t, browser, 0, "", sum)
+		p.click(".reg.def")
+		assert.Equal(t, []string{"%0:gr64 = COPY $rdi"}, p.each(".reg.lit.def", "parentNode.textContent"))
+		assert.Equal(t, []string{"%0"}, p.texts(".reg.lit.use"))
+		assert.Equal(t, []string{"%0"}, p.texts(".range.lit"))
+		p.click(".row:last-child .reg")
+		assert.Equal(t, []string{"$eax", "$ax"}, p.texts(".reg.lit"))
+		assert.Equal(t, []string{"$eax"}, p.texts(".reg.lit.def.overlap"))
+	})
+
+	t.Run("changes are marked and the rest is folded", func(t *testing.T) {
+		p := open(t, browser, 0, "", sum, "-function=sum", "-run-pass=fentry-insert,dead-mi-elimination,regalloc")
+		assert.Equal(t, []string{"fentry-insert"}, p.texts(".folded button"))
+		assert.Equal(t, []string{"%9:gr32 = MOV32ri 7"}, p.texts(".column:nth-child(3) .removed"))
+		assert.NotEmpty(t, p.texts(".column:nth-child(4) .added"))
+		p.click(".folded .head")
+		assert.Equal(t, p.texts(first+".row"), p.texts(".column:nth-child(2) .row"))
+		p.click("#show-removed")
+		assert.Empty(t, p.texts(".removed"))
+	})
+
+	t.Run("diagnostics are on their lines", func(t *testing.T) {
+		p := open(t, browser, 1, "", sum, "-function=sum", "-run-pass=grumble,refuse,regalloc")
+		assert.Equal(t, []string{"input", "grumble", "refuse"}, p.texts(".column .head > :first-child"))
+		assert.Equal(t, []string{"warning: <b>odd</b>"}, p.texts(".column:nth-child(2) .note"))
+		assert.Equal(t, []string{"%1:gr32 = COPY $esi"}, p.each(".column:nth-child(2) .note", "previousSibling.textContent"))
+		assert.Equal(t, []string{"%1:gr32 = COPY $esi"}, p.texts(".removed:has(+ .note.error)"))
+	})
+
+	t.Run("input that cannot be read", func(t *testing.T) {
+		p := open(t, browser, 1, "name: f\nbody: |\n  bb.0:\n    NONESUCH\n", "-mtriple=x86_64", "-")
+		assert.Regexp(t, `(?s)^error: .*<stdin>:4:5: NONESUCH$`, p.texts("#notes")[0])
+	})
+
+	t.Run("the graph leads to a block of a long function", func(t *testing.T) {
+		p := open(t, browser, 0, ladder(1000), "-mtriple=x86_64", "-")
+		assert.Less(t, len(p.texts(".row")), 200)
+		assert.Equal(t, []string{"bb.1001 → bb.1: 50%"}, p.texts(".edge.back"))
+		p.click(".node:nth-of-type(1400)")
+		assert.Equal(t, []string{"bb.700:"}, p.texts(".row.current"))
+		assert.True(t, eval[bool](p, `{ const {top} = document.querySelector('.row.current').getBoundingClientRect(); top > 0 && top < 200 }`))
+	})
+}

@@ -1,0 +1,71 @@
+package view
+
+import (
+	"bufio"
+	_ "embed"
+	"encoding/json"
+	"io"
+	"strings"
+)
+
+var (
+	//go:embed page.html
+	pageHTML string
+	//go:embed page.css
+	pageCSS string
+	//go:embed graph.js
+	graphJS string
+	//go:embed rows.js
+	rowsJS string
+	//go:embed column.js
+	columnJS string
+	//go:embed page.js
+	pageJS string
+)
+
+// contents is what the page knows before it parses any function.
+type contents struct {
+	Title     string    `json:"title"`
+	Notes     []note    `json:"notes,omitempty"`
+	Functions []summary `json:"functions,omitempty"`
+}
+
+type summary struct {
+	Name  string         `json:"name"`
+	Notes map[string]int `json:"notes"` // how many of each severity
+}
+
+// WritePage writes r as a page that needs no other file.
+func (r *Record) WritePage(w io.Writer) error {
+	index := contents{Title: r.Title, Notes: r.notes}
+	for _, fn := range r.functions {
+		counts := map[string]int{}
+		for _, s := range fn.Stages {
+			for _, n := range s.Notes {
+				counts[n.Severity]++
+			}
+		}
+		index.Functions = append(index.Functions, summary{fn.Name, counts})
+	}
+	out := bufio.NewWriter(w)
+	top, bottom, _ := strings.Cut(strings.Replace(pageHTML, "/* style */", pageCSS, 1), "<!-- scripts -->")
+	out.WriteString(top)
+	if err := writeData(out, index); err != nil {
+		return err
+	}
+	for _, fn := range r.functions {
+		if err := writeData(out, fn); err != nil {
+			return err
+		}
+	}
+	out.WriteString("<script>\n'use strict';\n" + graphJS + rowsJS + columnJS + pageJS + "</script>" + bottom)
+	return out.Flush()
+}
+
+// writeData relies on the encoder's escaping of "<", so that no text can end the element.
+func writeData[T contents | *function](out *bufio.Writer, data T) error {
+	out.WriteString(`<script type="application/json">`)
+	err := json.NewEncoder(out).Encode(data)
+	out.WriteString("</script>\n")
+	return err
+}
