@@ -68,12 +68,13 @@ func (e emitter) moveStack(depth, to int64, describe bool) {
 	for part := range addends(depth - to) {
 		e.Add(e.flags, e.addition("", e.sp, e.sp, part))
 		if depth -= part; describe {
-			e.cfi(mir.CFI{Op: mir.CFIDefCFAOffset, Offset: depth})
+			e.AddCFI(e.flags, mir.CFI{Op: mir.CFIDefCFAOffset, Offset: depth})
 		}
 	}
 }
 
-// cfi names the directive's register as LLVM does: by the first with its DWARF number.
+// cfi adds a directive as LLVM does: with no debug location, and naming the first
+// register that has the DWARF number.
 func (e emitter) cfi(directive mir.CFI) {
 	if directive.Reg != mir.NoReg {
 		number, _ := e.DwarfNumber(directive.Reg)
