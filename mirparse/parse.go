@@ -12,6 +12,7 @@ import (
 	"github.com/mirrun/mirrun/internal/irindex"
 	"github.com/mirrun/mirrun/internal/miryaml"
 	"github.com/mirrun/mirrun/internal/parallel"
+	"github.com/mirrun/mirrun/internal/runline"
 	"github.com/mirrun/mirrun/internal/textfile"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -47,7 +48,7 @@ func Parse(name string, src []byte, opts Options) (*mir.Module, error) {
 		return nil, diagnose(m.Source, problems)
 	}
 	var err error
-	if m.Target, err = chooseTarget(m, opts.Target); err != nil {
+	if m.Target, _, err = runline.Choose(m.Source, irindex.Open(m.IR).Triple, opts.Target); err != nil {
 		return nil, err
 	}
 	return m, diagnose(m.Source, readFunctions(m, file.Documents))

@@ -8,7 +8,7 @@ import (
 )
 
 // Description is opaque. It lets mirrun's own passes reach the YAML file that t may come from.
-func (t *Target) Description() machinedesc.Handle { return machinedesc.Hold(t.description) }
+func (t *Target) Description() machinedesc.Handle { return t.handle }
 
 // commonOpcodes takes LLVM's target-independent opcodes from its smallest machine.
 func commonOpcodes() machinedesc.Common {

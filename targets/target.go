@@ -32,6 +32,7 @@ type Target struct {
 	settings
 	triple     Triple
 	cpu, flags string
+	handle     machinedesc.Handle
 
 	root       *Target  // the one that New returned
 	subtargets sync.Map // in root, from subtargetKey to *Target
@@ -88,7 +89,7 @@ func openFile(spec Spec) (*machine, Triple, error) {
 }
 
 func newTarget(m *machine, triple Triple, cpu, flags string) *Target {
-	t := &Target{machine: m, triple: triple, cpu: cpu, flags: flags}
+	t := &Target{machine: m, triple: triple, cpu: cpu, flags: flags, handle: machinedesc.Hold(m.description)}
 	t.settings = newSettings(t)
 	return t
 }

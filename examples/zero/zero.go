@@ -6,8 +6,8 @@ import (
 	"github.com/mirrun/mirrun/passes"
 )
 
-// Pass replaces "AND r, 0" with a move of 0, if nothing reads its flags.
-func Pass() passes.Pass {
+// andZero replaces "AND r, 0" with a move of 0, if nothing reads its flags.
+func andZero() passes.Pass {
 	return passes.Pass{
 		Name:        "and-zero",
 		Description: "Turn an AND with 0 into a move",

@@ -64,3 +64,15 @@ func (o *Order) ReversePostorder() []*mir.Block { return o.reversePostorder }
 
 // Reachable reports whether a path leads from the entry block to b.
 func (o *Order) Reachable(b *mir.Block) bool { return o.number[b.ID()] != none }
+
+// DefsFirst returns all blocks of f, each after those that dominate it, and the unreachable ones last.
+func DefsFirst(f *mir.Function) []*mir.Block {
+	order := NewOrder(f)
+	blocks := order.reversePostorder
+	for b := range f.Blocks() {
+		if !order.Reachable(b) {
+			blocks = append(blocks, b)
+		}
+	}
+	return blocks
+}

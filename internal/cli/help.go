@@ -8,6 +8,8 @@ import (
 	"runtime/debug"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/mirrun/mirrun/internal/targetdata"
 )
 
 // writeHelp explains cmd. The default command's help also lists the others.
@@ -49,6 +51,6 @@ func writeVersion(w io.Writer) error {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		version = info.Main.Version
 	}
-	_, err := fmt.Fprintf(w, "mirrun %s, for the MIR of LLVM 22, built with %s\n", version, runtime.Version())
+	_, err := fmt.Fprintf(w, "mirrun %s, with the tables of LLVM %s, built with %s\n", version, targetdata.Release, runtime.Version())
 	return err
 }

@@ -9,7 +9,6 @@ import (
 	"flag"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/mirrun/mirrun/internal/described"
 	"github.com/mirrun/mirrun/internal/diff"
@@ -200,22 +199,7 @@ func (inv *Invocation) readSource(input string) (*mir.Source, error) {
 // targetOfIR completes spec from the module's triple, or else from the first RUN line.
 // It only skims the module, which may hold more than package ir reads.
 func targetOfIR(source *mir.Source, spec targets.Spec) (*targets.Target, targets.Spec, error) {
-	named, isYAML := "", slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(spec.File))
-	if spec.Triple == "" && !isYAML {
-		if index, _ := irindex.Scan(source.Text); index.Triple != "" {
-			spec.Triple, named = index.Triple, index.Triple
-		} else if spec.Arch == "" {
-			run := runline.Target(source.Text)
-			spec.Triple, spec.Arch, named = run.Triple, run.Arch, cmp.Or(run.Arch, run.Triple)
-			spec.CPU, spec.Features = cmp.Or(spec.CPU, run.CPU), cmp.Or(spec.Features, run.Features)
-		}
-	}
-	t, err := targets.New(spec)
-	if err != nil && named != "" && spec.File == "" && (spec.Arch == "" || spec.Arch == named) {
-		err = mir.Diagnostics{{
-			Source: source, Pos: mir.Pos(strings.Index(source.Text, named) + 1),
-			Message: err.Error(), Fix: "correct it, or choose a target with -mtriple",
-		}}
-	}
+	index, _ := irindex.Scan(source.Text)
+	t, spec, err := runline.Choose(source, index.Triple, spec)
 	return t, spec, targetError(err)
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/debugvalue"
 	"github.com/mirrun/mirrun/internal/irindex"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -25,7 +26,8 @@ func (r *Reader) metadata(node mir.Metadata) mir.Metadata {
 	case mir.MetadataID:
 		switch r.ir.MetadataKind(int(node)) {
 		case "DIExpression":
-			return expressionAt(r.ir, node)
+			terms, _ := debugvalue.Terms(r.ir, node)
+			return &mir.DIExpression{Terms: terms}
 		case "DILocation":
 			if r.locations().referred[node] {
 				break
@@ -80,19 +82,4 @@ func locationAt(ir *irindex.Module, id mir.MetadataID) mir.DILocation {
 		Line: number("line"), Column: number("column"), Scope: node("scope"), InlinedAt: node("inlinedAt"),
 		ImplicitCode: field("isImplicitCode") == "true", AtomGroup: number("atomGroup"), AtomRank: number("atomRank"),
 	}
-}
-
-func expressionAt(ir *irindex.Module, id mir.MetadataID) *mir.DIExpression {
-	text, _ := ir.Metadata(int(id))
-	_, text, _ = strings.Cut(text, "(")
-	text, _, _ = strings.Cut(text, ")")
-	e := new(mir.DIExpression)
-	for _, term := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
-		if n, err := strconv.ParseUint(term, 10, 64); err == nil {
-			e.Terms = append(e.Terms, mir.DITerm{Number: n})
-		} else {
-			e.Terms = append(e.Terms, mir.DITerm{Keyword: term})
-		}
-	}
-	return e
 }

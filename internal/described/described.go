@@ -24,25 +24,16 @@ type Machine struct {
 // A Variant is an instruction with one kind for each operand.
 type Variant = machinedesc.Variant
 
-// machines maps a *targets.Target to its *Machine.
-var machines sync.Map
-
 // Of returns nil unless t is described in YAML.
 func Of(t *targets.Target) *Machine {
-	d := machinedesc.Open(t.Description())
-	if d == nil {
-		return nil
-	}
-	known, ok := machines.Load(t)
-	if !ok {
+	return machinedesc.Derive(t.Description(), func(d *machinedesc.Description) *Machine {
 		m := &Machine{Machine: d.Configure(t.HasFeature), Builder: backend.Builder{Target: t}, byMeaning: map[string][]*Variant{}}
 		for _, v := range m.Variants {
 			m.byMeaning[v.Meaning] = append(m.byMeaning[v.Meaning], v)
 		}
 		m.forms = sync.OnceValue(m.findForms)
-		known, _ = machines.LoadOrStore(t, m)
-	}
-	return known.(*Machine)
+		return m
+	})
 }
 
 // Hooks returns the hooks of m.

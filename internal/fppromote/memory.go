@@ -105,7 +105,7 @@ func (w *widening) allowsCall(call *ir.Instr, index int) bool {
 	case len(args) != 4 || index != 0:
 		return false
 	case is("memset"):
-		fill := intOf(args[1])
+		fill := ir.IntOf(args[1])
 		return fill != nil && fill.Sign() == 0 && w.scale(call, 2)
 	case is("memcpy"), is("memmove"):
 		return w.copyTable(call) && w.scale(call, 2)
@@ -113,19 +113,9 @@ func (w *widening) allowsCall(call *ir.Instr, index int) bool {
 	return false
 }
 
-// intOf returns the value of an integer constant, or nil.
-func intOf(v ir.Value) *big.Int {
-	if c, ok := v.(ir.Const); ok {
-		if n, ok := c.Value.(irconst.Int); ok {
-			return n.Int
-		}
-	}
-	return nil
-}
-
 // scale plans to turn an operand that counts narrow bytes into one that counts wide bytes.
 func (w *widening) scale(instr *ir.Instr, index int) bool {
-	bytes, t := intOf(instr.Operands[index]), ir.TypeOf(instr.Operands[index])
+	bytes, t := ir.IntOf(instr.Operands[index]), ir.TypeOf(instr.Operands[index])
 	if bytes == nil {
 		return false
 	}

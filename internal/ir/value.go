@@ -2,6 +2,7 @@ package ir
 
 import (
 	"iter"
+	"math/big"
 
 	"github.com/mirrun/mirrun/internal/irconst"
 	"github.com/mirrun/mirrun/mir"
@@ -30,6 +31,16 @@ type Block struct {
 
 // Const is a constant, which may be the address of a global or function.
 type Const struct{ *irconst.Constant }
+
+// IntOf returns the value of v if it is an integer constant, and otherwise nil.
+func IntOf(v Value) *big.Int {
+	if c, ok := v.(Const); ok {
+		if n, ok := c.Value.(irconst.Int); ok {
+			return n.Int
+		}
+	}
+	return nil
+}
 
 // InlineAsm is the callee of a call to inline assembly.
 type InlineAsm struct {

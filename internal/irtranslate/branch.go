@@ -60,13 +60,13 @@ type switchCase struct {
 func (t *translator) multiway(operands []ir.Value) {
 	var cases []switchCase
 	for pair := range slices.Chunk(operands[2:], 2) {
-		if integer(pair[0]) == nil {
+		if ir.IntOf(pair[0]) == nil {
 			t.fail("each case of a switch must be an integer constant")
 			return
 		}
 		cases = append(cases, switchCase{pair[0], t.block(pair[1])})
 	}
-	slices.SortStableFunc(cases, func(a, b switchCase) int { return integer(a.value).Cmp(integer(b.value)) })
+	slices.SortStableFunc(cases, func(a, b switchCase) int { return ir.IntOf(a.value).Cmp(ir.IntOf(b.value)) })
 	t.search(t.reg(operands[0]), cases, t.block(operands[1]))
 }
 

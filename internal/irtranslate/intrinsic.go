@@ -152,7 +152,7 @@ func bulk(opcode string) lowering {
 }
 
 func (t *translator) immediate(v ir.Value) int64 {
-	n := integer(v)
+	n := ir.IntOf(v)
 	if n == nil {
 		t.fail("the intrinsic needs a constant for its argument of type %s", ir.TypeOf(v))
 		return 0

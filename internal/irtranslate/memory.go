@@ -36,7 +36,7 @@ func (t *translator) alloca(in *ir.Instr) []mir.Reg {
 	size, align := t.module.SizeOf(in.ElemType), cmp.Or(in.Align, t.module.PreferredAlignOf(in.ElemType))
 	count := big.NewInt(1)
 	if len(in.Operands) > 0 {
-		count = integer(in.Operands[0])
+		count = ir.IntOf(in.Operands[0])
 	}
 	if count != nil && count.Sign() >= 0 && t.Block == t.F.Entry() {
 		total := new(big.Int).Mul(count, new(big.Int).SetUint64(size))
@@ -68,7 +68,7 @@ func (t *translator) scale(index mir.Reg, size uint64) mir.Reg {
 func (t *translator) elementAddress(of *ir.Type, base ir.Value, indices []ir.Value) mir.Reg {
 	address, offset := t.reg(base), uint64(0)
 	for i, index := range indices {
-		n := integer(index)
+		n := ir.IntOf(index)
 		if i > 0 {
 			switch of = t.module.Underlying(of); {
 			case of.Kind == irconst.StructType && n != nil && t.module.Member(of, n.Uint64()) != nil:

@@ -1,8 +1,6 @@
 package irtranslate
 
 import (
-	"math/big"
-
 	"github.com/mirrun/mirrun/internal/ir"
 	"github.com/mirrun/mirrun/internal/irconst"
 	"github.com/mirrun/mirrun/mir"
@@ -171,16 +169,6 @@ func asValues(constants []*irconst.Constant) []ir.Value {
 		values[i] = ir.Const{Constant: c}
 	}
 	return values
-}
-
-// integer returns the value of v if it is an integer constant, and otherwise nil.
-func integer(v ir.Value) *big.Int {
-	if c, ok := v.(ir.Const); ok {
-		if n, ok := c.Value.(irconst.Int); ok {
-			return n.Int
-		}
-	}
-	return nil
 }
 
 // resize gives the scalar r another width. extend is the opcode that makes it wider.

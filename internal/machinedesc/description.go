@@ -64,15 +64,6 @@ func (c *Class) Includes(other *Class) bool {
 	return !slices.ContainsFunc(other.Registers, func(r string) bool { return !c.Has(r) })
 }
 
-// A Handle lets a public type hold a Description without making that public.
-type Handle struct{ description *Description }
-
-// Hold returns the handle of d, which may be nil.
-func Hold(d *Description) Handle { return Handle{d} }
-
-// Open returns what h holds.
-func Open(h Handle) *Description { return h.description }
-
 // Calls is the calling convention.
 type Calls struct {
 	Arguments, Results, Saved []string

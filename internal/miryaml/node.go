@@ -1,13 +1,13 @@
 // Package miryaml reads the dialect of YAML that .mir files are written in.
-
+//
 // It is less than YAML: there are no anchors, tags or complex keys, and a plain
 // scalar ends with its line. It is also more, because LLVM takes these:
-
+//
 //   - a document with no "---" before it, after a "...";
 //   - a mapping straight after the IR module, with no marker between them;
 //   - tabs that indent the header;
 //   - a block sequence inside a flow mapping, as llc prints under callSites.
-
+//
 // Nodes and comments keep their offsets in the file, and scalars are substrings
 // of it wherever possible.
 package miryaml

@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// Release is the release of LLVM that the built-in dumps come from.
+const Release = "22.1.8"
+
 // A Dump is the text that tools/dumper prints. Its lines are sorted, so a fact
 // is found by binary search and nothing is read before it is asked for:
 //

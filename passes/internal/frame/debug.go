@@ -3,9 +3,8 @@ package frame
 import (
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/mirrun/mirrun/internal/debugvalue"
 	"github.com/mirrun/mirrun/internal/irindex"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -35,7 +34,7 @@ func describe(in *mir.Instr) (variable mir.Value, e expression, ok bool) {
 	if x >= len(in.Operands) {
 		return nil, nil, false
 	}
-	e, ok = expressionOf(in.Block().Function(), in.Operands[x].Value)
+	e, ok = debugvalue.Terms(irindex.Open(in.Block().Function().Module.IR), in.Operands[x].Value)
 	return in.Operands[v].Value, e, ok
 }
 
@@ -98,28 +97,6 @@ func relocateDebugValue(in *mir.Instr, i int, base mir.Reg, offset int64) error 
 
 // An expression is the terms of a DIExpression. It may be shared, so it is never changed.
 type expression []mir.DITerm
-
-func expressionOf(f *mir.Function, v mir.Value) (e expression, ok bool) {
-	if inPlace, ok := v.(*mir.DIExpression); ok {
-		return inPlace.Terms, true
-	}
-	id, ok := v.(mir.MetadataID)
-	ir := irindex.Open(f.Module.IR)
-	if !ok || ir.MetadataKind(int(id)) != "DIExpression" {
-		return nil, false
-	}
-	text, _ := ir.Metadata(int(id))
-	_, text, _ = strings.Cut(text, "(")
-	text, _, _ = strings.Cut(text, ")")
-	for term := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
-		if n, err := strconv.ParseUint(term, 10, 64); err == nil {
-			e = append(e, mir.DITerm{Number: n})
-		} else {
-			e = append(e, mir.DITerm{Keyword: term})
-		}
-	}
-	return e, true
-}
 
 func offsetTerms(offset int64) expression {
 	switch {

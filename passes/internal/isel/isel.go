@@ -49,14 +49,7 @@ func Select(f *mir.Function) error {
 	if err := s.survey(); err != nil {
 		return err
 	}
-	order := cfg.NewOrder(f)
-	blocks := slices.Clone(order.ReversePostorder())
-	for b := range f.Blocks() {
-		if !order.Reachable(b) {
-			blocks = append(blocks, b)
-		}
-	}
-	for _, b := range slices.Backward(blocks) {
+	for _, b := range slices.Backward(cfg.DefsFirst(f)) {
 		for in := range b.Backward() {
 			if s.at = in; !s.instr(in) {
 				return s.cannotSelect(in)

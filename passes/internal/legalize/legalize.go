@@ -57,7 +57,7 @@ func Legalize(f *mir.Function) error {
 	for _, c := range f.Constants {
 		l.nextConstant = max(l.nextConstant, c.ID+1)
 	}
-	for _, b := range blocksByDominance(f) {
+	for _, b := range cfg.DefsFirst(f) {
 		l.inCall = b.CallFrameSize != 0
 		for in := range b.Instrs() {
 			l.Block, l.Before, l.Pos, l.firstFresh = b, in, in.Pos, len(f.VRegs)
@@ -69,18 +69,6 @@ func Legalize(f *mir.Function) error {
 	l.completePHIs()
 	l.lowerCountedLoops()
 	return l.Err
-}
-
-// blocksByDominance returns the blocks with each def before its uses, unreachable ones last.
-func blocksByDominance(f *mir.Function) []*mir.Block {
-	order := cfg.NewOrder(f)
-	blocks := slices.Clone(order.ReversePostorder())
-	for b := range f.Blocks() {
-		if !order.Reachable(b) {
-			blocks = append(blocks, b)
-		}
-	}
-	return blocks
 }
 
 func (l *legalizer) refuse(why string) {

@@ -1,0 +1,33 @@
+package runline
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// Choose completes spec from the triple of the file's IR module, or else from its first
+// RUN line, and opens that target. An unknown one is the file's fault only if it named it.
+func Choose(source *mir.Source, irTriple string, spec targets.Spec) (*targets.Target, targets.Spec, error) {
+	named := ""
+	switch extension := filepath.Ext(spec.File); {
+	case spec.Triple != "", extension == ".yaml", extension == ".yml": // a description has a triple of its own
+	case irTriple != "":
+		spec.Triple, named = irTriple, irTriple
+	case spec.Arch == "":
+		run := Target(source.Text)
+		spec.Triple, spec.Arch, named = run.Triple, run.Arch, cmp.Or(run.Arch, run.Triple)
+		spec.CPU, spec.Features = cmp.Or(spec.CPU, run.CPU), cmp.Or(spec.Features, run.Features)
+	}
+	t, err := targets.New(spec)
+	if err != nil && named != "" && spec.File == "" && (spec.Arch == "" || spec.Arch == named) {
+		err = mir.Diagnostics{{
+			Source: source, Pos: mir.Pos(max(strings.Index(source.Text, named), 0) + 1),
+			Message: err.Error(), Fix: "correct it, or choose a target with -mtriple",
+		}}
+	}
+	return t, spec, err
+}
