@@ -20,7 +20,7 @@ func accessOf(op *targets.Opcode) (access, bool) {
 	if !op.Has(targets.MayLoad|targets.MayStore) || len(name) < 5 || name[:2] != "LD" && name[:2] != "ST" {
 		return access{}, false
 	}
-	rest := strings.TrimRight(name[2:], "uiprepost")
+	rest := strings.TrimRight(name[2:], "eioprstu") // the letters of ui, i, pre and post
 	a, mode := access{offset: len(op.Operands) - 1}, name[2+len(rest):]
 	for _, family := range [...]string{"UR", "NP", "R", "P"} {
 		width, ok := strings.CutPrefix(rest, family)
