@@ -155,6 +155,32 @@ func TestPageInBrowser(t *testing.T) {
 		assert.Regexp(t, `(?s)^error: .*<stdin>:4:5: NONESUCH$`, p.texts("#notes")[0])
 	})
 
+	t.Run("blocks and tracks of any graph keep apart", func(t *testing.T) {
+		p := open(t, browser, 0, "", sum)
+		assert.Empty(t, eval[[]string](p, `{
+			let seed = 1;
+			const random = n => (seed = seed * 48271 % 2147483647) % n, clashes = [];
+			for (let n = 1; n < 100; n++) {
+				const graph = layer(Array.from({length: n}, (_, from) =>
+					({succs: Array.from({length: random(4)}, () => random(n)).map(to => ({to, back: to <= from}))})));
+				const taken = new Set(), take = (slot, first, last) => {
+					for (let depth = first; depth <= last; depth++) {
+						const cell = [n, depth, slot].join();
+						if (taken.has(cell) || !Number.isInteger(slot)) clashes.push(cell);
+						taken.add(cell);
+					}
+				};
+				place(graph);
+				for (const node of graph.nodes) {
+					for (let i = -3; i <= 3; i++) take(node.slot + i, node.layer, node.layer);
+					take(node.up, node.layer, node.loopsTo);
+					take(node.down, Math.min(...node.from.map(p => p.layer + 1)), node.layer - 1);
+				}
+			}
+			clashes;
+		}`))
+	})
+
 	t.Run("the graph leads to a block of a long function", func(t *testing.T) {
 		p := open(t, browser, 0, ladder(1000), "-mtriple=x86_64", "-")
 		assert.Less(t, len(p.texts(".row")), 200)

@@ -1,6 +1,6 @@
 // A column shows one stage of a function, with live ranges and pressure in its gutter.
 
-const ROW = 18, OVERSCAN = 40, PRESSURE_WIDTH = 30, MAX_RANGES_WIDTH = 96;
+const ROW = 18, OVERSCAN = 40, PRESSURE_WIDTH = 30, MAX_RANGES_WIDTH = 72;
 
 // packRanges gives each span a lane, the same as its register had before if that is free.
 function packRanges(ranges = []) {

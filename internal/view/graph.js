@@ -1,8 +1,9 @@
 // The control-flow graph, in layers. A block lies one layer below its lowest predecessor.
-// The layers are filled from the top, on a grid of narrow slots. An edge that skips layers
-// runs down a straight track one slot wide, which all such edges to its block share, and
-// back edges run up one. So the drawing grows with the blocks and edges, and no line
-// crosses a block.
+// Across, the drawing follows the dominator tree, on a grid of narrow slots: what a block
+// dominates is laid out first, and is then pushed against its siblings as one piece, which
+// keeps the arms of a branch apart. An edge that skips layers runs down a straight track one
+// slot wide, which all such edges to its block share, and back edges run up one. So the
+// drawing grows with the blocks and edges, and no line crosses a block.
 
 const SLOT = 9, NODE_SLOTS = 7, NODE_WIDTH = 54, NODE_HEIGHT = 22, LAYER = 52, GAP = LAYER - NODE_HEIGHT;
 
@@ -33,41 +34,83 @@ function layer(blocks) {
   return {nodes, edges, layers};
 }
 
-// place gives each node its slot, and the slots of its tracks.
-function place({nodes, layers}) {
-  const busyThrough = new Map();
-  let low = 0, high = 0;
-  const take = (wish, width, first, last, side) => {
-    const half = (width - 1) / 2;
-    for (let step = 0; ; step++) {
-      const slot = Math.round(wish) + Math.ceil(step / 2) * (step % 2 ? side : -side);
-      let s = slot - half;
-      while (s <= slot + half && !(busyThrough.get(s) >= first)) s++;
-      if (s <= slot + half) continue;
-      for (s = slot - half; s <= slot + half; s++) busyThrough.set(s, last);
-      low = Math.min(low, slot - half);
-      high = Math.max(high, slot + half);
-      return slot;
+// An Outline is the leftmost and rightmost slot that part of the drawing takes in each layer.
+class Outline {
+  rows = new Map();
+  shift = 0; // of all rows
+
+  static box(first, last, half) {
+    const box = new Outline();
+    for (let depth = first; depth <= last; depth++) box.rows.set(depth, [-half, half]);
+    return box;
+  }
+
+  // room returns the nearest offsets at which other lies wholly to the left and to the right.
+  room(other) {
+    let left = Infinity, right = -Infinity;
+    for (const depth of (this.rows.size < other.rows.size ? this : other).rows.keys()) {
+      const ours = this.rows.get(depth), theirs = other.rows.get(depth), shift = this.shift - other.shift;
+      if (!ours || !theirs) continue;
+      left = Math.min(left, ours[0] - theirs[1] + shift - 1);
+      right = Math.max(right, ours[1] - theirs[0] + shift + 1);
     }
-  };
-  layers.forEach((row, depth) => {
-    for (const n of row) {
-      const above = n.from.filter(p => p.layer === depth - 1);
-      n.wish = 0.8 * above.reduce((sum, p) => sum + p.slot, 0) / (above.length || 1);
+    return {left, right};
+  }
+
+  // add takes over other, at the offset that choose picks from the room, and returns that offset.
+  add(other, choose) {
+    const offset = choose(this.room(other));
+    other.shift += offset;
+    if (other.rows.size > this.rows.size) [this.rows, this.shift, other.rows, other.shift] = [other.rows, other.shift, this.rows, this.shift];
+    for (const [depth, row] of other.rows) {
+      const [low, high] = row.map(slot => slot + other.shift - this.shift), ours = this.rows.get(depth) ?? [low, high];
+      this.rows.set(depth, [Math.min(low, ours[0]), Math.max(high, ours[1])]);
     }
-    row.sort((a, b) => a.wish - b.wish);
-    for (const group of Map.groupBy(row, n => n.wish).values()) {
-      group.forEach((n, i) => n.slot = take(n.wish + (i - (group.length - 1) / 2) * NODE_SLOTS, NODE_SLOTS, depth, depth, 1));
+    return offset;
+  }
+}
+
+// dominatorTree returns a root above the blocks. Back edges are left out of account.
+function dominatorTree(order) {
+  const root = {layer: -1, children: [], slot: 0};
+  for (const n of order) {
+    n.children = [];
+    n.parent = n.from.reduce((a, b) => {
+      while (a !== b) a.layer > b.layer ? a = a.parent : b = b.parent;
+      return a;
+    }, n.from[0] ?? root);
+    n.parent.children.push(n);
+  }
+  return root;
+}
+
+// place gives each node its slot, and the slots of its tracks. Until the last step,
+// those are offsets from the node's dominator.
+function place({layers}) {
+  const order = layers.flat(), root = dominatorTree(order);
+  const nearest = ({left, right}) => left >= 0 || right <= 0 ? 0 : -left < right ? left : right;
+  for (const n of [root, ...order].reverse()) {
+    const outline = n.outline = new Outline(), arms = n.children.filter(c => c.layer === n.layer + 1);
+    for (const arm of arms) arm.slot = outline.add(arm.outline, room => Math.max(room.right, 0));
+    const middle = Math.round((arms.at(-1)?.slot ?? 0) / 2);
+    outline.shift -= middle;
+    for (const arm of arms) arm.slot -= middle;
+    for (const join of n.children.slice(arms.length)) {
+      const first = join.from.reduce((depth, p) => Math.min(depth, p.layer + 1), join.layer);
+      join.down = outline.add(Outline.box(first, join.layer - 1, 0), nearest);
+      join.slot = outline.add(join.outline, nearest);
     }
-    for (const n of row) if (n.loopsTo >= 0) n.up = take(n.slot - 4, 1, depth, n.loopsTo, -1);
-    for (const n of layers[depth - 1] ?? []) {
-      for (const e of n.block.succs ?? []) {
-        const to = nodes[e.to];
-        if (!e.back && to.layer > depth) to.down ??= take(n.slot + 4, 1, depth, to.layer - 1, 1);
-      }
-    }
-  });
-  return {low, high};
+    if (n === root) break;
+    outline.add(Outline.box(n.layer, n.layer, (NODE_SLOTS - 1) / 2), () => 0);
+    if (n.loopsTo >= 0) n.up = outline.add(Outline.box(n.layer, n.loopsTo, 0), room => room.left);
+  }
+  for (const n of order) {
+    n.down += n.parent.slot;
+    n.slot += n.parent.slot;
+    n.up += n.slot;
+  }
+  const slots = [...root.outline.rows.values()].flat().map(slot => slot + root.outline.shift);
+  return {low: slots.reduce((a, b) => Math.min(a, b), 0), high: slots.reduce((a, b) => Math.max(a, b), 0)};
 }
 
 // drawGraph returns the drawing, its size, and the elements of each block.

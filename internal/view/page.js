@@ -51,7 +51,9 @@ const page = {
     this.graph.root.querySelectorAll('.current').forEach(e => e.classList.remove('current'));
     const node = this.graph.nodes.find(n => n.block.name === name);
     if (node) [node.element, ...node.paths].forEach(e => e.classList.add('current'));
-    (node ?? fallback)?.element.scrollIntoView({block: 'nearest', inline: 'center'});
+    const shown = (node ?? fallback)?.element.getBoundingClientRect(), pane = byID('graph').getBoundingClientRect();
+    if (!shown || shown.top > pane.top && shown.bottom < pane.bottom && shown.left > pane.left && shown.right < pane.right) return;
+    byID('graph').scrollBy((shown.left + shown.right - pane.left - pane.right) / 2, (shown.top + shown.bottom - pane.top - pane.bottom) / 2);
   },
 
   // goTo brings a block into view in every column. still, if given, does not scroll.
