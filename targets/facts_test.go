@@ -66,6 +66,7 @@ func TestReserved(t *testing.T) {
 		{"x86_64", "", "rax", false, false}, {"i686", "", "r8", true, true},
 		{"x86_64", "", "xmm16", true, true}, {"x86_64", "+avx512vl", "xmm16", false, false},
 		{"aarch64-linux", "", "x18", false, false}, {"arm64-apple-ios", "", "x18", true, true},
+		{"aarch64-linux", "", "fp", false, true}, {"arm64-apple-ios", "", "fp", true, true},
 		{"aarch64-linux", "+reserve-x18", "w18", true, true}, {"aarch64-linux", "", "x19", false, true},
 		{"riscv64", "", "x8", false, true}, {"riscv64", "+reserve-x20", "x20", true, true},
 	} {

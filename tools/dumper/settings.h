@@ -30,7 +30,7 @@ struct Baseline {
   int ModalClasses = 0;           // how many classes depend on the hardware mode
 };
 
-// Functions that between them make a machine reserve all it ever does.
+// Functions that between them make a machine reserve the most and the least it ever does.
 inline std::vector<MachineFunction *> demandingFunctions(Subtarget &S) {
   MachineFunction &Framed = S.function([](Function &F) {
     F.addFnAttr("frame-pointer", "all");
@@ -46,7 +46,10 @@ inline std::vector<MachineFunction *> demandingFunctions(Subtarget &S) {
   Frame.setHasCalls(true);
   Frame.setAdjustsStack(true);
   Framed.setHasInlineAsm(true);
-  std::vector<MachineFunction *> All = {&Framed};
+  // AArch64 keeps a frame pointer until the size of the call frames is known.
+  MachineFunction &Leaf = S.function([](Function &) {});
+  Leaf.getFrameInfo().setMaxCallFrameSize(0);
+  std::vector<MachineFunction *> All = {&Framed, &Leaf};
   List Conventions = {CallingConv::GRAAL};
   if (S.TM->getTargetTriple().isAMDGCN())
     Conventions = {CallingConv::AMDGPU_KERNEL, CallingConv::AMDGPU_PS};
