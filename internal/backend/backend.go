@@ -16,3 +16,12 @@ type Hooks struct {
 	Sleds      Sleds
 	Padding    Padding
 }
+
+// A Handle lets a public package return Hooks without making them public.
+type Handle struct{ hooks Hooks }
+
+// Hold returns the handle of hooks.
+func Hold(hooks Hooks) Handle { return Handle{hooks} }
+
+// Open returns what h holds.
+func Open(h Handle) Hooks { return h.hooks }

@@ -18,11 +18,11 @@ func Hooks(t *targets.Target) backend.Hooks {
 	}
 	switch t.Name() {
 	case "x86":
-		return x86.Hooks(t)
+		return backend.Open(x86.Hooks(t))
 	case "aarch64":
-		return aarch64.Hooks(t)
+		return backend.Open(aarch64.Hooks(t))
 	case "riscv":
-		return riscv.Hooks(t)
+		return backend.Open(riscv.Hooks(t))
 	}
 	return backend.Hooks{}
 }

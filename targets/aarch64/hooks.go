@@ -7,10 +7,10 @@ import (
 )
 
 // Hooks returns the hooks for t, which must be an AArch64 target. They serve mirrun's
-// own passes; what they hold is not part of the API.
-func Hooks(t *targets.Target) backend.Hooks {
+// own passes, and are opaque to others.
+func Hooks(t *targets.Target) backend.Handle {
 	m := machine{backend.Builder{Target: t}}
-	return backend.Hooks{Rules: m, Ranges: m, Convention: m, Moves: m, Jumps: m, Pseudos: m, Sleds: m, Padding: m, Frame: frames{m}}
+	return backend.Hold(backend.Hooks{Rules: m, Ranges: m, Convention: m, Moves: m, Jumps: m, Pseudos: m, Sleds: m, Padding: m, Frame: frames{m}})
 }
 
 type machine struct{ backend.Builder }

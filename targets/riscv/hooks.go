@@ -7,14 +7,14 @@ import (
 )
 
 // Hooks returns the hooks for t, which must be a RISC-V target. They serve mirrun's
-// own passes; what they hold is not part of the API.
-func Hooks(t *targets.Target) backend.Hooks {
+// own passes, and are opaque to others.
+func Hooks(t *targets.Target) backend.Handle {
 	m := machine{backend.Builder{Target: t}}
 	hooks := backend.Hooks{Rules: m, Convention: m, Jumps: m, Padding: m}
 	if t.PointerBits() == 64 {
 		hooks.Moves, hooks.Pseudos, hooks.Frame, hooks.Sleds = m, m, frames{m}, sleds{m}
 	}
-	return hooks
+	return backend.Hold(hooks)
 }
 
 type machine struct{ backend.Builder }

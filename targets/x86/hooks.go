@@ -7,14 +7,14 @@ import (
 )
 
 // Hooks returns the hooks for t, which must be an x86 target. They serve mirrun's
-// own passes; what they hold is not part of the API.
-func Hooks(t *targets.Target) backend.Hooks {
+// own passes, and are opaque to others.
+func Hooks(t *targets.Target) backend.Handle {
 	m := machine{backend.Builder{Target: t}}
 	hooks := backend.Hooks{Rules: m, Ranges: m, Forms: m, Jumps: m, Rewrites: m, Convention: m, Moves: m, Pseudos: m, Padding: m, Frame: frames{m}}
 	if m.is64Bit() {
 		hooks.Sleds = m
 	}
-	return hooks
+	return backend.Hold(hooks)
 }
 
 type machine struct{ backend.Builder }

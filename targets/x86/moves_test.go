@@ -54,7 +54,7 @@ func TestSpillsAndReloadsAreThoseOfLLVM(t *testing.T) {
 			require.NoError(t, err)
 			for _, f := range m.Functions {
 				class := f.Target.Class(f.Name[:strings.LastIndex(f.Name, "_")])
-				moves, slot := x86.Hooks(f.Target).Moves, f.Frame.Objects[0]
+				moves, slot := backend.Open(x86.Hooks(f.Target)).Moves, f.Frame.Objects[0]
 				store, load := f.Entry().Last(), f.LastBlock().First()
 
 				spill, err := moves.Spill(f, store.Operands[5], class, slot)
@@ -104,7 +104,7 @@ body: |
 `), mirparse.Options{Target: targets.Spec{Triple: "x86_64-linux-gnu"}})
 	require.NoError(t, err)
 	for in := range m.Functions[0].Instrs() {
-		_, ok := x86.Hooks(m.Target).Moves.SlotAccess(in)
+		_, ok := backend.Open(x86.Hooks(m.Target)).Moves.SlotAccess(in)
 		assert.False(t, ok, m.Source.Position(in.Pos))
 	}
 }
