@@ -83,7 +83,7 @@ func readOutline(m *mir.Module) (miryaml.File, []problem) {
 func readFunctions(m *mir.Module, documents []miryaml.Span) []problem {
 	functions := make([]*mir.Function, len(documents))
 	problems := make([][]problem, len(documents))
-	parallel.EachWith(len(documents), func() func(int) {
+	parallel.Functions(m.Source, len(documents), func() func(int) {
 		p := newParser(m)
 		return func(i int) { functions[i], problems[i] = p.function(documents[i]) }
 	})

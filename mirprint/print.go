@@ -31,7 +31,7 @@ const (
 // Print writes m to w. The functions are formatted on all cores.
 func Print(w io.Writer, m *mir.Module, style Style) error {
 	texts := make([][]byte, len(m.Functions))
-	parallel.EachWith(len(texts), func() func(int) {
+	parallel.Functions(m.Source, len(texts), func() func(int) {
 		var scratch []byte
 		return func(i int) {
 			p := newPrinter(m.Functions[i], style, scratch[:0])

@@ -56,10 +56,11 @@ func (p Pipeline) Run(m *mir.Module) (mir.Diagnostics, error) {
 		reader = compat.NewReader(m)
 	}
 	jobs := make([]job, len(m.Functions))
-	parallel.Each(len(jobs), func(i int) {
+	run := func(i int) {
 		jobs[i] = job{pipeline: &p, compat: reader, Context: Context{Settings: p.Settings, function: m.Functions[i]}}
 		jobs[i].run()
-	})
+	}
+	parallel.Functions(m.Source, len(jobs), func() func(int) { return run })
 
 	var findings mir.Diagnostics
 	var bug *InternalError

@@ -115,6 +115,9 @@ func findARM(spelling string) (arch, bool) {
 }
 
 func hasWord(words, word string) bool {
+	if !strings.Contains(words, word) {
+		return false
+	}
 	for w := range strings.FieldsSeq(words) {
 		if w == word {
 			return true

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/mir"
-	"github.com/mirrun/mirrun/targets"
 )
 
 // checkCopy warns of a COPY between a wide and a narrow register of one family, as
@@ -42,6 +41,13 @@ func (l *linter) example(o *mir.Operand) mir.Reg {
 }
 
 func (l *linter) shareClass(a, b mir.Reg) bool {
-	return l.target.RegBits(a) == l.target.RegBits(b) &&
-		slices.ContainsFunc(l.target.Classes(), func(c *targets.Class) bool { return c.Contains(a) && c.Contains(b) })
+	if l.target.RegBits(a) != l.target.RegBits(b) {
+		return false
+	}
+	// One at a time, for decoding all of a large machine's classes takes longer than a run.
+	for id := 0; ; id++ {
+		if c := l.target.ClassByID(id); c == nil || c.Contains(a) && c.Contains(b) {
+			return c != nil
+		}
+	}
 }

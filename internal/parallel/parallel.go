@@ -7,17 +7,31 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+
+	"github.com/mirrun/mirrun/mir"
 )
 
 // Each calls work(i) for every i below n, and returns when all calls have.
 // A panic in one of them is raised again in the caller.
 func Each(n int, work func(i int)) {
-	EachWith(n, func() func(int) { return work })
+	spread(n, runtime.GOMAXPROCS(0), func() func(int) { return work })
 }
 
-// EachWith is like Each, but every goroutine gets a work function of its own from
-// newWorker, which can therefore keep scratch space between calls.
-func EachWith(n int, newWorker func() (work func(i int))) {
+// smallSource is the size below which waking another core costs more than it gains.
+const smallSource = 32 << 10
+
+// Functions is like Each for the n functions of a module that was read from source, which
+// may be nil. Those of a small file are done in turn. Every goroutine gets a work function
+// of its own from newWorker, which can therefore keep scratch space between calls.
+func Functions(source *mir.Source, n int, newWorker func() (work func(i int))) {
+	if source != nil && len(source.Text) < smallSource {
+		spread(n, 1, newWorker)
+	} else {
+		spread(n, runtime.GOMAXPROCS(0), newWorker)
+	}
+}
+
+func spread(n, cores int, newWorker func() (work func(i int))) {
 	var next atomic.Int64
 	drain := func() {
 		work := newWorker()
@@ -25,7 +39,7 @@ func EachWith(n int, newWorker func() (work func(i int))) {
 			work(int(i))
 		}
 	}
-	workers := min(n, runtime.GOMAXPROCS(0))
+	workers := min(n, cores)
 	if workers <= 1 {
 		drain()
 		return

@@ -3,7 +3,6 @@ package targetdata
 import (
 	"iter"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 )
@@ -39,13 +38,21 @@ func Open(text string) *Dump {
 }
 
 // seek returns the text from the first line, after the header, that is not less
-// than prefix. It scans only forwards, which is much faster over a long line.
+// than prefix. It scans only forwards, and no byte twice, for lines may be long.
 func (d *Dump) seek(prefix string) string {
-	nextLine := func(at int) string { return d.text[at+strings.IndexByte(d.text[at:], '\n')+1:] }
-	return nextLine(sort.Search(len(d.text), func(at int) bool {
-		rest := nextLine(at)
-		return rest == "" || rest >= prefix
-	}))
+	found := ""
+	for low, high := 0, len(d.text); low < high; { // the line ends that are still in question
+		middle := (low + high) / 2
+		length := strings.IndexByte(d.text[middle:high], '\n')
+		if length < 0 {
+			high = middle
+		} else if rest := d.text[middle+length+1:]; rest == "" || rest >= prefix {
+			found, high = rest, middle
+		} else {
+			low = middle + length + 1
+		}
+	}
+	return found
 }
 
 // rows yields what follows key on each line that starts with it.

@@ -88,7 +88,13 @@ func (r *row) bits() uint64 {
 
 // items yields the parts between commas, and none for an empty text.
 func items(text string) iter.Seq[string] {
-	return strings.FieldsFuncSeq(text, func(c rune) bool { return c == ',' })
+	return func(yield func(string) bool) {
+		for item, rest := "", text; rest != ""; {
+			if item, rest, _ = strings.Cut(rest, ","); !yield(item) {
+				return
+			}
+		}
+	}
 }
 
 // list reads numbers and runs: "1..3,7".
