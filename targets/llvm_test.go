@@ -19,7 +19,7 @@ import (
 func TestRegeneratingChangesNothing(t *testing.T) {
 	config, compiler := llvmtest.Tool(t, "llvm-config"), llvmtest.Tool(t, "clang++")
 	if os.Getenv("CI") != "true" {
-		t.Skip("takes minutes; set CI=true to run it")
+		t.Skip("takes most of a minute; set CI=true to run it")
 	}
 	folder := t.TempDir()
 	regenerate := exec.Command("../tools/regenerate", folder)

@@ -118,5 +118,5 @@ func TestFile(t *testing.T) {
 	_, err := targets.New(targets.Spec{File: "data/msp430.txt", Triple: "x86_64"})
 	assert.EqualError(t, err, `data/msp430.txt describes msp430, not "x86_64"`)
 	_, err = targets.New(targets.Spec{File: "target.go"})
-	assert.ErrorContains(t, err, "target.go:1: not a target dump")
+	assert.ErrorContains(t, err, "target.go:2:1: this is not YAML")
 }

@@ -89,7 +89,7 @@ func FuzzDump(f *testing.F) {
 		path := filepath.Join(t.TempDir(), "dump.txt")
 		require.NoError(t, os.WriteFile(path, data, 0o600))
 		if target, err := targets.New(targets.Spec{File: path}); err != nil {
-			assert.Regexp(t, `dump\.txt:\d+: `, err.Error())
+			assert.Regexp(t, `dump\.txt:\d+:`, err.Error())
 		} else {
 			askEverything(target)
 		}

@@ -83,7 +83,7 @@ func evaluate(condition string, features []string) (bool, error) {
 	}))
 	holds, ok := truth(expr)
 	if err != nil || fault != nil || !ok {
-		return false, fmt.Errorf("%q is not a condition of features, &&, || and !", condition)
+		return false, fmt.Errorf("%q is not a condition of features joined by !, && and ||", condition)
 	}
 	return holds, nil
 }

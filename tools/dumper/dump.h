@@ -72,7 +72,8 @@ public:
 
   // Several fields as one, so that rows can share them all.
   template <class... Fields> std::string group(const Fields &...F) {
-    return join_items(" ", field(text(F))...);
+    // Lists are numbered as they are met, and braces fix the order for every compiler.
+    return join(std::vector<std::string>{field(text(F))...}, " ");
   }
 
   void print(raw_ostream &OS) {
