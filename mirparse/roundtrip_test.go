@@ -93,7 +93,7 @@ func TestLLCOutputIsAFixedPoint(t *testing.T) {
 	llc := llvmtest.Tool(t, "llc")
 	for _, triple := range []string{"x86_64", "aarch64", "riscv64", "thumbv7", "powerpc64le"} {
 		for _, stop := range []string{"-stop-after=finalize-isel", "-stop-after=prologepilog", "-simplify-mir -stop-after=virtregrewriter"} {
-			text, err := exec.Command(llc, append(strings.Fields(stop), "-mtriple="+triple, "-o", "-", "../testdata/ll/mixed.ll")...).Output()
+			text, err := exec.Command(llc, append(strings.Fields(stop), "-mtriple="+triple, "-o", "-", "../testdata/ll/Inputs/mixed.ll")...).Output()
 			require.NoError(t, err)
 			m, err := mirparse.Parse("t.mir", text, mirparse.Options{})
 			require.NoError(t, err, "%s %s", triple, stop)

@@ -47,7 +47,7 @@ func TestExpansionHasLLCsBytes(t *testing.T) {
 		t.Run(c.file+" "+c.flags, func(t *testing.T) {
 			t.Parallel()
 			flags := strings.Fields(c.flags)
-			want, got := expand(t, mirBefore(t, lastPass, read(t, "ll/"+c.file), flags...), flags...)
+			want, got := expand(t, mirBefore(t, lastPass, read(t, "ll/Inputs/"+c.file), flags...), flags...)
 			assert.Equal(t, disassemble(t, want), disassemble(t, got))
 		})
 	}
@@ -91,7 +91,7 @@ func TestTablesAreLLCs(t *testing.T) {
 		require.True(t, found)
 		return dump
 	}
-	want, got := expand(t, mirBefore(t, lastPass, read(t, "ll/sleds.ll"), x8664))
+	want, got := expand(t, mirBefore(t, lastPass, read(t, "ll/Inputs/sleds.ll"), x8664))
 	assert.Equal(t, tables(want), tables(got))
 }
 
@@ -102,7 +102,7 @@ func TestRuntimePatchesSleds(t *testing.T) {
 	llvmtest.Tool(t, "ld.lld")
 	var objects []string
 	for _, name := range []string{"traced", "shared"} {
-		_, object := expand(t, mirBefore(t, lastPass, read(t, "ll/"+name+".ll")))
+		_, object := expand(t, mirBefore(t, lastPass, read(t, "ll/Inputs/"+name+".ll")))
 		objects = append(objects, writeTemp(t, name+".o", object))
 	}
 	for _, linker := range []string{"bfd", "lld"} {

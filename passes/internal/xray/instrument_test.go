@@ -8,7 +8,7 @@ import (
 )
 
 func TestPassesGiveLLCsResult(t *testing.T) {
-	ir := read(t, "ll/attributes.ll")
+	ir := read(t, "ll/Inputs/attributes.ll")
 	functions := func(mir string) string { return mir[strings.Index(mir, "\nname:"):] }
 	for _, target := range []string{
 		"x86_64-linux-gnu", "aarch64-linux-gnu", "aarch64_be-linux-gnu", "riscv64-linux-gnu -mattr=+c,+d",
