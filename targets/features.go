@@ -12,6 +12,28 @@ import (
 // triple, the CPU, a flag, or another feature that implies it.
 func (t *Target) HasFeature(name string) bool { return t.isOn(t.enabled(), name) }
 
+// KnowsFeature reports whether the machine has such a feature, be it on or off.
+func (t *Target) KnowsFeature(name string) bool { return t.features.find(strings.ToLower(name)) >= 0 }
+
+// KnowsCPU reports whether the machine has a processor of that name.
+func (t *Target) KnowsCPU(name string) bool {
+	_, ok := t.source.Find(targetdata.CPUs, t.ownNameOfCPU(name))
+	return ok || name == "generic"
+}
+
+// ownNameOfCPU resolves an alias, such as apple-m1.
+func (m *machine) ownNameOfCPU(name string) string {
+	if name == "" {
+		return ""
+	}
+	for _, alias := range m.source.Values(targetdata.CPUAliases) {
+		if alias.Name == name && int64(alias.Value) < int64(m.source.Count(targetdata.CPUs)) {
+			return m.source.Name(targetdata.CPUs, int(alias.Value))
+		}
+	}
+	return name
+}
+
 func (t *Target) isOn(on *bitset.BitSet, feature string) bool {
 	id := t.features.find(feature)
 	return id >= 0 && on.Test(uint(id))

@@ -57,3 +57,20 @@ func TestEveryArchOfLLCIsKnown(t *testing.T) {
 		assert.Positive(t, open(t, targets.Spec{Arch: arch[1]}).PointerBits(), arch[1])
 	}
 }
+
+func TestEveryCPUOfLLCIsKnown(t *testing.T) {
+	listed := 0
+	for _, name := range targets.Names() {
+		target := open(t, targets.Spec{Arch: name})
+		help, _ := exec.Command(llvmtest.Tool(t, "llc"), "-mtriple="+target.Triple().String(), "-mcpu=help").CombinedOutput()
+		list, _, _ := strings.Cut(string(help), "Available features")
+		for line := range strings.Lines(list) {
+			if cpu, _, ok := strings.Cut(line, " - "); ok {
+				assert.True(t, target.KnowsCPU(strings.TrimSpace(cpu)), "%s %s", name, cpu)
+				listed++
+			}
+		}
+	}
+	assert.Greater(t, listed, 500)
+	assert.True(t, open(t, targets.Spec{Triple: "arm64-apple-macos", CPU: "apple-m2"}).HasFeature("bf16"))
+}

@@ -41,7 +41,7 @@ type Target struct {
 type subtargetKey struct{ cpu, flags string }
 
 // New returns the target that spec chooses. As in llc, a CPU or feature that
-// the machine does not have is ignored.
+// the machine does not have is ignored; see [Target.KnowsCPU] and [Target.KnowsFeature].
 func New(spec Spec) (*Target, error) {
 	if b := findBuiltin(spec.Arch); b != nil {
 		spec.Arch = cmp.Or(b.arch, b.name)
@@ -89,6 +89,7 @@ func openFile(spec Spec) (*machine, Triple, error) {
 }
 
 func newTarget(m *machine, triple Triple, cpu, flags string) *Target {
+	cpu = m.ownNameOfCPU(cpu)
 	t := &Target{machine: m, triple: triple, cpu: cpu, flags: flags, handle: machinedesc.Hold(m.description)}
 	t.settings = newSettings(t)
 	return t
@@ -119,7 +120,7 @@ func (t *Target) Name() string { return t.name }
 // Triple returns the triple, normalized.
 func (t *Target) Triple() Triple { return t.triple }
 
-// CPU returns the CPU that was asked for, or "" for the triple's default.
+// CPU returns the CPU that was asked for, with an alias resolved, or "" for the triple's default.
 func (t *Target) CPU() string { return t.cpu }
 
 // Features returns the features that were asked for, as -mattr spells them.

@@ -2,8 +2,10 @@ package cli
 
 import (
 	"flag"
+	"fmt"
 	"strings"
 
+	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
 
@@ -93,6 +95,23 @@ func (t targetFlags) spec(inv *Invocation) targets.Spec {
 		t.File = inv.resolve(t.File)
 	}
 	return targets.Spec(t)
+}
+
+// slips returns a warning for each processor or feature that the flags name and target lacks.
+func (t targetFlags) slips(target *targets.Target) (warnings mir.Diagnostics) {
+	warn := func(flag, kind, name string) {
+		message := fmt.Sprintf("%s has no %s '%s', so %s ignores it", target.Name(), kind, name, flag)
+		warnings = append(warnings, &mir.Diagnostic{Severity: mir.Warning, Message: message})
+	}
+	if t.CPU != "" && !target.KnowsCPU(t.CPU) {
+		warn("-mcpu", "processor", t.CPU)
+	}
+	for flag := range strings.SplitSeq(t.Features, ",") {
+		if name := strings.TrimLeft(flag, "+-"); name != "" && !target.KnowsFeature(name) {
+			warn("-mattr", "feature", name)
+		}
+	}
+	return warnings
 }
 
 func acceptCallSiteFlag(flags *flag.FlagSet) {

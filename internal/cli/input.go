@@ -83,9 +83,23 @@ type work struct {
 }
 
 func (o *runOptions) begin(inv *Invocation, input string) (work, error) {
+	begin := o.beginMIR
 	if o.readsIR(input) {
-		return o.beginIR(inv, input)
+		begin = o.beginIR
 	}
+	w, err := begin(inv, input)
+	if err != nil || w.module == nil || w.byLLC || o.settings.NoWarnings {
+		return w, err
+	}
+	slips := o.target.slips(w.module.Target)
+	if o.settings.WarningsAreErrors && slips != nil {
+		return w, usagef("%s", slips[0].Message)
+	}
+	inv.report(slips...)
+	return w, nil
+}
+
+func (o *runOptions) beginMIR(inv *Invocation, input string) (work, error) {
 	m, err := inv.load(input, o.target)
 	if err != nil {
 		return work{}, withFaultsOfTheRest(err, m, o.pipeline(inv).Settings)

@@ -5,64 +5,112 @@ import (
 	"github.com/mirrun/mirrun/targets"
 )
 
+// A Range finds the blocks in which a virtual register is live, for one register after
+// another. It walks back from the uses, so its time grows with the size of the result.
+type Range struct {
+	turn   int32
+	marks  []marks // by block ID
+	blocks []int   // the IDs of those that were touched in this turn
+}
+
+// marks hold the last turn in which each thing was true of a block.
+type marks struct {
+	block                    *mir.Block
+	touched, liveIn, liveOut int32
+}
+
+// NewRange returns a Range for the blocks that f has now.
+func NewRange(f *mir.Function) *Range { return &Range{turn: 1, marks: make([]marks, f.NumBlockIDs())} }
+
+// Reset turns to another register.
+func (r *Range) Reset() { r.turn, r.blocks = r.turn+1, r.blocks[:0] }
+
+// Mention notes an instruction in b that reads the register, or else only writes it.
+// Those of one block must come in order.
+func (r *Range) Mention(b *mir.Block, reads bool) {
+	if m := &r.marks[b.ID()]; m.touched != r.turn {
+		if m.block, m.touched, r.blocks = b, r.turn, append(r.blocks, b.ID()); reads {
+			m.liveIn = r.turn
+		}
+	}
+}
+
+// ReadAtEnd notes that the register is live out of b. It comes after every Mention.
+func (r *Range) ReadAtEnd(b *mir.Block) {
+	r.Mention(b, true)
+	r.marks[b.ID()].liveOut = r.turn
+}
+
+// Spread completes the range, and returns the IDs of its blocks. They last until Reset.
+func (r *Range) Spread() []int {
+	for i := 0; i < len(r.blocks); i++ {
+		if id := r.blocks[i]; r.In(id) {
+			for _, pred := range r.marks[id].block.Preds() {
+				r.ReadAtEnd(pred)
+			}
+		}
+	}
+	return r.blocks
+}
+
+// In reports whether the register is live at the start of the block with that ID.
+func (r *Range) In(id int) bool { return r.marks[id].liveIn == r.turn }
+
+// Out reports whether it is live at the end.
+func (r *Range) Out(id int) bool { return r.marks[id].liveOut == r.turn }
+
 // VirtualLiveOuts returns, by block ID, the virtual registers that are live at the end
 // of each block of f. A PHI reads its operand at the end of the block that it names.
-// It walks back from the uses of one register at a time, so its time grows with the
-// size of the result.
 func VirtualLiveOuts(f *mir.Function) [][]mir.Reg {
-	liveOuts := make([][]mir.Reg, f.NumBlockIDs())
-	// Each table holds the last register of which its name was true.
-	writes, isLiveOut := make([]mir.Reg, len(liveOuts)), make([]mir.Reg, len(liveOuts))
-	for i, m := range virtualMentions(f) {
-		r, work := targets.VirtualReg(i), m.readAtEnd
-		for _, b := range m.written {
-			writes[b.ID()] = r
+	liveOuts, live := make([][]mir.Reg, f.NumBlockIDs()), NewRange(f)
+	for i, u := range virtualUses(f) {
+		live.Reset()
+		for _, m := range u.mentions {
+			live.Mention(m.block, m.reads)
 		}
-		for _, b := range m.readFirst {
-			work = append(work, b.Preds()...)
+		for _, b := range u.readAtEnd {
+			live.ReadAtEnd(b)
 		}
-		for len(work) > 0 {
-			b := work[len(work)-1]
-			if work = work[:len(work)-1]; isLiveOut[b.ID()] == r {
-				continue
-			}
-			isLiveOut[b.ID()] = r
-			if liveOuts[b.ID()] = append(liveOuts[b.ID()], r); writes[b.ID()] != r {
-				work = append(work, b.Preds()...)
+		for _, id := range live.Spread() {
+			if live.Out(id) {
+				liveOuts[id] = append(liveOuts[id], targets.VirtualReg(i))
 			}
 		}
 	}
 	return liveOuts
 }
 
-// mentions holds the blocks that write a register, that read it before they write it,
-// and at whose end a PHI reads it.
-type mentions struct{ written, readFirst, readAtEnd []*mir.Block }
+type uses struct {
+	mentions  []mention
+	readAtEnd []*mir.Block
+}
 
-func virtualMentions(f *mir.Function) []mentions {
-	all := make([]mentions, len(f.VRegs))
-	endsWith := func(list []*mir.Block, b *mir.Block) bool { return len(list) > 0 && list[len(list)-1] == b }
+type mention struct {
+	block *mir.Block
+	reads bool
+}
+
+func virtualUses(f *mir.Function) []uses {
+	all := make([]uses, len(f.VRegs))
 	for in := range f.Instrs() {
 		if in.IsDebug() {
 			continue
 		}
-		b := in.Block()
-		for i := range in.Operands {
+		for i := range in.Operands { // an instruction reads before it writes
 			o := &in.Operands[i]
 			if !o.Reg.IsVirtual() || !o.Reads() {
 				continue
 			}
-			if m := &all[o.Reg.Index()]; !in.IsPHI() {
-				if !endsWith(m.written, b) && !endsWith(m.readFirst, b) {
-					m.readFirst = append(m.readFirst, b)
-				}
+			if u := &all[o.Reg.Index()]; !in.IsPHI() {
+				u.mentions = append(u.mentions, mention{in.Block(), true})
 			} else if i+1 < len(in.Operands) && in.Operands[i+1].Block() != nil {
-				m.readAtEnd = append(m.readAtEnd, in.Operands[i+1].Block())
+				u.readAtEnd = append(u.readAtEnd, in.Operands[i+1].Block())
 			}
 		}
-		for i := range in.Operands {
-			if o := &in.Operands[i]; o.Reg.IsVirtual() && o.IsDef() {
-				all[o.Reg.Index()].written = append(all[o.Reg.Index()].written, b)
+		for _, o := range in.Operands {
+			if o.Reg.IsVirtual() && o.IsDef() {
+				u := &all[o.Reg.Index()]
+				u.mentions = append(u.mentions, mention{in.Block(), false})
 			}
 		}
 	}

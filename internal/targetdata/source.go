@@ -114,6 +114,7 @@ const (
 	BitmaskFlags  ValueKind = "bitmask"
 	MemoryFlags   ValueKind = "memory"
 	TargetIndices ValueKind = "index"
+	CPUAliases    ValueKind = "cpu" // other names for entries of [CPUs]
 )
 
 // A NamedValue is a number with its spelling in MIR.

@@ -16,12 +16,12 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// Clean returns text with LF line ends and no byte order mark.
+// Clean returns text with LF line ends and no byte order mark. As in YAML, a lone CR ends a line.
 func Clean(text string) string {
 	if text = strings.TrimPrefix(text, byteOrderMark); !strings.Contains(text, "\r") {
 		return text
 	}
-	return regexp.MustCompile(`(?m)\r+$`).ReplaceAllLiteralString(text, "")
+	return regexp.MustCompile(`\r+\n|\r`).ReplaceAllLiteralString(text, "\n")
 }
 
 // Same reports whether a and b differ only in how they were saved: in line ends,

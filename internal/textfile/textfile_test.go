@@ -7,5 +7,5 @@ import (
 )
 
 func TestClean(t *testing.T) {
-	assert.Equal(t, "a\nb\rc\nd", Clean("\ufeffa\r\nb\rc\r\r\nd\r"))
+	assert.Equal(t, "a\nb\nc\nd\n", Clean("\ufeffa\r\nb\rc\r\r\nd\r"))
 }

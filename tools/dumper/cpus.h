@@ -2,6 +2,7 @@
 #pragma once
 
 #include "subtarget.h"
+#include "llvm/TargetParser/AArch64TargetParser.h"
 
 inline List withImplied(MCSubtargetInfo STI, const FeatureBitset &Bits) {
   STI.setFeatureBits({});
@@ -18,6 +19,18 @@ inline void dumpFeatures(Dump &D, const MCSubtargetInfo &STI) {
             those(All.size(), [&](unsigned Other) { return is_contained(Implies[Other], I); }));
   for (const SubtargetSubTypeKV &CPU : STI.getAllProcessorDescriptions())
     D.entry("cpu", CPU.Key, withImplied(STI, CPU.Implies.getAsBitset() | CPU.TuneImplies.getAsBitset()));
+}
+
+// AArch64 alone keeps other names for its CPUs outside the table.
+inline void dumpCPUAliases(Dump &D, const MCSubtargetInfo &STI) {
+  if (!STI.getTargetTriple().isAArch64())
+    return;
+  std::vector<std::string> Pairs;
+  for (auto [ID, CPU] : enumerate(STI.getAllProcessorDescriptions()))
+    for (const AArch64::Alias &Alias : AArch64::CpuAliases)
+      if (Alias.Name == CPU.Key)
+        Pairs.push_back(Alias.AltName.str() + "=" + text(unsigned(ID)));
+  D.row("values", "cpu", join(Pairs, ","));
 }
 
 // The features that only tune the code for a CPU. No setting depends on them.

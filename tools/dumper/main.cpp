@@ -34,6 +34,7 @@ int main(int argc, char **argv) {
       Canonical.push_back(Name);
   D.row("machine", argv[1], join(Canonical, ","));
   dumpFeatures(D, Reference.ST);
+  dumpCPUAliases(D, Reference.ST);
   dumpRegisters(D, Reference.TRI);
   dumpSubIndices(D, Reference.TRI);
   dumpClasses(D, Reference.TRI);

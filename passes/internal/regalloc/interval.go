@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/mirrun/mirrun/internal/liveness"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -74,13 +75,14 @@ func (a *allocator) findIntervals() {
 			}
 		}
 	}
-	marks := make([]blockMarks, len(a.blocks))
-	var touched []*block
+	live := liveness.NewRange(a.f)
 	for i := range a.values {
-		if v := &a.values[i]; len(v.mentions) > 0 {
-			touched = a.spread(v, marks, touched[:0])
-			v.cutSegments(touched, marks)
+		v := &a.values[i]
+		live.Reset()
+		for _, m := range v.mentions {
+			live.Mention(a.blockAt(m.gap).Block, m.reads)
 		}
+		a.cutSegments(v, live)
 	}
 }
 
@@ -95,40 +97,12 @@ func (v *value) note(gap point, o *mir.Operand) {
 	m.reads, m.writes, m.early = m.reads || o.Reads(), m.writes || o.IsDef(), m.early || o.Has(mir.EarlyClobber)
 }
 
-// blockMarks name the last value of which each thing was found true of a block.
-type blockMarks struct{ touched, liveIn, liveOut mir.Reg }
-
-// spread marks where v is live in and out, and returns the blocks that it is in, in order.
-func (a *allocator) spread(v *value, marks []blockMarks, touched []*block) []*block {
-	for _, m := range v.mentions {
-		if b := a.blockAt(m.gap); marks[b.ID()].touched != v.reg {
-			if marks[b.ID()].touched, touched = v.reg, append(touched, b); m.reads {
-				marks[b.ID()].liveIn = v.reg
-			}
-		}
-	}
-	mentioned := len(touched)
-	for i := 0; i < len(touched); i++ {
-		if marks[touched[i].ID()].liveIn != v.reg {
-			continue
-		}
-		for _, pred := range touched[i].Preds() {
-			mark := &marks[pred.ID()]
-			if mark.liveOut = v.reg; mark.touched != v.reg {
-				mark.touched, mark.liveIn, touched = v.reg, v.reg, append(touched, &a.blocks[pred.ID()])
-			}
-		}
-	}
-	if len(touched) > mentioned {
-		slices.SortFunc(touched, func(x, y *block) int { return int(x.start - y.start) })
-	}
-	return touched
-}
-
-func (v *value) cutSegments(blocks []*block, marks []blockMarks) {
-	mentions := v.mentions
-	for _, b := range blocks {
-		if marks[b.ID()].liveIn == v.reg {
+func (a *allocator) cutSegments(v *value, live *liveness.Range) {
+	mentions, ids := v.mentions, live.Spread()
+	slices.SortFunc(ids, func(x, y int) int { return int(a.blocks[x].start - a.blocks[y].start) })
+	for _, id := range ids {
+		b := &a.blocks[id]
+		if live.In(id) {
 			v.segments = append(v.segments, segment{b.start, b.start})
 		}
 		for ; len(mentions) > 0 && mentions[0].gap < b.end; mentions = mentions[1:] {
@@ -138,7 +112,7 @@ func (v *value) cutSegments(blocks []*block, marks []blockMarks) {
 				v.segments = append(v.segments, mentions[0].span())
 			}
 		}
-		if marks[b.ID()].liveOut == v.reg {
+		if live.Out(id) {
 			v.segments[len(v.segments)-1].end = b.end
 		}
 	}
