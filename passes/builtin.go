@@ -19,6 +19,8 @@ import (
 	"github.com/mirrun/mirrun/passes/internal/xray"
 )
 
+const verifierPass = "machineverifier"
+
 // Builtin returns mirrun's own passes, in the order a compiler would run them.
 func Builtin() []Pass {
 	return []Pass{
@@ -27,7 +29,7 @@ func Builtin() []Pass {
 			Description: "Change nothing: read the file and print it",
 		},
 		{
-			Name:        "machineverifier",
+			Name:        verifierPass,
 			Description: "Check that the function is well formed, even if verifying is turned off",
 			Run:         func(f *mir.Function, _ *Context) error { return verify.Function(f).Err() },
 		},

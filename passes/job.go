@@ -8,6 +8,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/compat"
 	"github.com/mirrun/mirrun/internal/lint"
+	"github.com/mirrun/mirrun/internal/machines"
 	"github.com/mirrun/mirrun/internal/verify"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
@@ -49,13 +50,28 @@ func (j *job) run() {
 		j.compat.Apply(j.function)
 	}
 	j.text = j.snapshot()
+	mended := false
 	for _, pass := range j.pipeline.Passes {
 		if pass.Run == nil {
 			continue
 		}
+		if !mended && pass.Name != verifierPass {
+			mended = true
+			restoreDroppedUses(j.function)
+		}
 		j.apply(pass)
 		if !j.sound() {
 			return
+		}
+	}
+}
+
+// restoreDroppedUses sees that llc can read what a pass writes, even if it could not read the input.
+func restoreDroppedUses(f *mir.Function) {
+	hooks := machines.Hooks(f.Target)
+	for in := range f.Instrs() {
+		for _, r := range hooks.DroppedUses(in) {
+			in.Add(mir.Use(r).With(mir.Implicit))
 		}
 	}
 }

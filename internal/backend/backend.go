@@ -5,6 +5,7 @@ package backend
 // Hooks is the code of one machine. A field is nil where the machine lacks it.
 type Hooks struct {
 	Rules      Rules
+	Lapses     Lapses
 	Ranges     Ranges
 	Convention Convention
 	Moves      Moves

@@ -1,6 +1,6 @@
 // Package lint finds code that llc accepts and that is surely wrong.
 //
-// A warning must never fall on what a compiler made, so each check gives the
+// A warning must never fall on sound output of a compiler, so each check gives the
 // function the benefit of any doubt.
 package lint
 
@@ -18,11 +18,16 @@ import (
 
 // Function returns the warnings about f, which must have passed the verifier.
 func Function(f *mir.Function) mir.Diagnostics {
-	l := &linter{f: f, target: f.Target, ranges: machines.Hooks(f.Target).Ranges}
+	hooks := machines.Hooks(f.Target)
+	l := &linter{f: f, target: f.Target, ranges: hooks.Ranges}
 	for in := range f.Instrs() {
 		switch in.Op.Pseudo {
 		case targets.NotPseudo:
 			l.checkImmediates(in)
+			for _, r := range hooks.DroppedUses(in) {
+				l.warnf(in.Pos, "llc writes %s without implicit %s, but does not read it so", in.Op.Name, f.RegName(r)).
+					WithFix("add that operand at the end; any pass that may change the function does")
+			}
 		case targets.Copy:
 			l.checkCopy(in)
 		case targets.PatchableRet, targets.PatchableTailCall:

@@ -22,7 +22,8 @@ func Function(f *mir.Function) mir.Diagnostics {
 	if f.Properties.Has(mir.FailedISel) {
 		return nil // half translated, and about to be thrown away
 	}
-	v := &verifier{f: f, target: f.Target, rules: machines.Hooks(f.Target).Rules}
+	hooks := machines.Hooks(f.Target)
+	v := &verifier{f: f, target: f.Target, rules: hooks.Rules, lapses: hooks.Lapses}
 	v.surveyVRegs()
 	v.checkProperties()
 	live := newLiveness(v)
@@ -43,7 +44,8 @@ func Function(f *mir.Function) mir.Diagnostics {
 type verifier struct {
 	f      *mir.Function
 	target *targets.Target
-	rules  backend.Rules // nil for a machine that has only facts
+	rules  backend.Rules  // nil for a machine that has only facts
+	lapses backend.Lapses // or nil
 	errors mir.Diagnostics
 
 	vregs      []vreg // by index

@@ -59,7 +59,7 @@ func (a *aapcsFrame) Save(b *mir.Block) {
 	for _, p := range slices.Backward(a.pairs) {
 		for _, s := range p.regs {
 			if !a.isReserved(s.Reg) {
-				backend.AddLiveIn(b, s.Reg)
+				b.LiveIns = append(b.LiveIns, mir.LiveIn{Reg: s.Reg, Lanes: mir.AllLanes}) // even twice, as llc does
 			}
 		}
 		code.stores = append(code.stores, c.Add(mir.FrameSetup, a.transferPair(p, mir.Store)))

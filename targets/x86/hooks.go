@@ -10,7 +10,7 @@ import (
 // own passes, and are opaque to others.
 func Hooks(t *targets.Target) backend.Handle {
 	m := machine{backend.Builder{Target: t}}
-	hooks := backend.Hooks{Rules: m, Ranges: m, Forms: m, Jumps: m, Rewrites: m, Convention: m, Moves: m, Pseudos: m, Padding: m, Frame: frames{m}}
+	hooks := backend.Hooks{Rules: m, Lapses: m, Ranges: m, Forms: m, Jumps: m, Rewrites: m, Convention: m, Moves: m, Pseudos: m, Padding: m, Frame: frames{m}}
 	if m.is64Bit() {
 		hooks.Sleds = m
 	}

@@ -56,3 +56,6 @@ func (m machine) IsPlainBranch(in *mir.Instr) bool {
 	}
 	return in.Op.Name == "JMP_1"
 }
+
+// DropsUseOf holds for the x87 stack, which llc leaves out as it makes a comparison real.
+func (m machine) DropsUseOf(r mir.Reg) bool { return m.Class("rst").Contains(r) }
