@@ -14,8 +14,8 @@ import (
 
 // CheckAllocatable returns why the allocator called pass cannot take the function.
 func (r *Registers) CheckAllocatable(pass string) error {
-	f := r.f
-	if hooks := machines.Hooks(f.Target); hooks.Moves == nil || hooks.Frame == nil {
+	f, hooks := r.f, machines.Hooks(r.f.Target)
+	if hooks.Moves == nil || hooks.Frame == nil {
 		return f.Unsupportedf(mir.NoPos, "%s does not handle the target %s", pass, f.Target.Triple())
 	}
 	if !r.KnowsConvention {
@@ -25,10 +25,12 @@ func (r *Registers) CheckAllocatable(pass string) error {
 	for in := range f.Instrs() {
 		for i := range in.Operands {
 			switch o := &in.Operands[i]; {
-			case !o.Reg.IsVirtual():
+			case !o.Reg.IsVirtual(), in.IsDebug() && f.VReg(o.Reg).Class == nil: // GlobalISel leaves such a register behind
 			case f.VReg(o.Reg).Class == nil:
 				return f.Errorf(cmp.Or(o.Pos, in.Pos), "%s has no register class, so it cannot be allocated", f.RegName(o.Reg)).
 					WithFix("select instructions first")
+			case hooks.Scalable != nil && hooks.Scalable.IsScalable(f.VReg(o.Reg).Class):
+				return f.Unsupportedf(cmp.Or(o.Pos, in.Pos), "%s does not handle scalable vectors, such as %s of class %s", pass, f.RegName(o.Reg), f.VReg(o.Reg).Class.Name)
 			case in.Is(targets.Bundle) || in.Flags&mir.Bundled != 0:
 				return f.Unsupportedf(in.Pos, "%s does not handle virtual registers in a bundle", pass)
 			}

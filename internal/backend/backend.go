@@ -9,6 +9,7 @@ type Hooks struct {
 	Ranges     Ranges
 	Convention Convention
 	Moves      Moves
+	Scalable   Scalable
 	Pseudos    Pseudos
 	Frame      Frame
 	Forms      Forms

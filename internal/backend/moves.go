@@ -23,6 +23,11 @@ type Moves interface {
 	SlotAccess(in *mir.Instr) (access SlotAccess, ok bool)
 }
 
+// Scalable knows the register classes whose size is fixed only at run time.
+type Scalable interface {
+	IsScalable(c *targets.Class) bool
+}
+
 // A SlotAccess is a spill or a reload.
 type SlotAccess struct {
 	Slot    *mir.StackObject

@@ -53,8 +53,10 @@ func TestFunction(t *testing.T) {
 		{"x86_64", "$eax = «MOV32rm " + slot + "|" + reload + "|RET64", "%stack.0, which is never written"},
 		{"x86_64", "«MOV64mr " + slot + ", $rdi|RET64", "8 bytes at offset 0 of %stack.0, whose size is 4"},
 		{"x86_64", spill + " :: «(store (s32) into %stack.0 + 2)|RET64", "4 bytes at offset 2"},
+		{"aarch64", "STRWui $w0, %stack.1, 1 :: (store (s64) into %stack.1 + 4)|RET_ReallyLR", ""},
+		{"aarch64", "STRWui $w0, %stack.1, 2 :: «(store (s32) into %stack.1 + 8)|RET_ReallyLR", "4 bytes at offset 8"},
 	} {
-		marked := "name: f\nstack: [{ id: 0, type: spill-slot, size: 4 }]\nbody: |\n  bb.0:\n    " + strings.ReplaceAll(c.body, "|", "\n    ")
+		marked := "name: f\nstack: [{ id: 0, type: spill-slot, size: 4 }, { id: 1, size: 8 }]\nbody: |\n  bb.0:\n    " + strings.ReplaceAll(c.body, "|", "\n    ")
 		text := strings.Replace(marked, "«", "", 1)
 		m, err := mirparse.Parse("t.mir", []byte(text), mirparse.Options{Target: targets.Spec{Triple: c.triple}})
 		require.NoError(t, err)

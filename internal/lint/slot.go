@@ -53,6 +53,10 @@ func (l *linter) checkWidth(slot *mir.StackObject, pos mir.Pos, offset int64, by
 	if slot.Size == 0 || slot.StackID != mir.DefaultStack || slot.Fixed && slot.Kind != mir.SpillSlot {
 		return
 	}
+	// At -O0, llc gives an access into the middle of a local the size of the whole.
+	if offset > 0 && uint64(bytes) == slot.Size && slot.Kind != mir.SpillSlot {
+		return
+	}
 	if offset >= 0 && uint64(offset)+uint64(bytes) > slot.Size {
 		l.warnf(pos, "this accesses %d bytes at offset %d of %s, whose size is %d", bytes, offset, slot, slot.Size).
 			WithFix("enlarge the slot, or narrow the access")

@@ -1,6 +1,7 @@
 package aarch64
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/backend"
@@ -80,4 +81,9 @@ func (m machine) SlotAccess(in *mir.Instr) (backend.SlotAccess, bool) {
 		}
 	}
 	return backend.SlotAccess{}, false
+}
+
+// IsScalable holds for SVE's vectors and predicates, and SME's tiles.
+func (machine) IsScalable(c *targets.Class) bool {
+	return slices.ContainsFunc([]string{"zpr", "ppr", "pnr", "mpr"}, func(prefix string) bool { return strings.HasPrefix(c.Name, prefix) })
 }

@@ -10,7 +10,7 @@ import (
 // own passes, and are opaque to others.
 func Hooks(t *targets.Target) backend.Handle {
 	m := machine{backend.Builder{Target: t}}
-	hooks := backend.Hooks{Rules: m, Convention: m, Jumps: m, Padding: m}
+	hooks := backend.Hooks{Rules: m, Convention: m, Jumps: m, Scalable: m, Padding: m}
 	if t.PointerBits() == 64 {
 		hooks.Moves, hooks.Pseudos, hooks.Frame, hooks.Sleds = m, m, frames{m}, sleds{m}
 	}

@@ -1,6 +1,8 @@
 package riscv
 
 import (
+	"strings"
+
 	"github.com/mirrun/mirrun/internal/backend"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -148,3 +150,8 @@ func (m machine) Jump(to *mir.Block) *mir.Instr { return m.Instr("PseudoBR", mir
 
 // Expand finds nothing to do: RISC-V's own pseudos wait for later passes of llc.
 func (m machine) Expand(*mir.Instr) (bool, error) { return false, nil }
+
+// IsScalable holds for all vector registers, for a vector of fixed width is kept in one too.
+func (machine) IsScalable(c *targets.Class) bool {
+	return strings.HasPrefix(c.Name, "vr") || strings.HasPrefix(c.Name, "vm")
+}
