@@ -133,4 +133,4 @@ func (t *Target) Reserved(r Reg) bool { return t.reserved().Test(uint(r)) }
 
 // MayBeReserved reports whether r is kept from allocation in some functions,
 // as a frame pointer is, or in all.
-func (t *Target) MayBeReserved(r Reg) bool { return t.maybeReserved().Test(uint(r)) || t.Reserved(r) }
+func (t *Target) MayBeReserved(r Reg) bool { return t.Reserved(r) || t.maybeReserved().Test(uint(r)) }
