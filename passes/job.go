@@ -12,6 +12,7 @@ import (
 	"github.com/mirrun/mirrun/internal/verify"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
+	"github.com/mirrun/mirrun/targets"
 )
 
 // A job takes one function through a pipeline. It keeps all that it has to say,
@@ -103,6 +104,16 @@ func (j *job) apply(pass Pass) {
 			WithFix("%s", howToGain(missing)))
 		return
 	}
+	// llc notes this on selecting instructions, and its verifier wants it once SSA form is gone.
+	if pass.Clears.Has(mir.IsSSA) && !f.Frame.AdjustsStack {
+		if setup := firstCallFrame(f); setup != nil && !j.LLCCompat {
+			f.Frame.AdjustsStack = true
+		} else if setup != nil && !j.NoVerify {
+			j.Report(f.Errorf(setup.Pos, "%s adjusts the stack, which the header must say before pass '%s'", setup.Op.Name, pass.Name).
+				WithFix("add adjustsStack: true under frameInfo:, or leave out -llc-compat"))
+			return
+		}
+	}
 	if err := pass.Run(f, &j.Context); err != nil {
 		j.refuse(err)
 		return
@@ -112,6 +123,15 @@ func (j *job) apply(pass Pass) {
 		j.changes = append(j.changes, Change{Pass: pass.Name, Function: f.Name, Before: j.text, After: text})
 		j.text = text
 	}
+}
+
+func firstCallFrame(f *mir.Function) *mir.Instr {
+	for in := range f.Instrs() {
+		if in.Op.Has(targets.FrameSetup) {
+			return in
+		}
+	}
+	return nil
 }
 
 // refuse reports a pass's error, at the function if it has no position itself.

@@ -41,7 +41,10 @@ func (a *allocator) instr(in *mir.Instr) {
 	}
 	a.freeEarlyClobbers(in)
 	if in.Is(targets.Copy) && len(in.Operands) == 2 && in.Operands[0].Reg == in.Operands[1].Reg {
-		a.redundant = append(a.redundant, in)
+		// A copy of nothing is all that gives its register a value.
+		if !in.Operands[1].Has(mir.Undef) || in.Operands[0].Has(mir.Dead) || !a.f.Properties.Has(mir.TracksLiveness) {
+			a.redundant = append(a.redundant, in)
+		}
 	}
 }
 

@@ -111,6 +111,9 @@ func (l *lowering) build() error {
 		}
 	}
 	l.saveBlock.InsertBefore(l.saveBlock.First(), parameters...)
+	for _, s := range l.saved {
+		l.keepIfRead(s.Reg)
+	}
 	return nil
 }
 

@@ -52,6 +52,29 @@ func (l *lowering) saveRegisters() {
 	}
 }
 
+// keepIfRead takes the kill off the save of r, if the block goes on to read the caller's value.
+func (l *lowering) keepIfRead(r mir.Reg) {
+	var kill *mir.Operand
+	for in := range l.saveBlock.Instrs() {
+		written := false
+		for i := range in.Operands {
+			switch o := &in.Operands[i]; {
+			case in.IsDebug() || !o.Reg.IsPhysical() || !l.f.Target.Overlap(o.Reg, r):
+			case o.IsDef():
+				written = true
+			case kill == nil && o.Has(mir.Killed) && in.Flags&mir.FrameSetup != 0:
+				kill = o
+			case kill != nil && o.Reads():
+				kill.Set(mir.Killed, false)
+				return
+			}
+		}
+		if written {
+			return
+		}
+	}
+}
+
 // writtenCalleeSaved returns the callee-saved registers that the function may change.
 func (l *lowering) writtenCalleeSaved() []mir.Reg {
 	if l.f.CallsUnwindInit {

@@ -99,6 +99,9 @@ func (a *allocator) check() error {
 		return err
 	}
 	for in := range a.f.Instrs() {
+		if in.Is(targets.SubregToReg) && !in.Operands[2].IsReg() {
+			return a.f.Errorf(in.Pos, "SUBREG_TO_REG takes a number, a register and a sub-register index, in that order")
+		}
 		for i := range in.Operands {
 			switch o := &in.Operands[i]; {
 			case o.Reg.IsVirtual():

@@ -9,6 +9,7 @@ package unssa
 //	                                      %4.sub = COPY %3
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mirrun/mirrun/mir"
@@ -18,6 +19,9 @@ import (
 // RewriteTies gives each tied use of f the register of its def.
 func RewriteTies(f *mir.Function) error {
 	for in := range f.Instrs() {
+		if err := requireParts(f, in); err != nil {
+			return err
+		}
 		if in.Is(targets.RegSequence) {
 			expandSequence(f, in)
 			continue
@@ -33,6 +37,29 @@ func RewriteTies(f *mir.Function) error {
 			in.RemoveOperand(1)
 			in.Op = f.Target.Pseudo(targets.Copy)
 		}
+	}
+	return nil
+}
+
+// requireParts sees that a register which in builds from parts has them.
+func requireParts(f *mir.Function, in *mir.Instr) error {
+	first := 2
+	if in.Is(targets.InsertSubreg) {
+		first = 3
+	} else if !in.Is(targets.RegSequence) {
+		return nil
+	}
+	whole := in.Operands[0].Reg
+	for i := first; i < len(in.Operands) && in.Operands[i].IsImm() && whole.IsVirtual(); i += 2 {
+		v := f.VReg(whole)
+		if v.Class == nil {
+			return f.Unsupportedf(in.Pos, "twoaddressinstruction does not handle generic registers").WithFix("select instructions first")
+		}
+		narrowed := f.Target.SubClassWith(v.Class, targets.SubIndex(in.Operands[i].Imm))
+		if narrowed == nil {
+			return f.Errorf(cmp.Or(in.Operands[i].Pos, in.Pos), "%s is of class %s, which has no such part", f.RegName(whole), v.Class.Name)
+		}
+		v.Class = narrowed
 	}
 	return nil
 }
