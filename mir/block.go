@@ -26,7 +26,8 @@ type Block struct {
 	ProfileID           Optional[ProfileID]
 	CallFrameSize       uint64 // bytes of an unfinished call sequence on entry
 
-	Written written.Edges
+	Written     written.Edges
+	WrittenName written.Style
 
 	id          int
 	function    *Function

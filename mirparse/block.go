@@ -115,8 +115,11 @@ const maxOddName = 1024
 func (p *parser) blockAttribute(b *mir.Block) {
 	pos := p.pos()
 	if p.peek() == '%' {
+		quoted := strings.HasPrefix(p.restOfLine(), `%ir-block."`)
 		if name := p.irBlock(p.irFunction); !b.IRBlock.Present {
-			b.IRBlock = mir.Some(name)
+			if b.IRBlock = mir.Some(name); quoted {
+				b.WrittenName = written.Quoted
+			}
 		}
 		return
 	}

@@ -59,7 +59,7 @@ func (p *printer) blockHeader(b *mir.Block) {
 		p.text(separator + word)
 		separator = ", "
 	}
-	if name := b.IRBlock.Value.Name; name != "" {
+	if name := b.IRBlock.Value.Name; name != "" && b.WrittenName != written.Quoted { // llc would drop the quotes, and not read the result
 		p.text("." + name)
 	} else if b.IRBlock.Present {
 		attribute("")

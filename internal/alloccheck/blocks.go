@@ -158,7 +158,7 @@ func (c *checker) sameEdges(b *mir.Block) bool {
 	// A branch that still goes around an added block would skip its moves.
 	for in := b.FirstTerminator(); in != nil; in = in.Next() {
 		for i := range in.Operands {
-			if to := in.Operands[i].Block(); to != nil && !listed[to] {
+			if to := in.Operands[i].Block(); to != nil && !listed[to] && want[c.blocks.target(to)] { // CATCHRET also names a block that it does not go to
 				return false
 			}
 		}

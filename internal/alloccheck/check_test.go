@@ -77,6 +77,7 @@ func TestCheck(t *testing.T) {
 			"NOOP; $rax = LEA64r $rsp, 1, $noreg, 8, $noreg; RET 0, $rax", "8", "16", "expected the LEA64r"},
 		{"reserved register read directly", "%0:gr64_nosp = COPY $rsp; TEST64rr %0, %0, FLAGS; PUSH64i32 0, implicit-def $rsp, implicit $rsp; RET 0, %0",
 			"$rax = COPY $rsp; TEST64rr $rsp, $rsp, FLAGS; PUSH64i32 0, implicit-def $rsp, implicit $rsp; RET 0, $rax", "0, $rax", "0, $rsp", "should read"},
+		{"idle copy of a reserved register", "$rsp = COPY $rsp; RET 0", "$rax = COPY $rax; RET 0", "$rax = COPY", "$rsp = COPY", "expected the RET"},
 		{"def into a part", "%0:gr32 = MOV32ri 0; %1:gr8 = SETCCr 4, implicit $eflags; %2:gr32 = INSERT_SUBREG %0, %1, %subreg.sub_8bit; RET 0, %2",
 			"$eax = MOV32ri 0; $al = SETCCr 4, implicit $eflags, implicit $eax, implicit-def $eax; RET 0, $eax", "$eax = MOV32ri 0; ", "", "$eax had"},
 		{"narrow read of a wide slot", "%0:gr64 = COPY $rdi; %1:gr32 = COPY %0.sub_32bit; CMP32ri %1, 3, FLAGS; RET 0",

@@ -18,7 +18,7 @@ func (s *side) isFree(in *mir.Instr) bool {
 		return true
 	}
 	if len(in.Operands) > 0 && in.Operands[0].IsDef() && s.isReserved(in.Operands[0].Reg) {
-		return false // such a register is read by more than operands
+		return in.Is(targets.Copy) && isMove(in) && in.Operands[1].Reg == in.Operands[0].Reg // such a register is read by more than operands
 	}
 	_, isSpill := s.spillAccess(in)
 	if isSpill || isMove(in) || s.asConstant(in) != nil {

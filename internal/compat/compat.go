@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/mirrun/mirrun/internal/irindex"
+	"github.com/mirrun/mirrun/internal/written"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -48,6 +49,7 @@ func (reader *Reader) Apply(f *mir.Function) {
 	r.header()
 	for b := range f.Blocks() {
 		b.NormalizeProbabilities()
+		b.WrittenName = written.Plain
 		for in := range b.Instrs() {
 			r.instr(in)
 		}

@@ -170,7 +170,8 @@ func (a *allocator) define(in *mir.Instr, i int, through bool) {
 	if a.err != nil {
 		return
 	}
-	if (v.reloaded || v.liveOut) && !in.Is(targets.ImplicitDef) {
+	// Where an IMPLICIT_DEF of a part keeps the rest, llc does not spill, and loses that.
+	if (v.reloaded || v.liveOut) && (!in.Is(targets.ImplicitDef) || in.Operands[i].Reads()) {
 		a.spillAfter(in, r)
 		v.isUsed = false
 	}
