@@ -24,6 +24,10 @@ type checker struct {
 	nodes         int32
 	readings      []reading
 	faults        mir.Diagnostics
+
+	twice   returnsTwice
+	mayJump map[moment]*mir.Instr // the calls that may end in longjmp
+	succs   map[point][]*node
 }
 
 // Check returns the faults of after as an allocation of before, or nil. The two may
@@ -60,15 +64,18 @@ func (sh *shared) check(before, after *mir.Function) mir.Diagnostics {
 		}
 	}
 	c := &checker{shared: sh, before: newSide(sh, before, false), after: newSide(sh, after, true)}
+	c.twice, c.mayJump, c.succs = returnsTwiceIn(before), map[moment]*mir.Instr{}, map[point][]*node{}
 	if c.pairBlocks() && c.layOut() {
-		c.proveReadings()
+		p := &prover{storage: &c.storage, seen: map[mark]uint64{}}
+		c.proveReadings(p)
+		c.proveSecondReturns(p)
+		c.checkLiveIns()
 	}
 	c.faults.Sort()
 	return c.faults
 }
 
-func (c *checker) proveReadings() {
-	p := &prover{storage: &c.storage, seen: map[mark]uint64{}}
+func (c *checker) proveReadings(p *prover) {
 	for _, r := range c.readings {
 		if len(c.faults) >= maxFaults {
 			return
@@ -90,7 +97,7 @@ func (c *checker) proveReadings() {
 func (c *checker) firstWrong(p *prover, at point, uses []use) (*use, goal) {
 	for i, u := range uses {
 		want, have := c.before.extent(u.want), c.after.extent(u.have)
-		if slot := u.have.StackObject(); slot != nil {
+		if isSpillSlot(*u.have) {
 			have = wholeCell(have[0].cell, anyWidth) // what lies past its end is never written
 		}
 		for _, claim := range claims(want, have) {

@@ -25,7 +25,8 @@ func parse(t testing.TB, text string) *mir.Function {
 // function parses a body whose lines are separated by semicolons.
 func function(t testing.TB, body string) *mir.Function {
 	body = strings.NewReplacer("; ", "\n  ", "SLOT", "%stack.0, 1, $noreg, 0, $noreg", "FLAGS", "implicit-def $eflags").Replace(body)
-	return parse(t, "---\nname: f\nstack:\n  - { id: 0, type: spill-slot, size: 8, alignment: 8 }\nbody: |\n  bb.0:\n  "+body+"\n")
+	return parse(t, "---\nname: f\nstack:\n  - { id: 0, type: spill-slot, size: 8, alignment: 8 }\n"+
+		"constants: [{ id: 0, value: double 0.000000e+00 }, { id: 1, value: float 0.000000e+00 }]\nbody: |\n  bb.0:\n  "+body+"\n")
 }
 
 // Each case has a right allocation, and an edit that makes it wrong.
@@ -99,6 +100,25 @@ func TestCheck(t *testing.T) {
 			"%0:gr32 = IMPLICIT_DEF; bb.1:; %0 = MOVZX32rr16 $di; TEST32rr %0, %0, FLAGS; JMP_1 %bb.1",
 			"bb.1:; $eax = MOVZX32rr16 $di; $ecx = COPY $eax; TEST32rr $ecx, $ecx, FLAGS; JMP_1 %bb.1",
 			"$eax = MOVZX32rr16 $di; $ecx = COPY $eax", "$ecx = COPY $eax; $eax = MOVZX32rr16 $di", "should read"},
+		{"undef read twice", "%0:gr32 = SUB32rr undef %1:gr32, undef %1, FLAGS; RET 0, %0",
+			"$eax = SUB32rr undef $eax, undef $eax, FLAGS; RET 0, $eax", "$eax, FLAGS", "$ecx, FLAGS", "one undef register"},
+		{"undef read whole and in part", "NOOP implicit undef %0:gr32, implicit undef %0.sub_8bit",
+			"NOOP implicit undef $eax, implicit undef $al", "$al", "$ah", "one undef register"},
+		{"undef read twice and commuted", "%0:gr32 = COPY $edi; TEST32rr undef %1:gr32, %0, FLAGS, implicit undef %1",
+			"TEST32rr $edi, undef $eax, FLAGS, implicit undef $eax", "implicit undef $eax", "implicit undef $ecx", "one undef register"},
+		{"early clobber of undef", `INLINEASM &"", 1, 11, def early-clobber %1:gr32, 9, undef %0:gr32`,
+			`INLINEASM &"", 1, 11, def early-clobber $eax, 9, undef $edi`, "$eax", "$edi", "early clobber"},
+		{"copy of undef", "%0:gr32 = COPY $edi; RET 0, %0", "$eax = COPY $edi; RET 0, $eax", "COPY", "COPY undef", "$eax had"},
+		{"spill past the slot", "%0:fr64 = COPY $xmm0; RET 0, %0", "MOVSDmr SLOT, $xmm0; $xmm1 = MOVSDrm_alt SLOT; RET 0, $xmm1", "MOVSDmr", "MOVUPSmr", "outside the 8 bytes"},
+		{"high byte of a slot", "%0:gr32_abcd = COPY $ebx; %1:gr8 = COPY %0.sub_8bit_hi; RET 0, %1",
+			"MOV32mr SLOT, $ebx; $al = MOV8rm %stack.0, 1, $noreg, 1, $noreg; RET 0, $al", "$noreg, 1,", "$noreg, 0,", "should read"},
+		{"folded constant", "%0:gr64 = MOV64rm $rip, 1, $noreg, &g, $noreg :: (load (s64) from got); %1:gr64 = COPY $rdi; %2:gr64 = ADD64rr %0, %1, FLAGS; RET 0, %2",
+			"$rdi = ADD64rm $rdi, $rip, 1, $noreg, &g, $noreg, FLAGS; RET 0, $rdi", "&g", "&h", "should read"},
+		{"folded too wide", "%0:vr128 = MOVSDrm $rip, 1, $noreg, &g, $noreg :: (load (s64) from got); %1:vr128 = PANDrr undef %2:vr128, %0; RET 0",
+			"$xmm1 = MOVSDrm $rip, 1, $noreg, &g, $noreg :: (load (s64) from got); $xmm0 = PANDrr undef $xmm0, $xmm1; RET 0",
+			"rr undef $xmm0, $xmm1", "rm undef $xmm0, $rip, 1, $noreg, &g, $noreg :: (load (s128) from got)", "should read"},
+		{"folded zero", "%0:fr64 = FsFLD0SD; %1:fr64 = COPY $xmm0; %2:fr64 = SUBSDrr %1, %0, implicit $mxcsr; RET 0, %2",
+			"$xmm0 = SUBSDrm $xmm0, $rip, 1, $noreg, %const.0, $noreg, implicit $mxcsr; RET 0, $xmm0", "const.0", "const.1", "should read"},
 		{"landing pad",
 			"successors: %bb.1, %bb.2; %0:gr32 = COPY $ebx; CALL64pcrel32 &g, csr_64; bb.1:; RET 0; bb.2 (landing-pad):; RET 0, %0",
 			"successors: %bb.1, %bb.2; MOV32mr SLOT, $ebx; CALL64pcrel32 &g, csr_64; bb.1:; RET 0; bb.2 (landing-pad):; $eax = MOV32rm SLOT; RET 0, $eax",

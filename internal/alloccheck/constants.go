@@ -7,7 +7,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/mirrun/mirrun/internal/backend"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -93,4 +95,90 @@ func (s *side) runConstant(at moment, in, plain *mir.Instr) {
 		s.overwrite(at, o, s.junk(in), true)
 		s.copy(at, s.extent(o), wholeCell(s.constant(key, in), anyWidth))
 	}
+	s.copy(at, s.extent(&plain.Operands[0]), s.foldable(in, plain))
+}
+
+// foldable returns the value of a constant as a user that folded it would read it, or nil.
+func (s *side) foldable(in, plain *mir.Instr) extent {
+	if s.hooks.Fills != nil {
+		if b, ok := s.hooks.Fills.Fill(plain); ok {
+			return wholeCell(s.fill(b, in), anyWidth)
+		}
+	}
+	if s.forms != nil {
+		if access, ok := s.forms.PlainAccess(plain); ok {
+			return wholeCell(s.contents(plain.Operands[access.Address:][:len(s.forms.Addressing().Plain)], access.Bytes, in), 8*int32(access.Bytes))
+		}
+	}
+	return nil
+}
+
+func (s *side) fill(b byte, maker *mir.Instr) cellID { return s.constant(fmt.Sprint("all ", b), maker) }
+
+// contents returns the cell of some bytes of memory that never change.
+func (s *side) contents(address []mir.Operand, bytes int, maker *mir.Instr) cellID {
+	if pooled := s.pooled(address); pooled != nil {
+		if b, size := fillOf(pooled.Value); size >= bytes {
+			return s.fill(b, maker)
+		}
+	}
+	key := "at"
+	for i := range address {
+		key += "," + s.spell(&address[i])
+	}
+	return s.constant(key, maker)
+}
+
+// pooled returns the entry of the constant pool that starts at address, or nil.
+func (s *side) pooled(address []mir.Operand) *mir.Constant {
+	offset := &address[s.forms.Addressing().Offset]
+	if entry, ok := offset.Value.(*mir.Constant); ok && offset.Imm == 0 {
+		return entry
+	}
+	return nil
+}
+
+// fillOf returns the byte that a constant of the pool repeats, and how often. It knows
+// those that llc makes when it folds, and gives 0 times for others.
+func fillOf(constant string) (b byte, bytes int) {
+	var lanes int
+	var value string
+	if n, _ := fmt.Sscanf(constant, "<%d x i32> %s", &lanes, &value); n == 2 && value == "zeroinitializer" {
+		return 0, 4 * lanes
+	} else if n == 2 && strings.HasSuffix(constant, "> splat (i32 -1)") {
+		return 0xff, 4 * lanes
+	}
+	switch constant {
+	case "half 0xH0000":
+		return 0, 2
+	case "float 0.000000e+00":
+		return 0, 4
+	case "double 0.000000e+00":
+		return 0, 8
+	case "fp128 0xL" + strings.Repeat("0", 32):
+		return 0, 16
+	}
+	return 0, 0
+}
+
+// foldedConstant returns an object that stands for what in reads at p, or the zero operand.
+// Only an invariant load of before gives the same value, so in need not say that it is one.
+func (s *side) foldedConstant(in *mir.Instr, p backend.Place) mir.Operand {
+	address, bytes, align := in.Operands[p.Start:][:p.Len], p.Bytes, uint64(1)
+	if len(in.Mem) == 1 {
+		if align = in.Mem[0].Align(); p.Narrower && in.Mem[0].Type.IsValid() {
+			bytes = min(bytes, in.Mem[0].Type.Bytes())
+		}
+	}
+	if pooled := s.pooled(address); pooled != nil {
+		align = cmp.Or(pooled.Align, align)
+	}
+	if align < p.Align || slices.ContainsFunc(address, func(o mir.Operand) bool { return o.Reg != mir.NoReg && !s.neverChanges(o.Reg) }) {
+		return mir.Operand{}
+	}
+	object := &mir.StackObject{Size: uint64(bytes)}
+	s.slots[object] = s.contents(address, bytes, in)
+	folded := mir.Ref(object)
+	folded.Pos = address[0].Pos
+	return folded
 }

@@ -59,10 +59,37 @@ func (c *checker) checkDef(before, after, plain *mir.Instr, i int) {
 		tiedTo, tied := other.TiedDef()
 		if other.IsDef() && j > i {
 			c.errorf(have.Pos, "%s writes both %s and %s to %s", after.Op.Name, c.before.name(def), c.before.name(other), c.after.name(have))
-		} else if other.IsUse() && def.Has(mir.EarlyClobber) && !other.Has(mir.Undef) && !(tied && tiedTo == i) {
+		} else if other.IsUse() && def.Has(mir.EarlyClobber) && !(tied && tiedTo == i) {
 			c.errorf(have.Pos, "%s should hold %s, but the early clobber of %s overwrites it", c.after.name(have), c.before.name(other), c.after.name(reg))
 		}
 	}
+}
+
+// splitUndef returns two undef reads of one virtual register that would not read the same
+// bits if each operand i of before had become have(i). They must: the XOR of them is zero.
+func (c *checker) splitUndef(before *mir.Instr, have func(i int) *mir.Operand) (first, second *mir.Operand) {
+	t := c.before.f.Target
+	var reads []use
+	for i := range before.Operands {
+		want := &before.Operands[i]
+		if def, tied := want.TiedDef(); !want.IsUse() || !want.Has(mir.Undef) || !want.Reg.IsVirtual() || tied && before.Operands[def].Has(mir.EarlyClobber) {
+			continue // nothing else may be read from the register of an early clobber
+		}
+		for _, earlier := range reads {
+			if earlier.want.Reg != want.Reg || want.Sub != 0 && earlier.want.Sub != 0 && t.SubIndexLanes(want.Sub)&t.SubIndexLanes(earlier.want.Sub) == 0 {
+				continue
+			}
+			holdsBoth := func(r mir.Reg) bool {
+				return t.SubReg(r, want.Sub) == have(i).Reg && t.SubReg(r, earlier.want.Sub) == earlier.have.Reg
+			}
+			same := want.Sub == earlier.want.Sub && have(i).Reg == earlier.have.Reg && have(i).StackObject() == earlier.have.StackObject()
+			if !same && !slices.ContainsFunc(c.before.f.VReg(want.Reg).Class.Regs, holdsBoth) {
+				return earlier.have, have(i)
+			}
+		}
+		reads = append(reads, use{want, have(i)})
+	}
+	return nil, nil
 }
 
 func (c *checker) overlap(a, b *mir.Operand) bool {
@@ -83,6 +110,11 @@ func (c *checker) checkClasses(in *mir.Instr) {
 func (c *checker) checkFree(in *mir.Instr) {
 	if in.IsDebug() {
 		return
+	}
+	for _, part := range c.after.spillParts(in) {
+		if part.Offset < 0 || part.IsStore && uint64(part.Offset)+uint64(part.Bytes) > part.Slot.Size {
+			c.errorf(in.Pos, "%s reaches outside the %d bytes of %s", in.Op.Name, part.Slot.Size, part.Slot)
+		}
 	}
 	for i := range in.Operands {
 		o := &in.Operands[i]

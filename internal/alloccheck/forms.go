@@ -2,6 +2,7 @@
 // that its operands line up with those of before:
 //
 //	ADD32mr %stack.0, 1, $noreg, 0, $noreg, $esi     =>   %stack.0 = ADD32rr %stack.0, $esi
+//	$xmm0 = MULSDrm $xmm0, $rip, 1, $noreg, %const.0 =>   $xmm0 = MULSDrr $xmm0, that constant
 //	$eax = LEA64_32r $rdi, 1, $rsi, 0, $noreg        =>   $eax = ADD32rr $edi, $esi
 
 package alloccheck
@@ -45,6 +46,10 @@ func (s *side) unfoldFrom(in *mir.Instr, from, to *backend.Form) *mir.Instr {
 		case at >= 0 && p.Kind == backend.Memory && goal.Kind == backend.Register && have[at].StackObject().Align >= p.Align &&
 			opforms.SameOperands(have, s.forms.Addressing().SlotAddress(have[at].StackObject())):
 			operands[goal.Start] = have[at]
+		case at < 0 && p.Kind == backend.Memory && goal.Kind == backend.Register && i >= from.Results && s.isAfter:
+			if operands[goal.Start] = s.foldedConstant(in, p); operands[goal.Start].Value == nil {
+				return nil
+			}
 		default:
 			return nil
 		}
@@ -77,7 +82,7 @@ func fills(plain *mir.Instr, form *backend.Form) bool {
 
 // inFormOf returns after with the opcode of before, or nil if it is no memory form of that.
 func (c *checker) inFormOf(before, after *mir.Instr) *mir.Instr {
-	if forms := c.before.formsOf(before); forms != nil && spillOperand(after) >= 0 && spillOperand(before) < 0 {
+	if forms := c.before.formsOf(before); forms != nil && (spillOperand(after) >= 0 || after.Op.ID != before.Op.ID) && spillOperand(before) < 0 {
 		if own := opforms.FormOf(c.before.forms, before); own != nil {
 			return c.after.unfold(after, forms, own)
 		}

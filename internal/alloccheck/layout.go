@@ -8,6 +8,7 @@ package alloccheck
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -95,7 +96,12 @@ func (ls *layouts) parts(r mir.Reg) []targets.SubIndex {
 			all = append(all, index)
 		}
 	}
-	size := func(i targets.SubIndex) int { return len(t.SubRegs(t.SubReg(r, i))) }
+	size := func(i targets.SubIndex) int {
+		if ls.isDerived(i) {
+			return -1
+		}
+		return len(t.SubRegs(t.SubReg(r, i)))
+	}
 	slices.SortStableFunc(all, func(a, b targets.SubIndex) int { return cmp.Compare(size(b), size(a)) })
 	for _, index := range all {
 		if !slices.ContainsFunc(chosen, func(c targets.SubIndex) bool { return t.Overlap(t.SubReg(r, c), t.SubReg(r, index)) }) {
@@ -105,6 +111,18 @@ func (ls *layouts) parts(r mir.Reg) []targets.SubIndex {
 	offset := func(i targets.SubIndex) uint { at, _ := t.SubIndexRange(i); return uint(at) } // unknown goes last
 	slices.SortFunc(chosen, func(a, b targets.SubIndex) int { return cmp.Or(cmp.Compare(offset(a), offset(b)), cmp.Compare(a, b)) })
 	return chosen
+}
+
+// isDerived reports whether index is named after others, as dsub0_dsub1 is. Such a part
+// may not be contiguous: $d0_d1 is the low halves of $q0 and $q1.
+func (ls *layouts) isDerived(index targets.SubIndex) bool {
+	for rest, more := ls.target.SubIndexName(index), true; more; {
+		_, rest, more = strings.Cut(rest, "_")
+		if other, ok := ls.target.SubIndex(rest); more && ok && other != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // width returns how many bits a virtual register of class c has.

@@ -122,6 +122,12 @@ func (c *checker) recordUses(at point, before, after, plain *mir.Instr) {
 	r := reading{point: at, instr: after}
 	x, y, commutable := c.before.f.Target.CommutableOperands(before.Op)
 	commutable = commutable && y < len(before.Operands) && before.Operands[x].IsUse() && before.Operands[y].IsUse()
+	swapped := func(i int) *mir.Operand {
+		if i == x || i == y {
+			i = x + y - i
+		}
+		return &plain.Operands[i]
+	}
 	for i := range before.Operands {
 		want := &before.Operands[i]
 		// No move writes a reserved register, so both functions keep the same in it.
@@ -129,14 +135,25 @@ func (c *checker) recordUses(at point, before, after, plain *mir.Instr) {
 			continue
 		}
 		r.straight = append(r.straight, use{want, &plain.Operands[i]})
-		if commutable && (i == x || i == y) {
-			r.swapped = append(r.swapped, use{want, &plain.Operands[x+y-i]})
-		} else if commutable {
-			r.swapped = append(r.swapped, use{want, &plain.Operands[i]})
+		if commutable {
+			r.swapped = append(r.swapped, use{want, swapped(i)})
+			c.after.extent(swapped(i))
 		}
 		// Masks are applied only to registers that have cells by then.
 		c.before.extent(want)
 		c.after.extent(&plain.Operands[i])
+	}
+	maySwap := commutable
+	if commutable {
+		split, _ := c.splitUndef(before, swapped)
+		maySwap = split == nil
+	}
+	if first, second := c.splitUndef(before, func(i int) *mir.Operand { return &plain.Operands[i] }); first != nil && maySwap {
+		r.straight, r.swapped = r.swapped, nil
+	} else if first != nil {
+		c.errorf(second.Pos, "%s and %s stand for one undef register, so they must be one register", c.after.name(first), c.after.name(second))
+	} else if !maySwap {
+		r.swapped = nil
 	}
 	if len(r.straight) > 0 {
 		c.readings = append(c.readings, r)

@@ -20,8 +20,7 @@ func (s *side) isFree(in *mir.Instr) bool {
 	if len(in.Operands) > 0 && in.Operands[0].IsDef() && s.isReserved(in.Operands[0].Reg) {
 		return in.Is(targets.Copy) && isMove(in) && in.Operands[1].Reg == in.Operands[0].Reg // such a register is read by more than operands
 	}
-	_, isSpill := s.spillAccess(in)
-	if isSpill || isMove(in) || s.asConstant(in) != nil {
+	if s.spillParts(in) != nil || isMove(in) || s.asConstant(in) != nil {
 		return true
 	}
 	_, ok := s.asTransfer(in)
@@ -58,11 +57,20 @@ func isMove(in *mir.Instr) bool {
 	return false
 }
 
-func (s *side) spillAccess(in *mir.Instr) (backend.SlotAccess, bool) {
+// spillParts returns what in moves if it is a spill or a reload, or else nil.
+func (s *side) spillParts(in *mir.Instr) []backend.SlotPart {
 	if s.hooks.Moves == nil || spillOperand(in) < 0 {
-		return backend.SlotAccess{}, false
+		return nil
 	}
-	return s.hooks.Moves.SlotAccess(in)
+	if s.hooks.SlotParts != nil {
+		if parts := s.hooks.SlotParts.SlotPartsOf(in); parts != nil {
+			return parts
+		}
+	}
+	if access, ok := s.hooks.Moves.SlotAccess(in); ok {
+		return []backend.SlotPart{{SlotAccess: access}}
+	}
+	return nil
 }
 
 // spillOperand returns the index of the operand that names a spill slot, or -1.
@@ -74,14 +82,9 @@ func isSpillSlot(o mir.Operand) bool {
 
 // runFree records the effect of an instruction that isFree.
 func (s *side) runFree(at moment, in *mir.Instr) {
-	if access, ok := s.spillAccess(in); ok {
-		reg, slot := &in.Operands[access.Operand], s.slot(access.Slot, access.Bytes)
-		if access.IsStore {
-			s.copy(at, slot, s.junk(in))
-			s.copy(at, slot, s.source(reg))
-		} else {
-			s.overwrite(at, reg, s.junk(in), true)
-			s.copy(at, s.extent(reg), slot)
+	if parts := s.spillParts(in); parts != nil {
+		for _, part := range parts {
+			s.runSpill(at, in, part)
 		}
 	} else if isMove(in) {
 		s.runMove(at, in)
@@ -99,6 +102,18 @@ func (s *side) runFree(at moment, in *mir.Instr) {
 	}
 }
 
+func (s *side) runSpill(at moment, in *mir.Instr, part backend.SlotPart) {
+	offset := int(min(max(part.Offset, 0), anyWidth/8))
+	reg, slot := &in.Operands[part.Operand], s.slot(part.Slot, offset+part.Bytes).from(8*int32(offset))
+	if part.IsStore {
+		s.copy(at, slot, s.junk(in))
+		s.copy(at, slot, s.source(reg))
+	} else {
+		s.overwrite(at, reg, s.junk(in), true)
+		s.copy(at, s.extent(reg), slot)
+	}
+}
+
 // source returns what the use o reads. In after, the undef flag changes no bits.
 func (s *side) source(o *mir.Operand) extent {
 	if o.Has(mir.Undef) && !s.isAfter {
@@ -112,7 +127,7 @@ func (s *side) runMove(at moment, in *mir.Instr) {
 	dst := &ops[0]
 	isIndex := func(index int64) bool { return index > 0 && index < int64(t.NumSubIndices()) }
 	if s.isAfter && dst.Reg.IsPhysical() {
-		emitsNothing := in.Is(targets.Kill) || in.Is(targets.ImplicitDef) || in.Is(targets.Copy) && dst.Reg == ops[1].Reg ||
+		emitsNothing := in.Is(targets.Kill) || in.Is(targets.ImplicitDef) || in.Is(targets.Copy) && (dst.Reg == ops[1].Reg || ops[1].Has(mir.Undef)) ||
 			in.Is(targets.SubregToReg) && isIndex(ops[3].Imm) && t.SubReg(dst.Reg, targets.SubIndex(ops[3].Imm)) == ops[2].Reg
 		if emitsNothing {
 			return

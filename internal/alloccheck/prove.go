@@ -78,11 +78,14 @@ type prover struct {
 	seen    map[mark]uint64
 	journal []markBit // what the proof at hand has assumed
 	goals   []goal
+
+	crossings []goal // the claims on spill slots at calls that return twice
 }
 
 // prove follows a claim over every path to it. If the claim fails, it returns where.
 func (p *prover) prove(first goal) (refuted goal, ok bool) {
 	p.journal, p.goals = p.journal[:0], append(p.goals[:0], first)
+	crossed := len(p.crossings)
 	for len(p.goals) > 0 {
 		g := p.goals[len(p.goals)-1]
 		p.goals = p.goals[:len(p.goals)-1]
@@ -90,6 +93,7 @@ func (p *prover) prove(first goal) (refuted goal, ok bool) {
 			for _, assumed := range p.journal {
 				p.seen[assumed.mark] &^= assumed.bit
 			}
+			p.crossings = p.crossings[:crossed]
 			return g, false
 		}
 	}
@@ -121,6 +125,9 @@ func (p *prover) step(g goal) bool {
 	}
 	if from, to = b.clip(g.have, 0, g.bits); from > 0 || to < g.bits {
 		return p.split(g, from, to)
+	}
+	if b != nil && have.slot != nil && b.source.cell == g.have.cell {
+		p.crossings = append(p.crossings, goal{g.claim, point{g.node, b.at}})
 	}
 	if a != nil {
 		g.want, g.at = a.sourceOf(g.want), a.at

@@ -111,7 +111,7 @@ func (s *side) register(r mir.Reg) cellID {
 func (s *side) slot(slot *mir.StackObject, bytes int) extent {
 	id, ok := s.slots[slot]
 	if !ok {
-		id = s.add(cell{kind: variableCell})
+		id = s.add(cell{kind: variableCell, slot: slot})
 		s.slots[slot] = id
 	}
 	return wholeCell(id, 8*int32(min(uint64(bytes), slot.Size, anyWidth/8)))
@@ -165,7 +165,9 @@ func (s *side) isReserved(r mir.Reg) bool { return r.IsPhysical() && s.allocatab
 
 // name returns o as its author knows it.
 func (s *side) name(o *mir.Operand) string {
-	if slot := o.StackObject(); slot != nil {
+	if slot := o.StackObject(); slot != nil && slot.Kind != mir.SpillSlot {
+		return "memory"
+	} else if slot != nil {
 		return slot.String()
 	} else if o.Sub != 0 {
 		return s.f.RegName(o.Reg) + "." + s.f.Target.SubIndexName(o.Sub)

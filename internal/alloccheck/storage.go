@@ -23,10 +23,11 @@ const (
 // A cell is a row of bits that overlaps no other: storage of one function, or a value.
 type cell struct {
 	kind   cellKind
-	stale  cellID     // of a result: the junk that it counts as further back
-	reg    mir.Reg    // of a register; of a result, the register of before that gets it
-	maker  *mir.Instr // of a value: the instruction of after, if there is one
-	writes []write    // in order of time
+	stale  cellID           // of a result: the junk that it counts as further back
+	reg    mir.Reg          // of a register; of a result, the register of before that gets it
+	slot   *mir.StackObject // of a spill slot
+	maker  *mir.Instr       // of a value: the instruction of after, if there is one
+	writes []write          // in order of time
 }
 
 func (c *cell) isValue() bool { return c.kind >= resultCell }
@@ -53,6 +54,16 @@ func (e extent) low(bits int32) (part extent) {
 	for _, p := range e {
 		if p.bits = min(p.bits, bits-p.at); p.bits > 0 {
 			part = append(part, p)
+		}
+	}
+	return part
+}
+
+// from returns the bits of e from the given one onwards, as an operand of their own.
+func (e extent) from(bit int32) (part extent) {
+	for _, p := range e {
+		if skipped := max(bit-p.at, 0); skipped < p.bits {
+			part = append(part, piece{p.plus(skipped), p.at + skipped - bit, p.bits - skipped})
 		}
 	}
 	return part

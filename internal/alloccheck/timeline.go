@@ -15,7 +15,7 @@ type stretch struct {
 
 func (c *checker) newNode() *node {
 	c.nodes++
-	return &node{id: c.nodes, start: c.now}
+	return &node{id: c.nodes, start: c.tick()}
 }
 
 func (c *checker) tick() moment {
@@ -42,12 +42,16 @@ func (c *checker) layOut() bool {
 			if len(phis) > 0 {
 				from = c.layOutPHIs(from, phis[c.blocks.source(pred)])
 			}
-			stretches[b.ID()].preds = append(stretches[b.ID()].preds, from)
+			c.link(from, stretches[b.ID()].node)
 		}
 	}
 	c.before.applyMasks()
 	c.after.applyMasks()
 	return true
+}
+
+func (c *checker) link(from point, to *node) {
+	to.preds, c.succs[from] = append(to.preds, from), append(c.succs[from], to)
 }
 
 // leavingFor returns the point at which control leaves s for succ.
@@ -92,6 +96,7 @@ func (c *checker) layOutBlock(b *mir.Block, s *stretch) bool {
 			s.asmBranch = c.now
 		case after.Op.Has(targets.Call):
 			s.lastCall = c.now
+			c.recordCall(c.now-1, before, after)
 		}
 	}
 }
@@ -131,6 +136,7 @@ func (c *checker) layOutPHIs(from point, inputs []phiInput) point {
 		c.copy(at, c.before.footprint(input.def), junk)
 		c.copy(at, c.before.extent(input.def), c.before.source(input.value))
 	}
-	n.end, n.preds = c.now, []point{from}
+	n.end = c.now
+	c.link(from, n)
 	return point{n, n.end}
 }

@@ -17,6 +17,10 @@ type Hooks struct {
 	Rewrites   Rewrites
 	Sleds      Sleds
 	Padding    Padding
+
+	SlotParts     SlotParts
+	RegisterStack RegisterStack
+	Fills         Fills
 }
 
 // A Handle lets a public package return Hooks without making them public.

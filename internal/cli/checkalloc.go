@@ -4,6 +4,8 @@ import (
 	"flag"
 
 	"github.com/mirrun/mirrun/internal/alloccheck"
+	"github.com/mirrun/mirrun/internal/irindex"
+	"github.com/mirrun/mirrun/internal/runline"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -29,7 +31,13 @@ func (inv *Invocation) checkAlloc(files []string, target targetFlags) error {
 	if err != nil {
 		return err
 	}
-	after, err := inv.load(files[1], target)
+	// An allocator drops the RUN lines, which may be all that names the target.
+	_, spec, err := runline.Choose(before.Source, irindex.Open(before.IR).Triple, target.spec(inv))
+	if err != nil {
+		return err
+	}
+	spec.File = target.File
+	after, err := inv.load(files[1], targetFlags(spec))
 	if err != nil {
 		return err
 	}
