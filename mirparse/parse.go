@@ -19,7 +19,7 @@ import (
 )
 
 // MaxFileSize is the size in bytes of the largest file that Parse accepts.
-const MaxFileSize = 1 << 30
+const MaxFileSize = textfile.MaxSize
 
 // maxErrors is how many errors are reported for one file.
 const maxErrors = 100
@@ -43,6 +43,9 @@ func Parse(name string, src []byte, opts Options) (*mir.Module, error) {
 		return nil, mir.Diagnostics{{Source: &mir.Source{Name: name}, Pos: 1, Message: message}}
 	}
 	m := &mir.Module{Source: &mir.Source{Name: name, Text: cleanText(src)}}
+	if bad := textfile.CheckEncoding(m.Source.Text); bad != nil {
+		return nil, mir.Diagnostics{{Source: m.Source, Pos: posAt(bad.Offset), Message: bad.Error(), Fix: textfile.EncodingFix}}
+	}
 	file, problems := readOutline(m)
 	if problems != nil {
 		return nil, diagnose(m.Source, problems)

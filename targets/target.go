@@ -8,13 +8,15 @@ package targets
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"os"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/mirrun/mirrun/internal/machinedesc"
+	"github.com/mirrun/mirrun/internal/textfile"
 )
 
 // A Spec chooses a target, as llc's flags do.
@@ -73,8 +75,10 @@ func openBuiltin(spec Spec) (*machine, Triple, error) {
 }
 
 func openFile(spec Spec) (*machine, Triple, error) {
-	data, err := os.ReadFile(spec.File)
-	if err != nil {
+	data, err := textfile.ReadFile(spec.File)
+	if _, named := errors.AsType[*fs.PathError](err); err != nil && !named {
+		return nil, Triple{}, fmt.Errorf("cannot read %s: %w", spec.File, err)
+	} else if err != nil {
 		return nil, Triple{}, err
 	}
 	m, err := loadMachine(spec.File, data)

@@ -5,6 +5,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"io"
 	"os"
@@ -61,7 +62,13 @@ func Main(inv Invocation) (status int) {
 			status = inv.reportPanic(r)
 		}
 	}()
-	return inv.reportError(inv.dispatch())
+	stdout := &watchedWriter{out: inv.Stdout}
+	inv.Stdout = stdout
+	err := inv.dispatch()
+	if _, silent := errors.AsType[exitStatus](err); stdout.err != nil && (err == nil || silent) {
+		return max(inv.reportError(err), inv.reportError(fileError("write", "standard output", stdout.err)))
+	}
+	return inv.reportError(err)
 }
 
 func (inv *Invocation) dispatch() error {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/mirrun/mirrun/internal/diff"
 	"github.com/mirrun/mirrun/internal/textfile"
-	"github.com/mirrun/mirrun/mirparse"
 )
 
 func (o *runOptions) checkExpectFlags(inv *Invocation, input string) error {
@@ -24,6 +23,9 @@ func (o *runOptions) checkExpectFlags(inv *Invocation, input string) error {
 }
 
 func (inv *Invocation) sameFile(a, b string) bool {
+	if a == "" || b == "" {
+		return false
+	}
 	infoA, errA := os.Stat(inv.resolve(a))
 	infoB, errB := os.Stat(inv.resolve(b))
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
@@ -40,8 +42,6 @@ func (inv *Invocation) expect(name, output string, update bool) error {
 		return failf("the expectation %s does not exist", name).withFix("add -update to create it")
 	case err != nil:
 		return fileError("read", name, err)
-	case len(contents) > mirparse.MaxFileSize:
-		return failf("the expectation %s is larger than the limit of %d bytes", name, mirparse.MaxFileSize)
 	}
 	expected := string(contents)
 	if textfile.Same(expected, output) {

@@ -9,6 +9,7 @@ import (
 	"flag"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/mirrun/mirrun/internal/described"
 	"github.com/mirrun/mirrun/internal/diff"
@@ -20,7 +21,6 @@ import (
 	"github.com/mirrun/mirrun/internal/runline"
 	"github.com/mirrun/mirrun/internal/textfile"
 	"github.com/mirrun/mirrun/mir"
-	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/passes"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -204,10 +204,13 @@ func (o *runOptions) beginInLLC(inv *Invocation, source *mir.Source, in language
 
 func (inv *Invocation) readSource(input string) (*mir.Source, error) {
 	text, name, err := inv.readInput(input)
-	if err == nil && len(text) > mirparse.MaxFileSize {
-		err = failf("%s is larger than the limit of %d MiB", name, mirparse.MaxFileSize>>20)
+	source := &mir.Source{Name: name, Text: textfile.Clean(string(text))}
+	// Unlike YAML, IR may hold any byte in a comment or a string.
+	if strings.Contains(source.Text, "\x00") {
+		bad := textfile.CheckEncoding(source.Text)
+		err = mir.Diagnostics{{Source: source, Pos: mir.Pos(bad.Offset + 1), Message: bad.Error(), Fix: textfile.EncodingFix}}
 	}
-	return &mir.Source{Name: name, Text: textfile.Clean(string(text))}, err
+	return source, err
 }
 
 // targetOfIR completes spec from the module's triple, or else from the first RUN line.

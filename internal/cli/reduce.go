@@ -49,8 +49,8 @@ func (o *reduceOptions) run(inv *Invocation, operands []string) error {
 		return usagef("'reduce' needs -test=COMMAND").withFix("give a command that exits 0 on a file that is still interesting")
 	case o.jobs < 1:
 		return usagef("-j needs a number above 0")
-	case inv.sameFile(o.output, input):
-		return usagef("-o would overwrite the input %s", input)
+	case inv.sameFile(o.output, input), inv.sameFile(o.output, o.target.File):
+		return usagef("-o would overwrite the input %s", o.output)
 	}
 	m, err := inv.load(input, o.target)
 	if err != nil {
@@ -63,7 +63,7 @@ func (o *reduceOptions) run(inv *Invocation, operands []string) error {
 	r := &reduce.Reducer{Target: o.target.spec(inv), Jobs: o.jobs, Test: o.test.Test}
 	r.Improved = func(step, text string) error {
 		bar.describe(fmt.Sprintf("%d lines after %d runs, dropping %s", strings.Count(text, "\n"), r.Runs(), step))
-		if o.output == "" || o.output == standardStream {
+		if o.output == "" || inv.isStream(o.output) {
 			return nil
 		}
 		return inv.writeText(o.output, text)

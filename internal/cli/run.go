@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/mirrun/mirrun/internal/diff"
+	"github.com/mirrun/mirrun/internal/mirfmt"
 	"github.com/mirrun/mirrun/internal/report"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
@@ -105,6 +106,9 @@ func (o *runOptions) run(inv *Invocation, operands []string) error {
 	if err := o.checkExpectFlags(inv, input); err != nil {
 		return err
 	}
+	if inv.sameFile(o.output, o.target.File) {
+		return usagef("-o would overwrite the target file %s", o.target.File)
+	}
 	if o.update && o.expect == "" {
 		if err := o.updateRunLines(inv, input); err != nil {
 			return err
@@ -114,7 +118,7 @@ func (o *runOptions) run(inv *Invocation, operands []string) error {
 	if err != nil {
 		return err
 	} else if w.module == nil {
-		return o.emit(inv, func(out io.Writer) error {
+		return o.emit(inv, input, func(out io.Writer) error {
 			_, err := io.WriteString(out, w.ir.String())
 			return err
 		})
@@ -123,7 +127,7 @@ func (o *runOptions) run(inv *Invocation, operands []string) error {
 	if err != nil {
 		return err
 	}
-	return o.emit(inv, func(out io.Writer) error { return mirprint.Print(out, module, o.style()) })
+	return o.emit(inv, input, func(out io.Writer) error { return mirprint.Print(out, module, o.style()) })
 }
 
 func (o *runOptions) pipeline(inv *Invocation) passes.Pipeline {
@@ -146,20 +150,43 @@ func (o *runOptions) style() mirprint.Style {
 }
 
 // emit prints the output, or holds it against the expectation.
-func (o *runOptions) emit(inv *Invocation, produce func(io.Writer) error) error {
+func (o *runOptions) emit(inv *Invocation, input string, produce func(io.Writer) error) error {
+	inPlace := inv.sameFile(o.output, input) && !inv.isStream(o.output)
 	if o.expect == "" && o.update && o.output == "" {
 		return nil
-	} else if o.expect == "" {
+	} else if o.expect == "" && !inPlace {
 		return inv.writeFile(cmp.Or(o.output, standardStream), produce)
 	}
 	var output strings.Builder
-	if err := produce(&output); err != nil {
-		return err
+	err := produce(&output)
+	if err == nil && o.expect != "" {
+		err = inv.expect(o.expect, output.String(), o.update)
 	}
-	if err := inv.expect(o.expect, output.String(), o.update); err != nil || o.output == "" {
+	if err == nil && inPlace && !o.settings.NoWarnings {
+		err = o.warnOfLostComments(inv, input, output.String())
+	}
+	if err != nil || o.output == "" {
 		return err
 	}
 	return inv.writeText(o.output, output.String())
+}
+
+func (o *runOptions) warnOfLostComments(inv *Invocation, input, output string) error {
+	source, err := inv.readSource(input)
+	offset, lost := mirfmt.LostComment(source.Text, output)
+	if err != nil || !lost {
+		return err
+	}
+	warning := &mir.Diagnostic{
+		Source: source, Pos: mir.Pos(offset + 1), Severity: mir.Warning,
+		Message: "-o replaces the input, and drops this comment and any later ones", Fix: "give -o another file to keep them",
+	}
+	if o.settings.WarningsAreErrors {
+		warning.Severity = mir.Error
+		return mir.Diagnostics{warning}
+	}
+	inv.report(warning)
+	return nil
 }
 
 // inputName returns the one input file. Like llc, it falls back on standard
@@ -207,7 +234,7 @@ func (inv *Invocation) printChange(c passes.Change) {
 }
 
 func (inv *Invocation) printDiff(w io.Writer, unified string) {
-	if report.UseColor(w, inv.Getenv) {
+	if report.UseColor(unwatched(w), inv.Getenv) {
 		unified = diff.Colorize(unified)
 	}
 	io.WriteString(w, unified)

@@ -56,6 +56,9 @@ func (o *viewOptions) run(inv *Invocation, operands []string) error {
 	if err != nil {
 		return err
 	}
+	if err := inv.checkReportFile("-o", o.build.output, input, o.build.target.File); err != nil {
+		return err
+	}
 	r := recorder{Invocation: *inv, record: view.Record{Title: input, Style: o.build.style(), Only: o.function}}
 	r.observe = func(d *mir.Diagnostic) {
 		if r.findings = append(r.findings, d); inv.observe != nil {
@@ -86,6 +89,9 @@ func (o *viewOptions) run(inv *Invocation, operands []string) error {
 	if writeErr := inv.writeFile(cmp.Or(o.build.output, standardStream), write); writeErr != nil {
 		inv.reportError(err)
 		return writeErr
+	} else if bug := r.record.Bug(); bug != nil {
+		inv.reportError(err)
+		return exitStatus(inv.reportBug(bug.Error(), bug.Stack))
 	}
 	return err
 }
@@ -166,7 +172,11 @@ func (r *recorder) add(stage string, m *mir.Module, err error) error {
 }
 
 // faultsOfBroken verifies a function that a pass broke, perhaps too badly for the verifier.
-func faultsOfBroken(f *mir.Function) mir.Diagnostics {
-	defer func() { _ = recover() }()
+func faultsOfBroken(f *mir.Function) (faults mir.Diagnostics) {
+	defer func() {
+		if r := recover(); r != nil {
+			faults = mir.Diagnostics{f.Errorf(mir.NoPos, "the function is too broken to verify: %v", r)}
+		}
+	}()
 	return verify.Function(f)
 }

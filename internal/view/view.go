@@ -8,6 +8,8 @@ package view
 
 import (
 	"cmp"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"sort"
 
@@ -34,6 +36,7 @@ type function struct {
 	Registers []register `json:"registers"`
 
 	registerIDs map[string]int
+	bug         *Panic
 }
 
 // A stage is a function after one pass. One that changed nothing has the listing of
@@ -90,11 +93,12 @@ func (fn *function) add(name string, f *mir.Function, style mirprint.Style, find
 	}
 	earlier, now := before.places, before
 	var l *listing
-	if attempt(func() { l = fn.list(f, style) }) {
+	crash := attempt(func() { l = fn.list(f, style) })
+	if crash == nil {
 		if now = l; len(fn.Listings) > 0 && !l.compare(before) {
 			before.places, now, earlier = l.places, before, places{}
 		} else {
-			attempt(func() { fn.addLiveness(l, f) })
+			crash = attempt(func() { fn.addLiveness(l, f) })
 		}
 		l.instrs = nil
 	}
@@ -105,13 +109,38 @@ func (fn *function) add(name string, f *mir.Function, style mirprint.Style, find
 	for _, d := range findings {
 		s.Notes = append(s.Notes, placedNote(d, now.places, earlier))
 	}
+	if crash != nil {
+		crash.Function, crash.Stage = f.Name, name
+		s.Notes = append(s.Notes, newNote(&mir.Diagnostic{Message: crash.Error()}))
+		if findings.Err() == nil {
+			fn.bug = cmp.Or(fn.bug, crash)
+		}
+	}
 	fn.Stages = append(fn.Stages, s)
 }
 
-// attempt reports whether do ran to its end. A function that is malformed, or that a
-// pass abandoned, may be beyond printing or analysis, and its error must still be shown.
-func attempt(do func()) (ok bool) {
-	defer func() { ok = recover() == nil }()
+// A Panic is a failure to print or analyze a function. One that is malformed, or that a
+// pass abandoned, may be beyond that, and its error must still be shown.
+type Panic struct{ Function, Stage, Reason, Stack string }
+
+func (p *Panic) Error() string {
+	return fmt.Sprintf("function '%s' cannot be shown in full after %s: %s", p.Function, p.Stage, p.Reason)
+}
+
+// Bug returns the first Panic that no error in its function explains, or nil.
+func (r *Record) Bug() (first *Panic) {
+	for _, fn := range r.functions {
+		first = cmp.Or(first, fn.bug)
+	}
+	return first
+}
+
+func attempt(do func()) (crash *Panic) {
+	defer func() {
+		if r := recover(); r != nil {
+			crash = &Panic{Reason: fmt.Sprint(r), Stack: string(debug.Stack())}
+		}
+	}()
 	do()
-	return true
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mirrun/mirrun/internal/view"
+	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -71,4 +72,21 @@ func TestLiveRanges(t *testing.T) {
 		"%3": {19, 23}, "%4": {21, 25}, "%5": {23, 28}, "%6": {25, 28}, "%7": {31, 33},
 	}, spans)
 	assert.Equal(t, []int{2, 2, 2, 2, 3, 3, 3, 3, 1, 2, 3, 3, 3, 3, 0, 1, 1, 0}, function.Listings[0].Pressure)
+}
+
+func TestPanicIsNotSwallowed(t *testing.T) {
+	m, err := mirparse.Parse("f.mir", []byte(ladder(1)), mirparse.Options{Target: targets.Spec{Triple: "x86_64"}})
+	require.NoError(t, err)
+	f := m.Functions[0]
+	f.Entry().First().Op = nil
+
+	var unexplained, explained view.Record
+	unexplained.Add("input", m, nil)
+	assert.ErrorContains(t, unexplained.Bug(), "function 'f' cannot be shown in full after input")
+
+	explained.Add("input", m, mir.Diagnostics{f.Errorf(mir.NoPos, "broken")})
+	assert.Nil(t, explained.Bug())
+	var page strings.Builder
+	require.NoError(t, explained.WritePage(&page))
+	assert.Contains(t, page.String(), "cannot be shown in full")
 }
