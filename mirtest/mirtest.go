@@ -11,7 +11,6 @@ import (
 
 	"github.com/mirrun/mirrun/internal/cli"
 	"github.com/mirrun/mirrun/internal/runner"
-	"github.com/mirrun/mirrun/internal/textfile"
 	"github.com/mirrun/mirrun/passes"
 )
 
@@ -36,7 +35,7 @@ func Run(t *testing.T, dir string, opts Options) {
 		t.Fatal(err)
 	}
 	r.Update, r.Timeout = opts.Update || os.Getenv("MIRRUN_UPDATE") == "1", cmp.Or(opts.Timeout, time.Minute)
-	names, err := textfile.Find(dir, runner.Extensions()...)
+	names, err := runner.Find(dir)
 	if err != nil {
 		t.Fatal(err)
 	} else if len(names) == 0 {

@@ -52,10 +52,10 @@ func parseFlag(flags *flag.FlagSet, arg string, rest []string) ([]string, error)
 	return rest, nil
 }
 
-// splitFlag takes apart -name, --name=value, -O2 and -DNAME=VALUE.
+// splitFlag takes apart -name, --name=value, -O2, -j8 and -DNAME=VALUE.
 func splitFlag(arg string) (name, value string, hasValue bool) {
 	name = strings.TrimPrefix(arg[1:], "-")
-	if len(name) == 2 && name[0] == 'O' {
+	if len(name) == 2 && name[0] == 'O' || len(name) > 1 && name[0] == 'j' && strings.Trim(name[1:], "0123456789") == "" {
 		return name[:1], name[1:], true
 	}
 	if len(name) > 1 && name[0] == 'D' {

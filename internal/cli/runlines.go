@@ -2,6 +2,7 @@ package cli
 
 import (
 	"github.com/mirrun/mirrun/internal/runcheck"
+	"github.com/mirrun/mirrun/internal/textfile"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
 )
@@ -83,6 +84,8 @@ func (o *runOptions) updateRunLines(inv *Invocation, name string) error {
 	saved, _, err := inv.readInput(name)
 	if err != nil {
 		return err
+	} else if !textfile.Same(string(saved), m.Source.Text) {
+		return failf("not updated: %s was changed meanwhile", name)
 	}
 	return inv.writeText(name, corrections.Apply(string(saved)))
 }

@@ -1,15 +1,19 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/mirrun/mirrun/internal/runner"
@@ -71,9 +75,11 @@ func (o *testOptions) run(inv *Invocation, operands []string) error {
 	} else if o.jobs < 1 {
 		return usagef("-j needs a number above 0")
 	}
-	names, err := inv.findFiles(operands, runner.Extensions()...)
+	names, err := inv.findTests(operands)
 	if err != nil {
 		return err
+	} else if o.junit != "" && o.junit != standardStream && inv.isPartOfTest(o.junit, names) {
+		return usagef("-junit would overwrite the test file %s", o.junit).withFix("name the report first, as in -junit=results.xml")
 	}
 	names = o.choose(names)
 	results, interrupted := o.runTests(inv, names)
@@ -94,6 +100,48 @@ func (o *testOptions) run(inv *Invocation, operands []string) error {
 	return nil
 }
 
+// findTests replaces each folder in names with the tests under it.
+func (inv *Invocation) findTests(names []string) (tests []string, err error) {
+	for _, name := range names {
+		if info, err := os.Stat(inv.resolve(name)); err != nil || !info.IsDir() {
+			tests = append(tests, name)
+			continue
+		}
+		found, err := runner.Find(inv.resolve(name))
+		if err != nil {
+			return nil, fileError("search", name, err)
+		}
+		for _, path := range found {
+			tests = append(tests, filepath.Join(name, path))
+		}
+	}
+	return tests, nil
+}
+
+// isPartOfTest reports whether a file exists, and is one of tests or looks like a test or
+// its expectation. After "-junit *.mir", the first test is not among the operands.
+func (inv *Invocation) isPartOfTest(name string, tests []string) bool {
+	real, err := filepath.EvalSymlinks(inv.resolve(name))
+	if err != nil {
+		return false
+	}
+	extension := filepath.Ext(name)
+	return runner.IsTest(name) || runner.IsTest(real) || extension == ".expected" ||
+		slices.ContainsFunc(tests, func(test string) bool {
+			return inv.sameFile(name, test) || extension != "" && extension == filepath.Ext(test)
+		})
+}
+
+// interruptible returns a context that is done once the process is asked to end. The
+// programs that run under it have process groups of their own, which the signal misses.
+func (inv *Invocation) interruptible() (context.Context, context.CancelFunc) {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(inv.context(), signals...)
+}
+
 func (o *testOptions) choose(names []string) (chosen []string) {
 	matches := 0
 	for _, name := range names {
@@ -109,7 +157,7 @@ func (o *testOptions) choose(names []string) (chosen []string) {
 }
 
 func (o *testOptions) runTests(inv *Invocation, names []string) (results []runner.Result, interrupted bool) {
-	ctx, stop := signal.NotifyContext(inv.context(), os.Interrupt)
+	ctx, stop := inv.interruptible()
 	defer stop()
 	r := runner.Runner{Tools: tools{inv.Passes, inv.llc}, LLC: inv.llc, Features: o.features, Timeout: o.timeout, Update: o.update}
 	paths := make([]string, len(names))

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/process"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/mirprint"
@@ -50,15 +51,15 @@ func (t Tool) Run(ctx context.Context, input []byte, step string, flags ...strin
 			flags = append(flags, f.name+f.value)
 		}
 	}
+	var output bytes.Buffer
 	var messages strings.Builder
-	cmd := exec.CommandContext(ctx, t.Path, flags...)
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &messages
+	cmd := exec.Command(t.Path, flags...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &output, &messages
 	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1")
-	output, err := cmd.Output()
-	if err != nil {
+	if err := process.Run(ctx, cmd); err != nil {
 		return nil, &Error{Step: step, Cause: err, Messages: messages.String()}
 	}
-	return mirparse.Parse("<output of llc's "+step+">", output, mirparse.Options{Target: t.Target})
+	return mirparse.Parse("<output of llc's "+step+">", output.Bytes(), mirparse.Options{Target: t.Target})
 }
 
 // An Error is a run of llc that failed.

@@ -17,6 +17,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/diff"
 	"github.com/mirrun/mirrun/internal/expected"
+	"github.com/mirrun/mirrun/internal/process"
 	"github.com/mirrun/mirrun/internal/textfile"
 )
 
@@ -24,7 +25,10 @@ import (
 type attempt struct {
 	*Runner
 	*test
-	recording   bool // FileCheck notes its input instead of checking it
+	drafts      *drafts // what stands in for the files that are being updated; may be nil
+	programs    *process.Family
+	temp        string // the folder that the lines run in
+	recording   bool   // FileCheck notes its input instead of checking it
 	annotations []expected.Finding
 	stdout, log transcript
 
@@ -33,6 +37,7 @@ type attempt struct {
 	err        error      // why it stopped early
 	findings   []expected.Finding
 	recordings []recording
+	unrecorded bool   // a FileCheck failed on input from which no checks can be written
 	corrected  string // the test with the right results in its "run:" lines, if any was wrong
 }
 
@@ -40,8 +45,11 @@ const gracePeriod = 250 * time.Millisecond
 
 // attempt returns when the lines have run or ctx is done. A pass that hangs in this
 // process cannot be stopped, and is left behind.
-func (r *Runner) attempt(ctx context.Context, t *test, recording bool) *attempt {
-	a := &attempt{Runner: r, test: t, recording: recording, annotations: expected.Find(t.text)}
+func (r *Runner) attempt(ctx context.Context, t *test, d *drafts, recording bool) *attempt {
+	ctx, cancel := r.withTimeout(ctx)
+	defer cancel()
+	a := &attempt{Runner: r, test: t, drafts: d, recording: recording, annotations: expected.Find(t.text), programs: process.NewFamily(ctx)}
+	defer a.programs.End()
 	a.stdout.limit, a.log.limit = maxOutput, maxLog
 	done := make(chan struct{})
 	go func() {
@@ -81,34 +89,56 @@ func (a *attempt) runLines(ctx context.Context) (err error) {
 			err = fmt.Errorf("the runner crashed: %v", r)
 		}
 	}()
-	temp, err := os.MkdirTemp("", "mirrun-")
+	if a.temp, err = os.MkdirTemp("", "mirrun-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(a.temp)
+	lines, err := a.prepare(ctx)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(temp)
 	shell, err := interp.New(
-		interp.Dir(temp), interp.Env(a.environment()), interp.Params("-o", "pipefail"),
+		interp.Dir(a.temp), interp.Env(a.environment()), interp.Params("-o", "pipefail"),
 		interp.StdIO(nil, &a.stdout, &a.log),
-		interp.ExecHandlers(a.handle))
+		interp.CallHandler(insertFiles), interp.ExecHandlers(a.handle))
 	if err != nil {
 		return err
 	}
-	s := substituter{path: a.path, temp: temp, features: a.knownFeatures}
+	for _, line := range lines {
+		err := a.runLine(ctx, shell, line)
+		if err = cmp.Or(context.Cause(ctx), a.stopped(), err); err != nil {
+			return fmt.Errorf("line %d: %w", line.number, err)
+		}
+	}
+	return nil
+}
+
+// A runLine is ready for the shell.
+type runLine struct {
+	number  int
+	command string
+	program *syntax.File
+}
+
+// prepare expands and parses every RUN line, so that a failure cannot hide a malformed one.
+func (a *attempt) prepare(ctx context.Context) (lines []runLine, err error) {
+	s := substituter{source: a.drafts.standIn(a.path), folder: filepath.Dir(a.path), temp: a.temp, features: a.featureList(ctx)}
 	for _, d := range a.script {
 		switch d.keyword {
 		case define, redefine:
 			err = s.define(d)
 		case run:
-			err = a.runLine(ctx, shell, &s, d)
+			line := runLine{number: d.line}
+			if line.command, err = s.expand(d.text); err == nil {
+				line.program, err = parseCommand(line.command)
+			}
+			lines = append(lines, line)
 		}
-		if ctx.Err() != nil {
-			err = context.Cause(ctx)
-		}
-		if err = cmp.Or(a.stopped(), err); err != nil {
-			return fmt.Errorf("line %d: %w", d.line, err)
+		if err != nil {
+			return nil, unresolvedError(fmt.Sprintf("line %d: %v", d.line, err))
 		}
 	}
-	return nil
+	return lines, nil
 }
 
 func (a *attempt) environment() expand.Environ {
@@ -121,18 +151,12 @@ func (a *attempt) environment() expand.Environ {
 	return expand.ListEnviron(variables...)
 }
 
-func (a *attempt) runLine(ctx context.Context, shell *interp.Runner, s *substituter, d directive) error {
-	command, err := s.expand(d.text)
-	if err != nil {
-		return err
-	}
-	a.command = command
-	fmt.Fprintf(&a.log, "$ %s\n", command)
-	program, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	if err != nil {
-		return err
-	}
-	err = shell.Run(ctx, program)
+func (a *attempt) runLine(ctx context.Context, shell *interp.Runner, line runLine) error {
+	a.lock.Lock()
+	a.command = line.command
+	a.lock.Unlock()
+	fmt.Fprintf(&a.log, "$ %s\n", line.command)
+	err := shell.Run(ctx, line.program)
 	if status, ok := errors.AsType[interp.ExitStatus](err); ok {
 		return fmt.Errorf("the command exits with status %d", status)
 	}
@@ -175,14 +199,17 @@ func (a *attempt) checkAnnotations() error {
 	return nil
 }
 
+// output returns what the lines printed, as if they had read the test itself.
+func (a *attempt) output() string { return a.drafts.restoreName(a.stdout.String()) }
+
 func (a *attempt) checkOutput() error {
 	name := a.expectationPath()
-	want, err := os.ReadFile(name)
-	if errors.Is(err, os.ErrNotExist) || err == nil && textfile.Same(string(want), a.stdout.String()) {
+	want, err := os.ReadFile(a.drafts.standIn(name))
+	if errors.Is(err, os.ErrNotExist) || err == nil && textfile.Same(string(want), a.output()) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	fmt.Fprint(&a.log, diff.Unified(name+"\texpected", name+"\tactual", textfile.Clean(string(want)), a.stdout.String()))
+	fmt.Fprint(&a.log, diff.Unified(name+"\texpected", name+"\tactual", textfile.Clean(string(want)), a.output()))
 	return fmt.Errorf("the output differs from %s", filepath.Base(name))
 }

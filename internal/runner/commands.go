@@ -2,9 +2,9 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -12,102 +12,150 @@ import (
 	"mvdan.cc/sh/v3/interp"
 
 	"github.com/mirrun/mirrun/internal/expected"
+	"github.com/mirrun/mirrun/internal/process"
 	"github.com/mirrun/mirrun/mir"
 )
 
 // The exit statuses that the runner tells apart.
 const (
-	refused  = 1
-	ourBug   = 3
-	notFound = 127
-	aborted  = 134 // as a shell reports SIGABRT; any above notFound is a crash
+	refused = 1
+	ourBug  = 3
+	aborted = 134 // as a shell reports SIGABRT
 )
 
+// A hope is how the test wants a command to end.
+type hope uint8
+
+const (
+	success hope = iota
+	failure
+	crash
+)
+
+// A call is a command of a RUN line, with what any not and env before it have said.
+type call struct {
+	ctx  context.Context // of the shell's handler
+	args []string
+	env  map[string]string
+	hope hope
+}
+
 // handle puts the commands of this process before those of the system.
-func (a *attempt) handle(system interp.ExecHandlerFunc) interp.ExecHandlerFunc {
+func (a *attempt) handle(interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 	return func(ctx context.Context, args []string) error {
-		if status := a.execute(ctx, system, args, false); status != 0 {
-			return interp.ExitStatus(status)
-		}
-		return nil
+		shell := interp.HandlerCtx(ctx)
+		return a.execute(call{ctx: ctx, args: a.drafts.redirect(shell.Dir, args), env: process.Exported(shell.Env)}).Err()
 	}
 }
 
-func (a *attempt) execute(ctx context.Context, system interp.ExecHandlerFunc, args []string, negated bool) int {
-	switch {
-	case args[0] == "not":
-		return a.not(ctx, system, args[1:])
-	case args[0] == "mirrun":
-		return a.mirrun(a.newCommand(ctx, args[1:]), negated)
-	case args[0] == "FileCheck":
-		return a.mirrun(a.newCommand(ctx, append([]string{"filecheck"}, args[1:]...)), true)
-	case args[0] == "llc" && a.LLC == "":
-		return a.imitateLLC(a.newCommand(ctx, args[1:]), negated)
-	case args[0] == "llc":
-		args = append([]string{a.LLC}, args[1:]...)
+func (a *attempt) execute(c call) process.Outcome {
+	switch name := c.args[0]; {
+	case name == "not":
+		return a.not(c)
+	case name == "env":
+		if inner, ok := c.withoutEnv(); ok {
+			return a.execute(inner)
+		}
+	case name == "mirrun":
+		return ours(a.mirrun(c.command(c.args[1:]), c.hope != success))
+	case name == "FileCheck":
+		return ours(a.mirrun(c.command(append([]string{"filecheck"}, c.args[1:]...)), true))
+	case name == "llc" && a.LLC == "":
+		return ours(a.imitateLLC(c.command(c.args[1:]), c.hope))
+	case name == "llc":
+		c.args = append([]string{a.LLC}, c.args[1:]...)
 	}
-	err := system(ctx, args)
-	status, exited := errors.AsType[interp.ExitStatus](err)
-	switch {
-	case status == notFound && a.LLC == "" && isLLVMTool(args[0]):
-		a.stop(skipError("it needs LLVM's " + args[0]))
-	case err != nil && !exited:
-		fmt.Fprintln(&a.log, err)
-		return notFound
+	outcome := a.programs.Exec(interp.HandlerCtx(c.ctx), c.env, c.args)
+	if outcome.Status == process.NotFound && a.LLC == "" && isLLVMTool(c.args[0]) {
+		a.stop(skipError("it needs LLVM's " + c.args[0]))
 	}
-	return int(status)
+	return outcome
+}
+
+// ours returns the outcome of a command in this process, where a bug counts as a crash.
+func ours(status int) process.Outcome {
+	if status == ourBug {
+		return process.Outcome{Status: aborted, End: process.Crashed}
+	}
+	return process.Outcome{Status: status}
+}
+
+// withoutEnv returns the call that env would make. It leaves to the system's env the
+// forms that lit's lacks, and those without a command.
+func (c call) withoutEnv() (inner call, ok bool) {
+	c.env = maps.Clone(c.env)
+	for c.args = c.args[1:]; len(c.args) > 0; c.args = c.args[1:] {
+		switch name, value, assigns := strings.Cut(c.args[0], "="); {
+		case c.args[0] == "-i":
+			clear(c.env)
+		case c.args[0] == "-u" && len(c.args) > 1:
+			c.args = c.args[1:]
+			delete(c.env, c.args[0])
+		case strings.HasPrefix(name, "-"):
+			return c, false
+		case assigns:
+			c.env[name] = value
+		default:
+			return c, true
+		}
+	}
+	return c, false
 }
 
 func isLLVMTool(name string) bool {
 	return strings.HasPrefix(name, "llvm-") || slices.Contains([]string{"opt", "lli", "split-file", "count"}, name)
 }
 
-func (a *attempt) newCommand(ctx context.Context, args []string) Command {
-	shell := interp.HandlerCtx(ctx)
-	c := Command{
-		Context: ctx, Args: args, Stdin: shell.Stdin, Stdout: shell.Stdout, Stderr: shell.Stderr, Dir: shell.Dir,
-		Getenv: func(name string) string { return shell.Env.Get(name).String() },
+func (c call) command(args []string) Command {
+	shell := interp.HandlerCtx(c.ctx)
+	command := Command{
+		Context: c.ctx, Args: args, Stdin: shell.Stdin, Stdout: shell.Stdout, Stderr: shell.Stderr, Dir: shell.Dir,
+		Getenv: func(name string) string { return c.env[name] },
 	}
-	if file, isFile := c.Stdin.(*os.File); c.Stdin == nil || isFile && file == nil {
-		c.Stdin = strings.NewReader("")
+	if file, isFile := shell.Stdin.(*os.File); shell.Stdin == nil || isFile && file == nil {
+		command.Stdin = strings.NewReader("")
 	}
-	return c
+	return command
 }
 
-// not succeeds if its command fails without crashing; with --crash, if it crashes.
-func (a *attempt) not(ctx context.Context, system interp.ExecHandlerFunc, args []string) int {
-	wantsCrash := len(args) > 0 && args[0] == "--crash"
-	if wantsCrash {
-		args = args[1:]
+// not succeeds if its command fails without crashing; with --crash, if it crashes. A
+// second not makes no success of a crash, or of a command that is missing.
+func (a *attempt) not(c call) process.Outcome {
+	c.args, c.hope = c.args[1:], failure
+	if len(c.args) > 0 && c.args[0] == "--crash" {
+		c.args, c.hope = c.args[1:], crash
 	}
-	if len(args) == 0 {
+	void := process.Outcome{Status: refused, End: process.Void}
+	if len(c.args) == 0 {
 		fmt.Fprintln(&a.log, "not needs a command")
-		return refused
+		return void
 	}
-	if wantsCrash && args[0] == "llc" && a.LLC == "" {
-		a.stop(skipError("it expects llc to crash"))
-		return refused
+	switch outcome := a.execute(c); {
+	case outcome.End == process.Void || outcome.Status == process.NotFound:
+		return void
+	case outcome.End == process.Crashed && c.hope == failure:
+		fmt.Fprintf(&a.log, "%s crashed, with status %d\n", c.args[0], outcome.Status)
+		return void
+	case outcome.End == process.Exited && c.hope == crash:
+		fmt.Fprintf(&a.log, "%s did not crash, but exited with status %d\n", c.args[0], outcome.Status)
+		return process.Outcome{Status: refused}
+	case outcome.Status == 0:
+		return process.Outcome{Status: refused}
 	}
-	status := a.execute(ctx, system, args, true)
-	if status == 0 || status == notFound || wantsCrash != (status > notFound) {
-		return refused
-	}
-	return 0
+	return process.Outcome{}
 }
 
 // mirrun runs one of our commands. In a test that lists the errors it expects, to
 // report errors in the test is no failure.
 func (a *attempt) mirrun(c Command, negated bool) int {
 	if len(c.Args) > 0 && c.Args[0] == "filecheck" {
-		if a.recording && a.record(&c) {
-			return 0
+		if a.recording {
+			return a.record(c)
 		}
 		return a.Tools.Mirrun(c)
 	}
-	if a.recording && slices.ContainsFunc(c.Args, func(arg string) bool { return isFlag(arg, "expect") }) {
-		c.Args = append(slices.Clone(c.Args), "-update")
-	}
 	if a.recording && !negated {
+		c.Args = a.recordExpectation(c)
 		c.Correct = a.correct
 	}
 	blamesTest := false
@@ -117,14 +165,11 @@ func (a *attempt) mirrun(c Command, negated bool) int {
 			a.note(expected.Finding{Line: d.Position().Line, Severity: d.Severity, Message: d.Message})
 		}
 	}
-	switch status := a.Tools.Mirrun(c); {
-	case status == ourBug:
-		return aborted
-	case status == refused && blamesTest && len(a.annotations) > 0 && !negated:
+	status := a.Tools.Mirrun(c)
+	if status == refused && blamesTest && len(a.annotations) > 0 && !negated {
 		return 0
-	default:
-		return status
 	}
+	return status
 }
 
 func isFlag(arg, name string) bool {
@@ -141,8 +186,11 @@ func (a *attempt) note(f expected.Finding) {
 	}
 }
 
-func (a *attempt) imitateLLC(c Command, negated bool) int {
-	if negated && c.Stderr != io.Writer(&a.log) {
+func (a *attempt) imitateLLC(c Command, hope hope) int {
+	if hope == crash {
+		a.stop(skipError("it expects llc to crash"))
+		return refused
+	} else if hope == failure && c.Stderr != io.Writer(&a.log) {
 		a.stop(skipError("it checks the wording of llc's messages"))
 		return refused
 	}
@@ -150,8 +198,6 @@ func (a *attempt) imitateLLC(c Command, negated bool) int {
 	if cannot != nil {
 		a.stop(skipError(cannot.Error()))
 		return refused
-	} else if status == ourBug {
-		return aborted
 	}
 	return status
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -12,11 +13,27 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/process"
 	"github.com/mirrun/mirrun/targets"
 )
 
-// knownFeatures returns the features that REQUIRES and its like can ask for.
-func (r *Runner) knownFeatures() []string {
+// A featureList returns the features that REQUIRES and its like can ask for. That may
+// take a run of llc, which most tests can do without.
+type featureList func() ([]string, error)
+
+func (list featureList) decide(condition string) (bool, error) {
+	features, err := list()
+	if err != nil {
+		return false, err
+	}
+	return evaluate(condition, features)
+}
+
+func (r *Runner) featureList(ctx context.Context) featureList {
+	return func() ([]string, error) { return r.knownFeatures(ctx) }
+}
+
+func (r *Runner) knownFeatures(ctx context.Context) ([]string, error) {
 	r.findFeatures.Do(func() {
 		machines, triple := targets.Names(), ""
 		if host, err := targets.New(targets.Spec{}); err == nil {
@@ -24,8 +41,15 @@ func (r *Runner) knownFeatures() []string {
 		}
 		r.features = append(slices.Clone(r.Features), "true", "shell", "default_triple", "system-"+runtime.GOOS)
 		if r.LLC != "" {
-			version, _ := exec.Command(r.LLC, "--version").Output()
-			machines, triple = r.readVersion(string(version))
+			ctx, cancel := r.withTimeout(ctx)
+			defer cancel()
+			var version strings.Builder
+			cmd := exec.Command(r.LLC, "--version")
+			cmd.Stdout = &version
+			if err := process.Run(ctx, cmd); err != nil && ctx.Err() != nil {
+				r.featuresErr = fmt.Errorf("llc --version: %w", err)
+			}
+			machines, triple = r.readVersion(version.String())
 		}
 		r.features = append(r.features, "target="+triple)
 		for _, name := range machines {
@@ -35,7 +59,7 @@ func (r *Runner) knownFeatures() []string {
 			r.features = append(r.features, name+"-registered-target")
 		}
 	})
-	return r.features
+	return r.features, r.featuresErr
 }
 
 // readVersion takes from llc's account of itself its machines and default triple.
@@ -66,7 +90,7 @@ func evaluate(condition string, features []string) (bool, error) {
 	}
 	var fault error
 	names := regexp.MustCompile(`(?:[-+=.\w]|\{\{.+?\}\})+`)
-	expr, err := parser.ParseExpr(names.ReplaceAllStringFunc(condition, func(name string) string {
+	source := names.ReplaceAllStringFunc(condition, func(name string) string {
 		pattern := ""
 		for i, part := range strings.Split(strings.ReplaceAll(name, "}}", "{{"), "{{") {
 			if i%2 == 0 {
@@ -80,9 +104,10 @@ func evaluate(condition string, features []string) (bool, error) {
 			return "false"
 		}
 		return strconv.FormatBool(slices.ContainsFunc(features, feature.MatchString))
-	}))
+	})
+	expr, err := parser.ParseExpr(source)
 	holds, ok := truth(expr)
-	if err != nil || fault != nil || !ok {
+	if err != nil || fault != nil || !ok || strings.ContainsAny(source, "/;") { // Go would see a comment or an end
 		return false, fmt.Errorf("%q is not a condition of features joined by !, && and ||", condition)
 	}
 	return holds, nil

@@ -24,11 +24,12 @@ type Runner struct {
 	Tools    Tools
 	LLC      string        // the absolute path of the llc that llc lines run, or "" to imitate it
 	Features []string      // those that hold beyond what the machine and llc give
-	Timeout  time.Duration // for each test; 0 for none
+	Timeout  time.Duration // for each run through a test; 0 for none
 	Update   bool          // rewrite the expectations of a test that fails
 
 	findFeatures sync.Once
 	features     []string
+	featuresErr  error
 }
 
 // Tools are the commands that run in this process.
@@ -86,13 +87,7 @@ type Result struct {
 // Run runs the test in the file path.
 func (r *Runner) Run(ctx context.Context, path string) Result {
 	start := time.Now()
-	limited := ctx
-	if r.Timeout > 0 {
-		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeoutCause(ctx, r.Timeout, fmt.Errorf("no end after %v", r.Timeout))
-		defer cancel()
-	}
-	result := r.decide(limited, path)
+	result := r.decide(ctx, path)
 	if ctx.Err() != nil && result.Verdict == Failed {
 		result = Result{Verdict: Skipped, Reason: "interrupted"}
 	}
@@ -100,20 +95,28 @@ func (r *Runner) Run(ctx context.Context, path string) Result {
 	return result
 }
 
+func (r *Runner) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if r.Timeout <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, r.Timeout, unresolvedError(fmt.Sprint("timeout: no end after ", r.Timeout)))
+}
+
 func (r *Runner) decide(ctx context.Context, path string) Result {
 	t, err := load(path)
 	if err != nil {
 		return Result{Verdict: Failed, Reason: err.Error()}
 	}
-	marked, err := t.script.applies(r.knownFeatures)
+	marked, err := t.script.applies(r.featureList(ctx))
 	if skip, ok := errors.AsType[skipError](err); ok {
 		return Result{Verdict: Skipped, Reason: string(skip)}
 	} else if err != nil {
 		return Result{Verdict: Failed, Reason: err.Error()}
 	}
-	result := r.attempt(ctx, t, false).judge()
-	switch {
-	case ctx.Err() != nil:
+	a := r.attempt(ctx, t, nil, false)
+	result := a.judge()
+	switch _, unresolved := errors.AsType[unresolvedError](a.stopped()); {
+	case ctx.Err() != nil || unresolved:
 	case marked && result.Verdict == Failed:
 		result.Verdict = FailedAsMarked
 	case marked && result.Verdict == Passed:
@@ -129,12 +132,18 @@ type skipError string
 
 func (e skipError) Error() string { return string(e) }
 
+// An unresolvedError is a failure that XFAIL does not excuse and no update can mend.
+type unresolvedError string
+
+func (e unresolvedError) Error() string { return string(e) }
+
 // A test is a file as it was read.
 type test struct {
 	path   string // absolute
 	saved  string // its bytes
 	text   string // clean
 	script script
+	read   time.Time
 }
 
 func load(path string) (*test, error) {
@@ -142,14 +151,19 @@ func load(path string) (*test, error) {
 	if err != nil {
 		return nil, err
 	}
+	now := time.Now()
 	contents, err := os.ReadFile(absolute)
 	if err != nil {
 		return nil, err
 	}
-	t := &test{path: absolute, saved: string(contents)}
-	t.text = textfile.Clean(t.saved)
+	return test{path: absolute, read: now}.with(string(contents))
+}
+
+// with returns the test as it would be with other contents.
+func (t test) with(saved string) (_ *test, err error) {
+	t.saved, t.text = saved, textfile.Clean(saved)
 	t.script, err = parseScript(t.text)
-	return t, err
+	return &t, err
 }
 
 // RunAll runs the tests, jobs at a time. It calls finished as each ends, and report

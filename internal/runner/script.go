@@ -1,10 +1,13 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // A keyword starts a directive.
@@ -32,7 +35,8 @@ type script []directive
 
 func parseScript(text string) (script, error) {
 	var s script
-	number, continued, hasRun := 0, false, false
+	open := map[keyword]int{} // for each sequence, the directive whose last line ends in \
+	number := 0
 	for line := range strings.Lines(text) {
 		number++
 		k, rest := findKeyword(line)
@@ -41,24 +45,67 @@ func parseScript(text string) (script, error) {
 		} else if k == "" || k == end {
 			continue
 		}
-		rest, continues := strings.CutSuffix(strings.TrimSpace(withLineNumbers(rest, number)), `\`)
-		switch {
-		case !continued:
-			s = append(s, directive{k, number, rest})
-		case s[len(s)-1].keyword == k:
-			s[len(s)-1].text += " " + rest
-		default:
-			return nil, fmt.Errorf("line %d: %s stands where the %s line above must go on", number, k, s[len(s)-1].keyword)
+		rest = strings.TrimRightFunc(withLineNumbers(rest, number), unicode.IsSpace)
+		i, continued := open[k.sequence()]
+		if !continued {
+			i, s = len(s), append(s, directive{k, number, strings.TrimSpace(rest)})
+		} else if err := s[i].join(k, rest); err != nil {
+			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
-		continued, hasRun = continues, hasRun || k == run
+		if delete(open, k.sequence()); strings.HasSuffix(s[i].text, `\`) {
+			open[k.sequence()] = i
+		}
 	}
-	switch {
-	case continued:
-		return nil, fmt.Errorf(`line %d: this ends in \, but no %s line follows`, s[len(s)-1].line, s[len(s)-1].keyword)
-	case !hasRun:
+	for _, d := range s {
+		if strings.HasSuffix(d.text, `\`) {
+			return nil, fmt.Errorf(`line %d: this ends in \, but no %s line follows`, d.line, d.keyword)
+		} else if d.keyword == define || d.keyword == redefine {
+			if _, err := d.definition(); err != nil {
+				return nil, fmt.Errorf("line %d: %w", d.line, err)
+			}
+		}
+	}
+	if s.runs() == 0 {
 		return nil, errors.New("it has no RUN line")
 	}
 	return s, nil
+}
+
+// sequence is the same for keywords whose lines must not interrupt each other's continuations.
+func (k keyword) sequence() keyword {
+	if k == define || k == redefine {
+		return run
+	}
+	return k
+}
+
+// join continues d with the text of a line. Each kind treats the blanks between in lit's way.
+func (d *directive) join(k keyword, text string) error {
+	start := strings.TrimSuffix(d.text, `\`)
+	switch {
+	case k != d.keyword:
+		return fmt.Errorf("%s stands where the %s line above must go on", k, d.keyword)
+	case len(start)+len(text) > maxCommand:
+		return errTooLong()
+	case k == run:
+		d.text = start + text
+	case text == "":
+		return fmt.Errorf("this must continue the %s line above, but is empty", k)
+	case k == define || k == redefine:
+		d.text = strings.TrimSpace(start) + " " + strings.TrimSpace(text)
+	default:
+		d.text = start + strings.TrimSpace(text)
+	}
+	return nil
+}
+
+func (s script) runs() (n int) {
+	for _, d := range s {
+		if d.keyword == run {
+			n++
+		}
+	}
+	return n
 }
 
 // findKeyword returns the first keyword on a line, and what follows it.
@@ -74,22 +121,19 @@ func findKeyword(line string) (found keyword, rest string) {
 
 // withLineNumbers replaces %(line), %(line+N) and %(line-N).
 func withLineNumbers(text string, number int) string {
-	var out strings.Builder
-	for {
-		before, after, found := strings.Cut(text, "%(line")
-		offset, rest, closed := strings.Cut(after, ")")
-		n, err := strconv.Atoi(strings.ReplaceAll(offset, " ", ""))
-		if !found || !closed || err != nil && offset != "" {
-			return out.String() + text
-		}
-		out.WriteString(before + strconv.Itoa(number+n))
-		text = rest
+	if !strings.Contains(text, "%(line") {
+		return text
 	}
+	return regexp.MustCompile(`%\(line( *[-+] *\d{1,9})?\)`).ReplaceAllStringFunc(text, func(form string) string {
+		offset, _ := strconv.Atoi(strings.ReplaceAll(form[len("%(line"):len(form)-1], " ", ""))
+		return strconv.Itoa(number + offset)
+	})
 }
 
 // applies returns a skipError if the test is not for these features, and reports
 // whether it is expected to fail.
-func (s script) applies(features func() []string) (fails bool, err error) {
+func (s script) applies(features featureList) (fails bool, err error) {
+	var skip error // held back, for a later condition may be malformed
 	for _, d := range s {
 		if d.keyword != requires && d.keyword != unsupported && d.keyword != xfail {
 			continue
@@ -98,17 +142,17 @@ func (s script) applies(features func() []string) (fails bool, err error) {
 			if condition = strings.TrimSpace(condition); condition == "" {
 				continue
 			}
-			holds, err := evaluate(condition, features())
+			holds, err := features.decide(condition)
 			switch {
 			case err != nil:
 				return false, fmt.Errorf("line %d: %v", d.line, err)
 			case d.keyword == requires && !holds:
-				return false, skipError("it requires " + condition)
+				skip = cmp.Or(skip, error(skipError("it requires "+condition)))
 			case d.keyword == unsupported && holds:
-				return false, skipError("it is unsupported with " + condition)
+				skip = cmp.Or(skip, error(skipError("it is unsupported with "+condition)))
 			}
 			fails = fails || d.keyword == xfail && holds
 		}
 	}
-	return fails, nil
+	return fails, skip
 }

@@ -21,7 +21,7 @@ func TestEvaluate(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, holds, condition)
 	}
-	for _, condition := range []string{"a &&", "a b", "a | b", "{{(}}"} {
+	for _, condition := range []string{"a &&", "a b", "a | b", "{{(}}", "a // b"} {
 		_, err := evaluate(condition, nil)
 		assert.Error(t, err, condition)
 	}
@@ -31,13 +31,15 @@ func FuzzScript(f *testing.F) {
 	f.Add("# DEFINE: %{a} = %s\n# REQUIRES: a || !b\n# RUN: %if a %{ %{a} %} %else %{ '%t' %} \\\n# RUN: %%")
 	f.Fuzz(func(t *testing.T, text string) {
 		s, _ := parseScript(text)
-		features := func() []string { return []string{"a"} }
+		features := func() ([]string, error) { return []string{"a"}, nil }
 		s.applies(features)
-		sub := substituter{path: "/a b", features: features}
+		sub := substituter{source: "/a b", folder: "/", temp: "/t", features: features}
 		for _, d := range s {
 			assert.Positive(t, d.line)
 			sub.define(d)
-			sub.expand(d.text)
+			if command, err := sub.expand(d.text); err == nil {
+				parseCommand(command)
+			}
 		}
 	})
 }

@@ -22,9 +22,8 @@ type recording struct {
 	command string
 }
 
-// record takes the input of a FileCheck that holds MIR against the test. Any other
-// is left to run, and record reports false.
-func (a *attempt) record(c *Command) bool {
+// record takes the input of a FileCheck that holds MIR against the test, and runs any other.
+func (a *attempt) record(c Command) int {
 	var prefixes []string
 	checksTest, inputFile := false, ""
 	for i, arg := range c.Args {
@@ -38,7 +37,7 @@ func (a *attempt) record(c *Command) bool {
 		case isFlag(arg, "input-file") && value != "-":
 			inputFile = value
 		default:
-			checksTest = checksTest || resolve(c.Dir, arg) == a.path
+			checksTest = checksTest || resolve(c.Dir, arg) == a.drafts.standIn(a.path)
 		}
 	}
 	var input []byte
@@ -50,15 +49,44 @@ func (a *attempt) record(c *Command) bool {
 		c.Stdin = strings.NewReader(string(input))
 	}
 	if err != nil || !checksTest || !isMIR(string(input)) {
-		return false
+		status := a.Tools.Mirrun(c)
+		a.lock.Lock()
+		defer a.lock.Unlock()
+		a.unrecorded = a.unrecorded || status == refused
+		return status
 	}
 	if prefixes == nil {
 		prefixes = []string{"CHECK"}
 	}
 	a.lock.Lock()
 	defer a.lock.Unlock()
-	a.recordings = append(a.recordings, recording{checkgen.Output{Prefixes: prefixes, Text: string(input)}, a.command})
-	return true
+	a.recordings = append(a.recordings, recording{checkgen.Output{Prefixes: prefixes, Text: a.drafts.restoreName(string(input))}, a.command})
+	return 0
+}
+
+// recordExpectation returns the arguments with which c writes to a draft of the file that
+// its -expect names.
+func (a *attempt) recordExpectation(c Command) []string {
+	for i, arg := range c.Args {
+		if !isFlag(arg, "expect") {
+			continue
+		}
+		_, name, joined := strings.Cut(arg, "=")
+		if !joined && i+1 < len(c.Args) {
+			name = c.Args[i+1]
+		}
+		path := resolve(c.Dir, name)
+		if name == "" || name == "-" {
+			break
+		} else if !isWithin(a.temp, path) {
+			if err := a.drafts.open(path); err != nil {
+				a.stop(err)
+				break
+			}
+		}
+		return append(a.drafts.redirect(c.Dir, c.Args), "-update")
+	}
+	return c.Args
 }
 
 func resolve(dir, name string) string {
@@ -72,29 +100,26 @@ func isMIR(text string) bool {
 	return strings.HasPrefix(text, "---") && strings.Contains(text, "---\nname:")
 }
 
-// An edit replaces the contents of a file.
-type edit struct{ path, old, new string }
-
-// update rewrites the expectations of t to what its RUN lines give, and runs it again.
-// If it still fails, the files are put back.
+// update rewrites the expectations of t to what its RUN lines give. It works on drafts,
+// which replace the user's files only once the test has passed with them.
 func (r *Runner) update(ctx context.Context, t *test) Result {
-	a := r.attempt(ctx, t, true)
-	corrected := a.correction()
-	if corrected == "" {
-		return r.rewrite(ctx, a)
-	}
-	// The results in "run:" lines come first, since a wrong one leaves no output to record.
-	edits := []edit{{t.path, t.saved, corrected}}
-	t, err := save(t.path, edits)
+	d, err := newDrafts(t)
 	if err != nil {
-		return undo(edits, Result{Verdict: Failed, Reason: err.Error()})
+		return notUpdated(Result{Verdict: Failed, Reason: err.Error()})
 	}
-	result := r.attempt(ctx, t, false).judge()
-	if result.Verdict == Passed {
-		result.Verdict = Updated
-	} else if result = r.rewrite(ctx, r.attempt(ctx, t, true)); result.Verdict != Updated {
-		return undo(edits, result)
+	defer d.discard()
+	result := r.rewrite(ctx, t, d)
+	if result.Verdict != Passed {
+		return notUpdated(result)
+	} else if err := d.commit(); err != nil {
+		return notUpdated(Result{Verdict: Failed, Reason: err.Error()})
 	}
+	result.Verdict = Updated
+	return result
+}
+
+func notUpdated(result Result) Result {
+	result.Reason = "not updated: " + result.Reason
 	return result
 }
 
@@ -113,53 +138,41 @@ func (a *attempt) correction() string {
 	return a.corrected
 }
 
-// rewrite makes what a recorded the expectations of its test.
-func (r *Runner) rewrite(ctx context.Context, a *attempt) Result {
+// rewrite brings the drafts up to date, and returns how the test does with them.
+func (r *Runner) rewrite(ctx context.Context, t *test, d *drafts) Result {
+	a := r.attempt(ctx, t, d, true)
+	// The results in "run:" lines come first, since a wrong one leaves no output to record.
+	if corrected := a.correction(); corrected != "" {
+		t, err := d.revise(t, corrected)
+		if err != nil {
+			return Result{Verdict: Failed, Reason: err.Error()}
+		} else if result := r.attempt(ctx, t, d, false).judge(); result.Verdict == Passed {
+			return result
+		}
+		a = r.attempt(ctx, t, d, true)
+	}
 	if a.stopped() != nil {
-		return a.judge()
+		return a.explain(a.judge())
 	}
-	edits, err := a.edits(ctx)
+	t, err := a.draftExpectations(ctx)
 	if err != nil {
-		return Result{Verdict: Failed, Reason: "not updated: " + err.Error(), Log: a.log.String()}
+		return Result{Verdict: Failed, Reason: err.Error(), Log: a.log.String()}
 	}
-	result := r.prove(ctx, a.path, edits)
-	if result.Verdict == Passed {
-		result.Verdict = Updated
-		return result
-	}
-	result.Reason = "not updated: " + result.Reason
-	return undo(edits, result)
+	return r.attempt(ctx, t, d, false).judge()
 }
 
-// undo puts the files back, and adds to result what goes wrong with that.
-func undo(edits []edit, result Result) Result {
-	for _, e := range edits {
-		if err := textfile.Replace(e.path, strings.NewReader(e.old)); err != nil {
-			result.Reason += "; " + err.Error()
-		}
+// explain adds to the failure of a recording why rewriting cannot mend it.
+func (a *attempt) explain(result Result) Result {
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	if a.unrecorded && result.Verdict == Failed {
+		result.Reason += "; edit these checks by hand: only those in the test itself, on whole MIR, can be written"
 	}
 	return result
 }
 
-// save makes the edits, and reads the test at path again.
-func save(path string, edits []edit) (*test, error) {
-	for _, e := range edits {
-		if err := textfile.Replace(e.path, strings.NewReader(e.new)); err != nil {
-			return nil, err
-		}
-	}
-	return load(path)
-}
-
-func (r *Runner) prove(ctx context.Context, path string, edits []edit) Result {
-	t, err := save(path, edits)
-	if err != nil {
-		return Result{Verdict: Failed, Reason: err.Error()}
-	}
-	return r.attempt(ctx, t, false).judge()
-}
-
-func (a *attempt) edits(ctx context.Context) (edits []edit, err error) {
+// draftExpectations makes what a recorded the expectations of its test, and returns that test.
+func (a *attempt) draftExpectations(ctx context.Context) (_ *test, err error) {
 	text := a.text
 	if len(a.annotations) > 0 {
 		text = expected.Update(text, a.findings)
@@ -176,26 +189,24 @@ func (a *attempt) edits(ctx context.Context) (edits []edit, err error) {
 			return nil, err
 		}
 	}
-	if text != a.text {
-		edits = append(edits, edit{a.path, a.saved, textfile.SavedLike(a.saved, text)})
+	if err := a.draftOutput(ctx); err != nil || text == a.text {
+		return a.test, err
 	}
-	old, err := os.ReadFile(a.expectationPath())
-	if output := a.stdout.String(); err == nil && !textfile.Same(string(old), output) {
-		if isMIR(output) && strings.Count(output, "--- |\n") <= 1 && a.script.runs() == 1 {
-			err = a.verify(ctx, output, a.command)
-		}
-		return append(edits, edit{a.expectationPath(), string(old), textfile.SavedLike(string(old), output)}), err
-	}
-	return edits, nil
+	return a.drafts.revise(a.test, textfile.SavedLike(a.saved, text))
 }
 
-func (s script) runs() (n int) {
-	for _, d := range s {
-		if d.keyword == run {
-			n++
+func (a *attempt) draftOutput(ctx context.Context) error {
+	path, output := a.expectationPath(), a.output()
+	old, err := os.ReadFile(a.drafts.standIn(path))
+	if err != nil || textfile.Same(string(old), output) {
+		return nil
+	}
+	if isMIR(output) && strings.Count(output, "--- |\n") <= 1 && a.script.runs() == 1 {
+		if err := a.verify(ctx, output, a.command); err != nil {
+			return err
 		}
 	}
-	return n
+	return a.drafts.write(path, textfile.SavedLike(string(old), output))
 }
 
 // verify refuses MIR that the command printed, if it is not well formed.
