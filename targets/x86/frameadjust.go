@@ -18,7 +18,8 @@ const (
 func (x *sysVFrame) allocate(c backend.Cursor, size int64) error {
 	rax := x.R("rax")
 	raxIsLive := slices.ContainsFunc(c.Block.LiveIns, func(l mir.LiveIn) bool { return x.Overlap(l.Reg, rax) })
-	if size > longestStep && !raxIsLive {
+	keepFlags := backend.HasLiveIn(c.Block, x.flags)
+	if size > longestStep && !raxIsLive && !keepFlags {
 		x.moveThrough(c, mir.FrameSetup, "SUB64rr", rax, size)
 		return nil
 	}
@@ -26,7 +27,7 @@ func (x *sysVFrame) allocate(c backend.Cursor, size int64) error {
 		if step == slotSize {
 			c.Add(mir.FrameSetup, x.Instr("PUSH64r", mir.Use(rax).With(mir.Undef)))
 		} else {
-			c.Add(mir.FrameSetup, x.moveStack(-step, backend.HasLiveIn(c.Block, x.flags)))
+			c.Add(mir.FrameSetup, x.moveStack(-step, keepFlags))
 		}
 	})
 }
@@ -39,7 +40,7 @@ func (x *sysVFrame) release(c backend.Cursor, size int64) error {
 		return nil
 	}
 	scratch := x.deadAtReturn(c.Before)
-	if size > longestStep && scratch != mir.NoReg {
+	if size > longestStep && scratch != mir.NoReg && !keepFlags {
 		x.moveThrough(c, mir.FrameDestroy, "ADD64rr", scratch, size)
 		return nil
 	}

@@ -82,6 +82,10 @@ func (x *sysVFrame) Prologue(b *mir.Block) error {
 		if align > 1<<31 {
 			return x.f.Unsupportedf(mir.NoPos, "prologepilog does not support a stack alignment above 2 GiB")
 		}
+		if backend.HasLiveIn(b, x.flags) {
+			return x.f.Unsupportedf(b.Pos, "prologepilog does not support realigning the stack where $eflags is live").
+				WithFix("put the savePoint before the flags are set")
+		}
 		locals = backend.AlignUp(locals, align)
 		fr.OffsetAdjustment = int64(int32(-locals))
 		c.Add(mir.FrameSetup, x.arithmetic("AND64ri32", mir.Imm(-int64(align))))
@@ -140,7 +144,8 @@ func (x *sysVFrame) Epilogue(b *mir.Block) error {
 // dropLocals brings the stack pointer back to the last register that was pushed.
 func (x *sysVFrame) dropLocals(c backend.Cursor, describe bool) error {
 	locals := int64(x.f.Frame.StackSize) - x.pushedSize()
-	if locals != 0 || x.hasAllocas || x.realigns && x.savedSize() != 0 {
+	// A move that is absorbed no longer sets the flags.
+	if (locals != 0 || x.hasAllocas || x.realigns && x.savedSize() != 0) && !x.flagsLiveAtTerminators(c.Block) {
 		locals += x.absorbPrevious(c, locals)
 	}
 	switch fromFramePointer := x.realigns || x.hasAllocas; {
