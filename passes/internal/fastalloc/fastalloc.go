@@ -40,6 +40,7 @@ type allocator struct {
 	step  uint32   // twice the count of instructions so far
 	taken []uint32 // by unit: step if in reads it as a physical register, step+1 if an operand was given it
 	masks []*targets.RegMask
+	kept  []mir.Reg // the registers that in writes a part of, keeping the rest
 }
 
 // pinned holds a unit for an instruction further down that names it.
@@ -62,6 +63,8 @@ type inBlock struct {
 	liveOut  bool
 	reloaded bool
 	waiting  []*mir.Instr // debug values that it has had no register for
+
+	readsEntry bool // the block reads the value that it is entered with; known from the start
 }
 
 // Allocate gives every virtual register of f a physical one.

@@ -6,6 +6,7 @@ package fastalloc
 import (
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/allocatable"
 	"github.com/mirrun/mirrun/internal/liveness"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -13,7 +14,7 @@ import (
 
 func (a *allocator) instr(in *mir.Instr) {
 	a.step += 2
-	a.masks = a.masks[:0]
+	a.masks, a.kept = a.masks[:0], a.kept[:0]
 	var defBuffer, useBuffer [8]mir.Reg
 	defs, uses := defBuffer[:0], useBuffer[:0]
 	eachVirtual(in, true, func(r mir.Reg) { defs = append(defs, r) })
@@ -99,7 +100,7 @@ func (a *allocator) defineVirtual(in *mir.Instr) {
 		next := defs[0]
 		if careful {
 			for i := range in.Operands {
-				if o := &in.Operands[i]; o.IsUse() && o.Reads() && o.Reg.IsPhysical() {
+				if o := &in.Operands[i]; o.IsUse() && o.Reg.IsPhysical() && (o.Reads() || allocatable.ClobbersEarly(in)) {
 					a.take(o.Reg, a.step)
 				}
 			}
@@ -175,7 +176,9 @@ func (a *allocator) define(in *mir.Instr, i int, through bool) {
 		a.spillAfter(in, r)
 		v.isUsed = false
 	}
-	v.reloaded, v.liveOut = false, false
+	if v.reloaded, v.liveOut = false, false; in.Operands[i].Reads() {
+		a.kept = append(a.kept, v.reg)
+	}
 	a.take(v.reg, a.step+1)
 	a.rewrite(in, i, v.reg)
 }
@@ -187,11 +190,22 @@ func (a *allocator) freeDefs(in *mir.Instr) {
 		case !o.IsDef():
 		case o.Sub != 0: // the rest lives on, unless an implicit def says otherwise
 			o.Sub = 0
-		case a.isTracked(o.Reg) && !o.Has(mir.EarlyClobber) && !isTiedToValue(in, i):
+		case a.isTracked(o.Reg) && !o.Has(mir.EarlyClobber) && !isTiedToValue(in, i) && !a.hasPartLivingThrough(in, o.Reg):
 			a.free(o.Reg)
 			a.take(o.Reg, 0)
 		}
 	}
+}
+
+// hasPartLivingThrough reports whether a part of whole is an early clobber of in, or was
+// given to a def that is tied to a value. The implicit def of whole must not release it.
+func (a *allocator) hasPartLivingThrough(in *mir.Instr, whole mir.Reg) bool {
+	for i := range in.Operands {
+		if o := &in.Operands[i]; (o.Has(mir.EarlyClobber) || o.IsDef() && o.Sub != 0 && isTiedToValue(in, i)) && a.target.Overlap(o.Reg, whole) {
+			return true
+		}
+	}
+	return false
 }
 
 // clobber displaces the values whose registers the masks do not preserve.
@@ -245,32 +259,42 @@ func (a *allocator) useVirtual(in *mir.Instr) {
 		a.rewrite(in, i, v.reg)
 	}
 	for i := range in.Operands {
-		if o := &in.Operands[i]; o.Reg.IsVirtual() && a.err == nil {
-			a.useUndefined(in, o)
+		if r := in.Operands[i].Reg; r.IsVirtual() && a.err == nil {
+			a.useUndefined(in, r)
 		}
 	}
 }
 
-// useUndefined gives any register to a use whose value does not matter.
-func (a *allocator) useUndefined(in *mir.Instr, o *mir.Operand) {
-	reg := a.value(o.Reg).reg
-	if def, tied := o.TiedDef(); tied {
-		o.Reg, o.Sub, o.Flags = in.Operands[def].Reg, 0, o.Flags|mir.Renamable
-		return
+// useUndefined gives a register to all the undef reads of r. If one is tied, the others follow it.
+func (a *allocator) useUndefined(in *mir.Instr, r mir.Reg) {
+	preferred := a.value(r).reg
+	for i := range in.Operands {
+		o := &in.Operands[i]
+		if def, tied := o.TiedDef(); tied && o.Reg == r {
+			reg, regs := in.Operands[def].Reg, a.f.VReg(r).Class.Regs
+			if j := slices.IndexFunc(regs, func(whole mir.Reg) bool { return a.target.SubReg(whole, o.Sub) == reg }); j >= 0 {
+				preferred = regs[j]
+			}
+			o.Reg, o.Sub, o.Flags = reg, 0, o.Flags|mir.Renamable
+		}
 	}
-	if order := a.regs.Order(a.f.VReg(o.Reg).Class); reg == mir.NoReg && len(order) == 0 {
-		a.runOut(o.Reg)
-	} else if reg == mir.NoReg {
-		reg = order[0]
+	for i := range in.Operands {
+		if o := &in.Operands[i]; o.Reg == r {
+			reg, err := a.regs.ForUndefined(in, r, preferred)
+			if a.fail(err); err != nil {
+				return
+			}
+			o.Reg, o.Sub, o.Flags = a.target.SubReg(reg, o.Sub), 0, o.Flags|mir.Renamable
+		}
 	}
-	o.Reg, o.Sub, o.Flags = a.target.SubReg(reg, o.Sub), 0, o.Flags|mir.Renamable
 }
 
 func (a *allocator) freeEarlyClobbers(in *mir.Instr) {
 	for i := len(in.Operands) - 1; i >= 0; i-- {
 		def := &in.Operands[i]
-		if def.Has(mir.EarlyClobber) && def.Reg.IsPhysical() &&
-			!slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.IsUse() && a.target.Overlap(o.Reg, def.Reg) }) {
+		overlaps := func(r mir.Reg) bool { return a.target.Overlap(r, def.Reg) }
+		if def.Has(mir.EarlyClobber) && def.Reg.IsPhysical() && !slices.ContainsFunc(a.kept, overlaps) &&
+			!slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.IsUse() && overlaps(o.Reg) }) {
 			a.free(def.Reg)
 		}
 	}

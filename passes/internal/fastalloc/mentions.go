@@ -67,6 +67,11 @@ func (a *allocator) surveyBlock() {
 		if in.IsDebug() {
 			continue
 		}
+		for i := range in.Operands {
+			if o := &in.Operands[i]; o.Reg.IsVirtual() && o.Reads() && len(a.value(o.Reg).localDefs) == 0 {
+				a.value(o.Reg).readsEntry = true
+			}
+		}
 		eachVirtual(in, false, func(r mir.Reg) {
 			v := a.value(r)
 			if v.localUses++; v.localUses == 1 {
@@ -85,6 +90,7 @@ func (a *allocator) surveyBlock() {
 
 func (a *allocator) mayLiveOut(v *value) bool {
 	v.crosses = v.crosses || v.uses > v.localUses || v.localUses >= manyMentions ||
+		v.readsEntry && len(v.localDefs) > 0 && len(v.laterDefs) > 0 || // it may come round a loop of several blocks
 		a.loops && (len(v.laterDefs) > 0 || len(v.localDefs) == 0 || v.localUses > 0 && v.usedBeforeDefined)
 	return v.crosses && len(a.block.Succs()) > 0
 }

@@ -40,7 +40,7 @@ func (a *allocator) coalesce() {
 	var joins []join
 	for slot, in := range a.instrs {
 		switch frequency := a.blockOf[slot].frequency; {
-		case in == nil:
+		case in == nil, a.resumes:
 		case in.Is(targets.Copy) && a.isBetterRemade(in, frequency):
 		case in.Is(targets.Copy) && len(in.Operands) == 2:
 			joins = append(joins, join{in, 1, frequency})

@@ -49,7 +49,7 @@ func (a *allocator) mayFold(v *value, m mention) bool {
 // fold has in access the slot of v instead of a register, if it can.
 func (a *allocator) fold(v *value, in *mir.Instr) bool {
 	for _, o := range in.Operands {
-		if offset, _ := a.target.SubIndexRange(o.Sub); o.Reg == v.reg && o.Sub != 0 && (o.IsDef() || offset != 0 || a.isBigEndian()) {
+		if o.Reg == v.reg && o.Sub != 0 && (o.IsDef() || !a.startsSlot(a.classOf(v.reg), o.Sub)) {
 			return false
 		}
 	}
@@ -78,7 +78,25 @@ func (a *allocator) fold(v *value, in *mir.Instr) bool {
 	return true
 }
 
-func (a *allocator) isBigEndian() bool { return strings.HasPrefix(a.target.DataLayout(), "E") }
+// startsSlot reports whether that part of a spilled register is sure to be at the start of its
+// slot. LLVM gives every part of a tuple the offset 0, so that counts only if no other part
+// beside it has the same.
+func (a *allocator) startsSlot(class *targets.Class, index targets.SubIndex) bool {
+	claimsStart := func(i targets.SubIndex) bool {
+		offset, _ := a.target.SubIndexRange(i)
+		return offset == 0
+	}
+	if !claimsStart(index) || strings.HasPrefix(a.target.DataLayout(), "E") {
+		return false
+	}
+	whole := class.Regs[0]
+	for i := range targets.SubIndex(a.target.NumSubIndices()) {
+		if other := a.target.SubReg(whole, i); other != mir.NoReg && claimsStart(i) && !a.target.Overlap(other, a.target.SubReg(whole, index)) {
+			return false
+		}
+	}
+	return true
+}
 
 // draft returns in with the slot for each operand that is v, and which those are.
 func (a *allocator) draft(v *value, in *mir.Instr, slot *mir.StackObject) (d *opforms.Draft, folded []int) {

@@ -3,6 +3,7 @@ package regalloc
 import (
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/allocatable"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -62,6 +63,8 @@ func (a *allocator) findFixedRanges() {
 					touch(o.Reg, b, segment{gap, gap + atWork}, false)
 				} else if o.RegMask() != nil {
 					a.occupancy.addCall(o.RegMask(), gap+atWork)
+				} else if o.IsUse() && o.Reg.IsPhysical() && allocatable.ClobbersEarly(a.instrAt(gap)) {
+					a.occupancy.add(o.Reg, []segment{{gap + atEarly, gap + atWork}}, nil)
 				}
 			}
 			for i := range operands {

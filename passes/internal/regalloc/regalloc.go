@@ -11,7 +11,7 @@
 //     Wherever a live value has no piece it is in its stack slot, or is a constant that
 //     can be made again. No instruction is added in this step, so intervals never change.
 //  3. resolve.go adds the moves, reloads and spills where pieces begin and end.
-//  4. rewrite.go puts the registers into the instructions.
+//  4. rewrite.go puts the registers into the instructions, and liveins.go into the blocks.
 //
 // The edges that share a source or a destination form a bundle, and a value has one place
 // on all the edges of a bundle. So every move falls inside a block.
@@ -26,6 +26,7 @@ package regalloc
 import (
 	"github.com/mirrun/mirrun/internal/allocatable"
 	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/internal/liveness"
 	"github.com/mirrun/mirrun/internal/machines"
 	"github.com/mirrun/mirrun/internal/mincut"
 	"github.com/mirrun/mirrun/mir"
@@ -43,7 +44,8 @@ type allocator struct {
 	frequency  []float64 // by block ID
 	edgeBlocks []*mir.Block
 	untied     map[*mir.Instr]bool // their result and first source need not share a register
-	written    map[mir.Reg]bool    // the reserved registers that the function changes
+	written    *liveness.Units     // of the reserved registers that the function changes
+	resumes    bool                // a call may return twice; see twice.go
 
 	numbering
 	values    []value // by virtual register
@@ -58,11 +60,12 @@ type allocator struct {
 func Allocate(f *mir.Function) error {
 	a := &allocator{
 		f: f, target: f.Target, hooks: machines.Hooks(f.Target), regs: allocatable.Of(f),
-		untied: map[*mir.Instr]bool{}, written: map[mir.Reg]bool{}, foldable: map[operandOf]bool{}, edits: map[point]*edit{},
+		untied: map[*mir.Instr]bool{}, written: liveness.NewUnits(f.Target), foldable: map[operandOf]bool{}, edits: map[point]*edit{},
 	}
 	if err := a.check(); err != nil || f.Entry() == nil {
 		return err
 	}
+	a.resumes = mayResume(f)
 	a.splitEdges()
 	if err := unssa.EliminatePHIs(f); err != nil {
 		return err
@@ -88,6 +91,7 @@ func Allocate(f *mir.Function) error {
 	a.improveHints()
 	a.resolve()
 	a.rewrite()
+	a.listLiveIns()
 	a.shareSlots()
 	a.removeEmptyEdgeBlocks()
 	allocatable.ForgetVirtual(f)
@@ -107,7 +111,7 @@ func (a *allocator) check() error {
 			case o.Reg.IsVirtual():
 				o.Flags &^= mir.Killed | mir.Dead
 			case o.IsDef() && a.regs.Reserved(o.Reg):
-				a.written[o.Reg] = true
+				a.written.Add(o.Reg)
 			}
 		}
 	}

@@ -27,7 +27,7 @@ func (a *allocator) findRecipe(v *value) *mir.Instr {
 		case o.Reg == mir.NoReg:
 		case o.IsDef() && (!o.Has(mir.Dead) || a.hooks.Rewrites == nil || a.hooks.Rewrites.KeepingFlags(def) == nil):
 			return nil
-		case o.IsUse() && (o.Reg.IsVirtual() || !a.target.Reserved(o.Reg) || a.written[o.Reg]):
+		case o.IsUse() && (o.Reg.IsVirtual() || !a.target.Reserved(o.Reg) || a.written.IsLive(o.Reg)):
 			return nil
 		}
 	}

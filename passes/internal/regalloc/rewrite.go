@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/mirrun/mirrun/internal/backend"
 	"github.com/mirrun/mirrun/internal/debugvalue"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -16,9 +15,6 @@ func (a *allocator) rewrite() {
 	for i := range a.values {
 		v := &a.values[i]
 		for _, p := range v.places {
-			if b := a.blockAt(p.start); p.start == b.start {
-				backend.AddLiveIn(b.Block, p.register)
-			}
 			for _, m := range p.served {
 				a.flagLast(v, p, m)
 				a.substitute(a.instrAt(m.gap), v.reg, p.register)
@@ -37,9 +33,6 @@ func (a *allocator) rewrite() {
 		if in != nil {
 			a.finish(in)
 		}
-	}
-	for b := range a.f.Blocks() {
-		slices.SortStableFunc(b.LiveIns, func(x, y mir.LiveIn) int { return cmp.Compare(x.Reg, y.Reg) })
 	}
 }
 
@@ -63,8 +56,12 @@ func (a *allocator) flagLast(v *value, p place, m mention) {
 // substitute puts register in the place of r. Writing a part counts as writing the whole.
 func (a *allocator) substitute(in *mir.Instr, r, register mir.Reg) {
 	readsWhole, writesWhole := false, false
+	isEarly := slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == r && o.Has(mir.EarlyClobber) })
 	for i := range in.Operands {
 		if o := &in.Operands[i]; o.Reg == r {
+			if _, tied := o.TiedDef(); isEarly && !tied && o.IsUse() && o.Has(mir.Undef) {
+				continue // finish finds it another
+			}
 			if o.IsDef() && o.Sub != 0 {
 				readsWhole, writesWhole, o.Flags = readsWhole || o.Reads(), true, o.Flags&^mir.Undef
 			}
@@ -86,7 +83,11 @@ func (a *allocator) finish(in *mir.Instr) {
 			in.Erase()
 			return
 		} else if o.Reg.IsVirtual() {
-			o.Reg, o.Sub = a.target.SubReg(a.anyRegister(in, a.classOf(o.Reg)), o.Sub), 0
+			register, err := a.regs.ForUndefined(in, o.Reg, mir.NoReg)
+			if a.fail(err); err != nil {
+				return
+			}
+			o.Reg, o.Sub = a.target.SubReg(register, o.Sub), 0
 		}
 	}
 	switch o := in.Operands; {
@@ -98,16 +99,6 @@ func (a *allocator) finish(in *mir.Instr) {
 	default:
 		in.Erase()
 	}
-}
-
-// anyRegister returns one for a use whose value does not matter.
-func (a *allocator) anyRegister(in *mir.Instr, class *targets.Class) mir.Reg {
-	for _, r := range a.regs.Order(class) {
-		if !slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Has(mir.EarlyClobber) && a.target.Overlap(o.Reg, r) }) {
-			return r
-		}
-	}
-	return class.Regs[0]
 }
 
 func (a *allocator) retie(in *mir.Instr) {

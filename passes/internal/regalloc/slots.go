@@ -34,7 +34,7 @@ func (a *allocator) shareSlots() {
 		}
 		busy, recent := fuse(nil, v.segments), slots[max(len(slots)-maxSlotTries, 0):]
 		if j := slices.IndexFunc(recent, func(s shared) bool {
-			return s.slot.Size == v.slot.Size && s.slot.Align == v.slot.Align && !overlap(s.busy, busy)
+			return !a.resumes && s.slot.Size == v.slot.Size && s.slot.Align == v.slot.Align && !overlap(s.busy, busy)
 		}); j >= 0 {
 			recent[j].busy, named[v.slot], dropped[v.slot] = union(recent[j].busy, busy), recent[j].slot, true
 		} else {

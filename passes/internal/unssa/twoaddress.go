@@ -81,8 +81,9 @@ func rewriteTies(f *mir.Function, in *mir.Instr) error {
 		case !use.Reg.IsVirtual() || def.Sub != 0:
 			return f.Unsupportedf(use.Pos, "twoaddressinstruction handles only a virtual register that is tied to a whole one")
 		case use.Has(mir.Undef):
-			constrain(f, def.Reg, use.Reg)
-			use.Reg, use.Sub = def.Reg, 0
+			tieUndefined(f, in, use, def)
+		case slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { _, tied := o.TiedDef(); return tied && o.Reg == def.Reg && o.Reads() }):
+			return f.Unsupportedf(use.Pos, "twoaddressinstruction does not handle a result that is also another tied source")
 		default:
 			uses = append(uses, i)
 		}
@@ -93,6 +94,41 @@ func rewriteTies(f *mir.Function, in *mir.Instr) error {
 		}
 	}
 	return nil
+}
+
+// tieUndefined gives the undef use the register of def. So it does the other undef reads of
+// that register, for in may count on their being equal.
+func tieUndefined(f *mir.Function, in *mir.Instr, use, def *mir.Operand) {
+	source, part := use.Reg, use.Sub
+	constrain(f, def.Reg, source)
+	use.Reg, use.Sub = def.Reg, 0
+	for i := range in.Operands {
+		o := &in.Operands[i]
+		switch _, tied := o.TiedDef(); {
+		case o.Reg != source || o.IsDef() || !o.Has(mir.Undef) || tied || def.Has(mir.EarlyClobber) || in.Is(targets.InsertSubreg):
+		case o.Sub == part:
+			o.Reg, o.Sub = def.Reg, 0
+			narrow(f, def.Reg, f.Target.OperandClass(in.Op, i))
+		case part == 0 && def.Reg.IsVirtual() && f.Target.CommonSubClass(f.VReg(def.Reg).Class, f.VReg(source).Class) != nil:
+			o.Reg = def.Reg
+		}
+	}
+}
+
+// readOld has in read a copy of r, which is about to be written ahead of in. Only code that
+// is already out of SSA form reads its own result.
+func readOld(f *mir.Function, in *mir.Instr, r mir.Reg) {
+	old := mir.NoReg
+	for i := range in.Operands {
+		o := &in.Operands[i]
+		if _, tied := o.TiedDef(); o.Reg == r && r.IsVirtual() && o.IsUse() && o.Reads() && !tied {
+			if old == mir.NoReg {
+				old = f.NewVReg(f.VReg(r).Class)
+				in.InsertBefore(newCopy(f, mir.Def(old), mir.Use(r)).At(in))
+			}
+			o.Reg = old
+		}
+	}
 }
 
 // copyTiedUses serves those of the tied uses that read source.
@@ -108,6 +144,7 @@ func copyTiedUses(f *mir.Function, in *mir.Instr, source mir.Reg, uses []int) {
 		index, _ := use.TiedDef()
 		lastCopy, part = in.Operands[index].Reg, use.Sub
 		clobbersEarly = clobbersEarly || in.Operands[index].Has(mir.EarlyClobber)
+		readOld(f, in, lastCopy)
 		in.InsertBefore(newCopy(f, mir.Def(lastCopy), mir.Operand{Reg: source, Sub: part}).At(in))
 		if part == 0 {
 			constrain(f, lastCopy, source)
@@ -124,9 +161,11 @@ func copyTiedUses(f *mir.Function, in *mir.Instr, source mir.Reg, uses []int) {
 }
 
 // constrain narrows the class of r to what it has in common with that of other.
-func constrain(f *mir.Function, r, other mir.Reg) {
+func constrain(f *mir.Function, r, other mir.Reg) { narrow(f, r, f.VReg(other).Class) }
+
+func narrow(f *mir.Function, r mir.Reg, class *targets.Class) {
 	if r.IsVirtual() {
-		if common := f.Target.CommonSubClass(f.VReg(r).Class, f.VReg(other).Class); common != nil {
+		if common := f.Target.CommonSubClass(f.VReg(r).Class, class); common != nil {
 			f.VReg(r).Class = common
 		}
 	}
@@ -134,6 +173,7 @@ func constrain(f *mir.Function, r, other mir.Reg) {
 
 // expandSequence replaces a REG_SEQUENCE with a copy to each part that it defines.
 func expandSequence(f *mir.Function, in *mir.Instr) {
+	readOld(f, in, in.Operands[0].Reg)
 	var copies []*mir.Instr
 	for i := 1; i+1 < len(in.Operands); i += 2 {
 		source := in.Operands[i]
