@@ -1,12 +1,16 @@
 package passes_test
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
 	"github.com/mirrun/mirrun/internal/alloccheck"
+	"github.com/mirrun/mirrun/internal/liveness"
 	"github.com/mirrun/mirrun/internal/machines"
 	"github.com/mirrun/mirrun/internal/mirgen"
 	"github.com/mirrun/mirrun/internal/seeded"
@@ -31,9 +35,9 @@ func allocators() []allocator {
 	}
 }
 
-func (a allocator) allocate(t require.TestingT, text string) (before, after *mir.Function) {
+func (a allocator) allocate(t require.TestingT, spec targets.Spec, text string) (before, after *mir.Function) {
 	parse := func(name string) *mir.Function {
-		m, err := mirparse.Parse(name, []byte(text), mirparse.Options{Target: targets.Spec{Triple: mirgen.Triple}})
+		m, err := mirparse.Parse(name, []byte(text), mirparse.Options{Target: spec})
 		require.NoError(t, err, text)
 		return m.Functions[0]
 	}
@@ -50,17 +54,41 @@ func (a allocator) allocate(t require.TestingT, text string) (before, after *mir
 }
 
 func TestAllocationKeepsEveryValue(t *testing.T) {
-	for _, a := range allocators() {
-		t.Run(a.name, func(t *testing.T) {
+	for _, c := range []struct {
+		name      string
+		spec      targets.Spec
+		functions *rapid.Generator[string]
+	}{
+		{"plain", targets.Spec{Triple: mirgen.Triple}, mirgen.Function()},
+		{"x86", targets.Spec{Triple: mirgen.Triple}, mirgen.Awkward("x86_64")},
+		{"aarch64", targets.Spec{Triple: "aarch64-linux-gnu", Features: "+lse"}, mirgen.Awkward("aarch64")},
+		{"riscv", targets.Spec{Triple: "riscv64-linux-gnu", Features: "+d"}, mirgen.Awkward("riscv64")},
+	} {
+		t.Run(c.name, func(t *testing.T) {
 			seeded.Check(t, func(t *rapid.T) {
-				text := mirgen.Function().Draw(t, "function")
-				before, after := a.allocate(t, text)
-				if err := alloccheck.Check(before, after).Err(); err != nil {
-					t.Fatalf("%v\n%s\n%s", err, text, mirprint.Function(after, mirprint.Simplified))
+				text := c.functions.Draw(t, "function")
+				for _, a := range allocators() {
+					before, after := a.allocate(t, c.spec, text)
+					if err := cmp.Or(alloccheck.Check(before, after).Err(), checkLiveInsAreRead(after)); err != nil {
+						t.Fatalf("%s: %v\n%s\n%s", a.name, err, text, mirprint.Function(after, mirprint.Simplified))
+					}
 				}
 			})
 		})
 	}
+}
+
+// checkLiveInsAreRead holds for the blocks after the entry, whose lists the allocator writes.
+func checkLiveInsAreRead(f *mir.Function) error {
+	for b := f.Entry().Next(); b != nil; b = b.Next() {
+		read := liveness.LiveIns(b)
+		for _, listed := range b.LiveIns {
+			if !slices.ContainsFunc(read, func(r mir.LiveIn) bool { return f.Target.Overlap(r.Reg, listed.Reg) }) {
+				return fmt.Errorf("bb.%d lists %s as live-in, and nothing reads it", b.ID(), f.RegName(listed.Reg))
+			}
+		}
+	}
+	return nil
 }
 
 func TestCheckerRefusesDroppedSpill(t *testing.T) {
@@ -77,7 +105,7 @@ body: |
 `
 	for _, a := range allocators() {
 		t.Run(a.name, func(t *testing.T) {
-			before, after := a.allocate(t, acrossCall)
+			before, after := a.allocate(t, targets.Spec{Triple: mirgen.Triple}, acrossCall)
 			require.Empty(t, alloccheck.Check(before, after))
 			for in := range after.Instrs() {
 				if access, ok := machines.Hooks(after.Target).Moves.SlotAccess(in); ok && access.IsStore {

@@ -1,6 +1,6 @@
 // Package mirgen draws valid functions in SSA form that are hard to allocate registers
-// for. Those for x86-64 are for checking only, since a loop need not end. Those for a
-// described machine can be run.
+// for. Those for LLVM's targets are for checking only, since a loop need not end. Those
+// for a described machine can be run.
 package mirgen
 
 import (
@@ -10,22 +10,15 @@ import (
 	"strings"
 
 	"pgregory.net/rapid"
+
+	"github.com/mirrun/mirrun/targets"
 )
 
-// Triple is the target that the functions are for.
+// Triple is the target that Function is for.
 const Triple = "x86_64-linux-gnu"
 
 // A class is a register class, by its name in MIR.
 type class string
-
-const (
-	gr8      class = "gr8"
-	gr8NoREX class = "gr8_norex"
-	gr32     class = "gr32"
-	abcd     class = "gr32_abcd"
-	gr64     class = "gr64"
-	vr128    class = "vr128"
-)
 
 // A scope holds the registers whose defs dominate a point.
 type scope map[class][]string
@@ -43,7 +36,20 @@ type block struct {
 	phis, body []string
 }
 
+// A dialect is how a generator writes for one of LLVM's targets.
+type dialect struct {
+	classes      []class // each has a register in scope after enter
+	enter, leave func()
+	instructions []func() // each emits one, or a few that belong together
+	branch       func(to *block)
+	jump         string
+	pointer      class
+	store        func(c class, reg, address string)
+}
+
 type generator struct {
+	target *targets.Target
+	isa    dialect
 	t      *rapid.T
 	scope  scope
 	blocks []*block // in layout order; the last is being filled
@@ -51,21 +57,30 @@ type generator struct {
 	labels int
 }
 
-// Function generates the text of a module with one function, called f.
-func Function() *rapid.Generator[string] {
+// Function generates the text of a module with one function, called f. llc allocates these rightly.
+func Function() *rapid.Generator[string] { return functions(Triple, (*generator).x86) }
+
+// Awkward is like Function, for x86-64, AArch64 or 64-bit RISC-V with the D extension. It adds
+// what compilers seldom emit: tuples, defs of parts, undef reads, early clobbers and x87.
+func Awkward(arch string) *rapid.Generator[string] {
+	return functions(arch, map[string]func(*generator) dialect{
+		"x86_64": (*generator).awkwardX86, "aarch64": (*generator).aarch64, "riscv64": (*generator).riscv,
+	}[arch])
+}
+
+func functions(triple string, dialectOf func(*generator) dialect) *rapid.Generator[string] {
+	target, err := targets.New(targets.Spec{Triple: triple})
+	if err != nil {
+		panic(err)
+	}
 	return rapid.Custom(func(t *rapid.T) string {
-		g := &generator{t: t, scope: scope{}}
+		g := &generator{target: target, t: t, scope: scope{}}
+		g.isa = dialectOf(g)
 		g.start(g.newBlock())
-		g.emit("liveins: $edi, $esi, $rdx, $cl, $xmm0")
-		g.define(gr32, "COPY $edi")
-		g.define(abcd, "COPY $esi")
-		g.define(gr64, "COPY $rdx")
-		g.define(gr8, "COPY $cl")
-		g.define(vr128, "COPY $xmm0")
+		g.isa.enter()
 		g.statements(2)
 		g.keepAlive()
-		g.emit("$eax = COPY %s", g.pick(gr32))
-		g.emit("RET 0, $eax")
+		g.isa.leave()
 		return g.text()
 	})
 }
@@ -121,13 +136,13 @@ func (g *generator) pickFrom(s scope, c class) string {
 func (g *generator) upTo(n int, label string) int { return rapid.IntRange(0, n).Draw(g.t, label) }
 
 func (g *generator) anyClass() class {
-	return rapid.SampledFrom([]class{abcd, gr32, gr64, gr8, vr128}).Draw(g.t, "class")
+	return rapid.SampledFrom(g.isa.classes).Draw(g.t, "class")
 }
 
 func (g *generator) statements(depth int) {
 	for range 1 + g.upTo(3, "statements") {
 		for range g.upTo(8, "instructions") {
-			g.instruction()
+			rapid.SampledFrom(g.isa.instructions).Draw(g.t, "instruction")()
 		}
 		if depth > 0 {
 			rapid.SampledFrom([]func(int){func(int) {}, g.diamond, g.loop}).Draw(g.t, "shape")(depth - 1)
@@ -135,9 +150,12 @@ func (g *generator) statements(depth int) {
 	}
 }
 
-func (g *generator) branch(to *block) {
-	g.emit("CMP32rr %s, %s, implicit-def $eflags", g.pick(gr32), g.pick(abcd))
-	g.emit("JCC_1 %s, 5, implicit $eflags", to.name)
+// keepAlive stores every register of a class, so that all are live at once.
+func (g *generator) keepAlive() {
+	c, address := g.anyClass(), g.pick(g.isa.pointer)
+	for _, reg := range g.scope[c] {
+		g.isa.store(c, reg, address)
+	}
 }
 
 // diamond emits an if, whose else may be a critical edge.
@@ -147,14 +165,14 @@ func (g *generator) diamond(depth int) {
 		g.scope = outer.clone()
 		g.start(b)
 		g.statements(depth)
-		g.emit("JMP_1 %s", join.name)
+		g.emit("%s %s", g.isa.jump, join.name)
 		return g.scope, g.current()
 	}
 	other := join
 	if rapid.Bool().Draw(g.t, "else") {
 		other = g.newBlock()
 	}
-	g.branch(other)
+	g.isa.branch(other)
 	left, leftEnd := arm(g.newBlock())
 	right, rightEnd := outer, head
 	if other != join {
@@ -195,6 +213,6 @@ func (g *generator) loop(depth int) {
 		}
 		header.phis = append(header.phis, fmt.Sprintf("%s:%s = PHI %s, %s, %s, %s", p.reg, p.class, p.first, entry.name, p.next, g.current().name))
 	}
-	g.branch(header)
+	g.isa.branch(header)
 	g.start(g.newBlock())
 }

@@ -1,19 +1,50 @@
 package mirgen
 
-import (
-	"sync"
+import "fmt"
 
-	"pgregory.net/rapid"
-
-	"github.com/mirrun/mirrun/internal/inlineasm"
-	"github.com/mirrun/mirrun/targets"
+const (
+	gr8      class = "gr8"
+	gr8NoREX class = "gr8_norex"
+	gr32     class = "gr32"
+	abcd     class = "gr32_abcd"
+	gr64     class = "gr64"
+	vr128    class = "vr128"
+	rfp80    class = "rfp80"
 )
 
 const deadFlags = "implicit-def dead $eflags"
 
-// instruction emits one instruction, or a few that belong together.
-func (g *generator) instruction() {
-	rapid.SampledFrom([]func(){
+func (g *generator) x86() dialect {
+	return dialect{
+		classes: []class{abcd, gr32, gr64, gr8, vr128}, instructions: g.x86Instructions(), jump: "JMP_1", pointer: gr64,
+		enter: func() {
+			g.emit("liveins: $edi, $esi, $rdx, $cl, $xmm0")
+			g.define(gr32, "COPY $edi")
+			g.define(abcd, "COPY $esi")
+			g.define(gr64, "COPY $rdx")
+			g.define(gr8, "COPY $cl")
+			g.define(vr128, "COPY $xmm0")
+		},
+		leave: func() {
+			g.emit("$eax = COPY %s", g.pick(gr32))
+			g.emit("RET 0, $eax")
+		},
+		branch: func(to *block) {
+			g.emit("CMP32rr %s, %s, implicit-def $eflags", g.pick(gr32), g.pick(abcd))
+			g.emit("JCC_1 %s, 5, implicit $eflags", to.name)
+		},
+		store: func(c class, reg, address string) {
+			opcode := map[class]string{gr8: "MOV8mr", gr32: "MOV32mr", abcd: "MOV32mr", gr64: "MOV64mr", vr128: "MOVUPSmr", rfp80: "ST_FpP80m"}[c]
+			if c == rfp80 {
+				reg += x87State
+			}
+			g.emit("%s %s, 1, $noreg, 0, $noreg, %s", opcode, address, reg)
+		},
+	}
+}
+
+func (g *generator) x86Instructions() []func() {
+	return []func(){
 		func() { g.define(abcd, "ADD32rr %s, %s, "+deadFlags, g.pick(abcd), g.pick(abcd)) },
 		func() { g.define(abcd, "SUB32rr %s, %s, "+deadFlags, g.pick(gr32), g.pick(abcd)) },
 		func() { g.define(gr32, "IMUL32rr %s, %s, "+deadFlags, g.pick(gr32), g.pick(abcd)) },
@@ -47,8 +78,8 @@ func (g *generator) instruction() {
 		func() { g.define(gr64, "ADD64ri32 %s, %d, "+deadFlags, g.pick(gr64), g.upTo(9, "constant")) },
 		func() { g.define(gr32, "SHL32ri %s, %d, "+deadFlags, g.pick(gr32), 1+g.upTo(3, "count")) },
 		func() { g.define(gr64, "COPY $rsp") },
-		g.choose, g.setByCondition, g.shift, g.call, g.earlyClobber, g.keepAlive,
-	}).Draw(g.t, "instruction")()
+		g.choose, g.setByCondition, g.shift, g.call, func() { g.earlyClobber(abcd, g.pick(abcd), g.pick(abcd)) }, g.keepAlive,
+	}
 }
 
 func (g *generator) choose() {
@@ -81,27 +112,28 @@ func (g *generator) call() {
 	g.define(gr32, "COPY $eax")
 }
 
-var abcdID = sync.OnceValue(func() int {
-	t, err := targets.New(targets.Spec{Triple: Triple})
-	if err != nil {
-		panic(err)
-	}
-	return t.Class(string(abcd)).ID
-})
+const x87State = ", implicit-def dead $fpsw, implicit $fpcw"
 
-func (g *generator) earlyClobber() {
-	flag := func(kind inlineasm.Kind) int { return int(kind) | 1<<3 | (abcdID()+1)<<16 }
-	reg, use := g.newReg(), flag(inlineasm.RegUse)
-	g.emit(`INLINEASM &"", 1, %d, def early-clobber %s:%s, %d, %s, %d, %s`,
-		flag(inlineasm.RegDefEarlyClobber), reg, abcd, use, g.pick(abcd), use, g.pick(abcd))
-	g.scope[abcd] = append(g.scope[abcd], reg)
-}
-
-// keepAlive stores every register of a class, so that all are live at once.
-func (g *generator) keepAlive() {
-	store := map[class]string{gr8: "MOV8mr", gr32: "MOV32mr", abcd: "MOV32mr", gr64: "MOV64mr", vr128: "MOVUPSmr"}
-	c, address := g.anyClass(), g.pick(gr64)
-	for _, reg := range g.scope[c] {
-		g.emit("%s %s, 1, $noreg, 0, $noreg, %s", store[c], address, reg)
+func (g *generator) awkwardX86() dialect {
+	d := g.x86()
+	enter := d.enter
+	load := func() { g.define(rfp80, "LD_Fp80m %s, 1, $noreg, 0, $noreg"+x87State, g.pick(gr64)) }
+	twice := func(c class, format string) func() {
+		return func() { g.define(c, "%s", fmt.Sprintf(format, g.undefined(c))) }
 	}
+	d.classes, d.enter = append(d.classes, rfp80), func() { enter(); load() }
+	d.instructions = append([]func(){
+		load, g.call, g.keepAlive,
+		func() { g.define(rfp80, "SUB_Fp80 %s, %s"+x87State, g.pick(rfp80), g.pick(rfp80)) },
+		twice(gr32, "SUB32rr %[1]s, %[1]s, "+deadFlags), twice(abcd, "XOR32rr %[1]s, %[1]s, "+deadFlags), twice(vr128, "PCMPEQDrr %[1]s, %[1]s"),
+		func() { g.define(gr32, "ADD32rr %s, %s, "+deadFlags, g.source(gr32), g.source(gr32)) },
+		func() { g.define(gr32, "INSERT_SUBREG %s, %s, %%subreg.sub_8bit", g.source(gr32), g.source(gr8)) },
+		func() {
+			g.define(gr32, "IMUL32rr %s, %s.sub_32bit, "+deadFlags, g.pick(gr32), g.define("gr64_nosp", "COPY %s", g.source(gr64)))
+		},
+		func() { g.define(gr64, "COPY %s", g.undefined(gr64)) },
+		func() { g.earlyClobber(abcd, g.source(abcd), g.source(abcd)) },
+		func() { g.earlyClobber(abcd, "undef $eax", g.source(abcd)) },
+	}, d.instructions...)
+	return d
 }
