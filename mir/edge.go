@@ -47,9 +47,28 @@ func (b *Block) RemoveSucc(succ *Block) {
 	succ.preds = slices.DeleteFunc(succ.preds, func(p *Block) bool { return p == b })
 }
 
-// Redirect makes b's edge to old lead to new instead, in its terminators too. It changes
-// no PHI, and no block's place in the layout.
+// Redirect makes b's edge to old lead to new instead, in its terminators and in the jump
+// tables that they go through. It changes no PHI, and no block's place in the layout.
+//
+// If another block jumps through the same table, b gets a copy. That takes b to name the
+// table: where its address comes from a third block, a shared table stays as it is.
 func (b *Block) Redirect(old, new *Block) {
+	if old == new {
+		return
+	}
+	for _, table := range b.tablesTo(old) {
+		isShared := slices.ContainsFunc(old.preds, func(p *Block) bool { return p != b && slices.Contains(p.tablesTo(old), table) })
+		if isShared {
+			if table = b.ownCopy(table); table == nil {
+				continue
+			}
+		}
+		for i, to := range table.Blocks {
+			if to == old {
+				table.Blocks[i] = new
+			}
+		}
+	}
 	for i := range b.succs {
 		if b.succs[i].To == old {
 			b.succs[i].To, new.preds = new, append(new.preds, b)
@@ -63,6 +82,63 @@ func (b *Block) Redirect(old, new *Block) {
 			}
 		}
 	}
+}
+
+// tablesTo returns the jump tables through which b may reach to. Of those that lead
+// only to its successors, they are the ones that it names, or else all.
+func (b *Block) tablesTo(to *Block) []*JumpTable {
+	isIndirect := false
+	for in := b.FirstTerminator(); in != nil; in = in.next {
+		isIndirect = isIndirect || in.Has(targets.IndirectBranch) || len(in.tableOperands()) > 0
+	}
+	if !isIndirect {
+		return nil
+	}
+	var fitting, named []*JumpTable
+	for _, table := range b.function.JumpTables.Tables {
+		if !slices.ContainsFunc(table.Blocks, func(entry *Block) bool { return !b.HasSucc(entry) }) {
+			fitting = append(fitting, table)
+		}
+	}
+	for in := range b.Instrs() {
+		for _, o := range in.tableOperands() {
+			if table := o.Value.(*JumpTable); slices.Contains(fitting, table) && !slices.Contains(named, table) {
+				named = append(named, table)
+			}
+		}
+	}
+	if named != nil {
+		fitting = named
+	}
+	return slices.DeleteFunc(fitting, func(table *JumpTable) bool { return !slices.Contains(table.Blocks, to) })
+}
+
+func (in *Instr) tableOperands() (operands []*Operand) {
+	for i := range in.Operands {
+		if _, ok := in.Operands[i].Value.(*JumpTable); ok {
+			operands = append(operands, &in.Operands[i])
+		}
+	}
+	return operands
+}
+
+// ownCopy has b name a copy of table instead, and returns that. It returns nil if b does not name table.
+func (b *Block) ownCopy(table *JumpTable) (copied *JumpTable) {
+	all := &b.function.JumpTables
+	for in := range b.Instrs() {
+		for _, o := range in.tableOperands() {
+			if o.Value != table {
+				continue
+			}
+			if copied == nil {
+				last := slices.MaxFunc(all.Tables, func(x, y *JumpTable) int { return x.ID - y.ID })
+				copied = &JumpTable{ID: last.ID + 1, Blocks: slices.Clone(table.Blocks), Written: table.Written}
+				all.Tables = append(all.Tables, copied)
+			}
+			o.Value = copied
+		}
+	}
+	return copied
 }
 
 // NormalizeProbabilities scales the probabilities of b's edges to add up to
