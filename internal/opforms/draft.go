@@ -145,8 +145,27 @@ func (d *Draft) Commute() (i, j int) {
 // SameOperands reports whether a and b name the same things.
 func SameOperands(a, b []mir.Operand) bool {
 	return slices.EqualFunc(a, b, func(x, y mir.Operand) bool {
-		return x.Kind == y.Kind && x.Reg == y.Reg && x.Sub == y.Sub && x.Imm == y.Imm && x.TargetFlags == y.TargetFlags && x.Value == y.Value
+		return x.Kind == y.Kind && x.Reg == y.Reg && x.Sub == y.Sub && x.Imm == y.Imm && x.TargetFlags == y.TargetFlags && sameValue(x.Value, y.Value)
 	})
+}
+
+// sameValue stands in for ==, which panics on a list and tells equal integers apart.
+func sameValue(a, b mir.Value) bool {
+	switch a := a.(type) {
+	case mir.LiveOut:
+		b, ok := b.(mir.LiveOut)
+		return ok && slices.Equal(a, b)
+	case mir.ShuffleMask:
+		b, ok := b.(mir.ShuffleMask)
+		return ok && slices.Equal(a, b)
+	case mir.TypedInt:
+		b, ok := b.(mir.TypedInt)
+		return ok && a.Bits == b.Bits && a.Value.Cmp(b.Value) == 0
+	case mir.CallEntry:
+		b, ok := b.(mir.CallEntry)
+		return ok && sameValue(a.Callee, b.Callee)
+	}
+	return a == b
 }
 
 // Build returns the instruction that d describes, or why the machine has none.
