@@ -135,6 +135,7 @@ func (l *loader) addVariants(in *instruction, v Variant, parameters []parameter,
 	if l.variants++; l.variants > maxVariants {
 		operands.fail("a machine may have at most %d instructions", maxVariants)
 	}
+	l.spend(does, len(does.Value))
 	values := map[string]*meaning.Expr{}
 	for i, p := range parameters {
 		values[p.name] = l.addOperands(&v, p, chosen[i], operands)

@@ -18,6 +18,7 @@ const (
 	maxRegisters = 1024
 	maxClasses   = 256
 	maxVariants  = 20_000
+	maxExpanded  = 16 << 20 // bytes, with aliases and families written out
 )
 
 type loader struct {
@@ -27,6 +28,7 @@ type loader struct {
 	meanings map[string]meaning.Statements
 	opcodes  map[string]*instruction
 	variants int
+	expanded int      // counts against maxExpanded
 	pseudos  []func() // checks that need every instruction
 }
 
@@ -47,24 +49,10 @@ func Load(name string, contents []byte, common Common) (d *Description, err erro
 		Description: &Description{common: common},
 		ranges:      map[string]featureRange{}, meanings: map[string]meaning.Statements{}, opcodes: map[string]*instruction{},
 	}
-	l.file(parseYAML(text, len(contents)))
+	root := parseYAML(text, len(contents))
+	l.spendOnAliases(root.Node, map[*yaml.Node]bool{})
+	l.file(root)
 	return l.Description, nil
-}
-
-func parseYAML(text string, size int) node {
-	fault := &Error{Line: 1, Column: 1}
-	var document yaml.Node
-	if size > MaxFileSize {
-		fault.Message = fmt.Sprintf("the description is larger than the limit of %d bytes", MaxFileSize)
-	} else if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		fmt.Sscanf(err.Error(), "yaml: line %d:", &fault.Line)
-		fault.Message = "this is not YAML:" + err.Error()[strings.LastIndex(err.Error(), ": ")+1:]
-	} else if len(document.Content) == 0 {
-		fault.Message = "the description is empty"
-	} else {
-		return wrap(document.Content[0])
-	}
-	panic(fault)
 }
 
 func (l *loader) file(root node) {
