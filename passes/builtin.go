@@ -38,14 +38,14 @@ func Builtin() []Pass {
 			Description: "Rewrite generic code to use only what a described machine has",
 			Requires:    mir.IsSSA,
 			Sets:        mir.Legalized,
-			Run:         withoutContext(legalize.Legalize),
+			Run:         addingVRegs(withoutContext(legalize.Legalize)),
 		},
 		{
 			Name:        "instruction-select",
 			Description: "Replace generic code with a described machine's instructions",
 			Requires:    mir.IsSSA,
 			Sets:        mir.Selected,
-			Run:         withoutContext(isel.Select),
+			Run:         addingVRegs(withoutContext(isel.Select)),
 		},
 		{
 			Name:        "dead-mi-elimination",
@@ -56,7 +56,7 @@ func Builtin() []Pass {
 			Name:        "unfold-mem",
 			Description: "Give each operand in memory a load or store of its own",
 			Requires:    mir.IsSSA,
-			Run:         func(f *mir.Function, c *Context) error { return fold.Unfold(f, c.explainer()) },
+			Run:         addingVRegs(func(f *mir.Function, c *Context) error { return fold.Unfold(f, c.explainer()) }),
 		},
 		{
 			Name:        "fold-mem",
@@ -159,6 +159,18 @@ func howToGain(missing mir.Properties) string {
 
 func withoutContext(run func(*mir.Function) error) func(*mir.Function, *Context) error {
 	return func(f *mir.Function, _ *Context) error { return run(f) }
+}
+
+// addingVRegs is for a pass that may give a function its first virtual register.
+func addingVRegs(run func(*mir.Function, *Context) error) func(*mir.Function, *Context) error {
+	return func(f *mir.Function, c *Context) error {
+		had := len(f.VRegs)
+		err := run(f, c)
+		if len(f.VRegs) > had {
+			f.Properties &^= mir.NoVRegs
+		}
+		return err
+	}
 }
 
 func rewriteTies(f *mir.Function, c *Context) error {

@@ -22,9 +22,10 @@ type Pass struct {
 	Run func(*mir.Function, *Context) error
 }
 
-// Settings are the choices that apply to a whole run.
+// Settings are the choices that apply to a whole run. The zero Settings means -O0,
+// whereas the command's default is -O2: set OptLevel to 2 to get what it gives.
 type Settings struct {
-	// OptLevel is the N of -ON, from 0 to 3. The command's default is 2.
+	// OptLevel is the N of -ON, from 0 to 3.
 	OptLevel int
 
 	// LLCCompat asks for llc's habits: before the first pass, each function is
