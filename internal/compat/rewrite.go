@@ -34,12 +34,12 @@ func (r *rewriter) constantPool() {
 	}
 	layout, _ := irconst.ParseLayout(cmp.Or(r.ir.DataLayout, r.f.Target.DataLayout()))
 	r.constants = map[*mir.Constant]*mir.Constant{}
-	byValue := map[string]*mir.Constant{}
+	byValue, bodies := map[string]*mir.Constant{}, irconst.Bodies(r.ir)
 	var pool []*mir.Constant
 	for _, c := range r.f.Constants {
 		if value, err := irconst.Parse(c.Value); err == nil {
 			if c.Value = value.String(); c.Align == 0 && layout != nil {
-				c.Align = layout.PreferredAlign(value.Type, r.ir)
+				c.Align = layout.Sizes(bodies).PreferredAlign(value.Type)
 			}
 		}
 		first := byValue[c.Value]

@@ -9,13 +9,13 @@ import (
 
 // initialize writes c into the image. What it leaves alone is zero, as in an object file.
 func (p *Program) initialize(address uint64, c *irconst.Constant) error {
-	room := p.initial.bytes[address-dataStart:]
-	if uint64(len(room)) < p.layout.Size(c.Type, p.ir) {
+	room := p.initial.bytes[min(address, p.initial.end())-dataStart:]
+	if uint64(len(room)) < p.sizes.Size(c.Type) {
 		return fmt.Errorf("%s is larger than its place", c.Type)
 	}
 	if _, blank := c.Value.(irconst.Keyword); blank {
 		return nil
-	} else if c.Type.Kind == irconst.VectorType && uint64(p.bitsOf(c.Type.Elem)) != 8*p.layout.Size(c.Type.Elem, p.ir) {
+	} else if c.Type.Kind == irconst.VectorType && uint64(p.bitsOf(c.Type.Elem)) != 8*p.sizes.Size(c.Type.Elem) {
 		return fmt.Errorf("the elements of %s are packed", c.Type)
 	}
 	n := new(big.Int)
@@ -27,21 +27,20 @@ func (p *Program) initialize(address uint64, c *irconst.Constant) error {
 		var offset uint64
 		for _, e := range v.Elements {
 			if !v.Packed && c.Type.Kind != irconst.VectorType {
-				offset = alignUp(offset, p.layout.ABIAlign(e.Type, p.ir))
+				offset = alignUp(offset, p.sizes.ABIAlign(e.Type))
 			}
 			if err := p.initialize(address+offset, e); err != nil {
 				return err
 			}
-			offset += p.layout.Size(e.Type, p.ir)
+			offset += p.sizes.Size(e.Type)
 		}
 		return nil
 	case irconst.Splat:
+		size, err := p.sizes.Size(v.Element.Type), p.initialize(address, v.Element)
 		for i := range c.Type.Len {
-			if err := p.initialize(address+i*p.layout.Size(v.Element.Type, p.ir), v.Element); err != nil {
-				return err
-			}
+			copy(room[i*size:], room[:size])
 		}
-		return nil
+		return err
 	case irconst.Int:
 		n.Mod(v.Int, new(big.Int).Lsh(big.NewInt(1), uint(c.Type.Bits)))
 	default:
@@ -122,34 +121,18 @@ func (p *Program) elementAddress(e irconst.ElementPtr, depth int) (uint64, error
 	t := &irconst.Type{Kind: irconst.ArrayType, Elem: e.Source}
 	for _, index := range e.Indices {
 		n, err := p.evaluate(index, depth)
-		if err == nil && t.Kind == irconst.NamedType {
-			body, _ := p.ir.NamedType(t.Name.Text)
-			t, err = irconst.ParseType(body)
-		}
-		switch {
+		switch t = p.sizes.Underlying(t); {
 		case err != nil:
 			return 0, err
 		case t.Kind == irconst.ArrayType || t.Kind == irconst.VectorType:
 			t = t.Elem
-			address += uint64(signed(n, p.bitsOf(index.Type))) * p.layout.Size(t, p.ir)
+			address += uint64(signed(n, p.bitsOf(index.Type))) * p.sizes.Size(t)
 		case t.Kind == irconst.StructType && n < uint64(len(t.Fields)):
-			address += p.fieldOffset(t, int(n))
+			address += p.sizes.Offset(t, int(n))
 			t = t.Fields[n]
 		default:
 			return 0, fmt.Errorf("%s has no element %d", t, n)
 		}
 	}
 	return address, nil
-}
-
-func (p *Program) fieldOffset(t *irconst.Type, n int) (offset uint64) {
-	for i, field := range t.Fields[:n+1] {
-		if !t.Packed {
-			offset = alignUp(offset, p.layout.ABIAlign(field, p.ir))
-		}
-		if i < n {
-			offset += p.layout.Size(field, p.ir)
-		}
-	}
-	return offset
 }

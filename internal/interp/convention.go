@@ -101,11 +101,17 @@ func (t *thread) readRegister(r mir.Reg) cell {
 	return c
 }
 
+// reset prepares for a call from outside. Only the globals keep their values.
+func (t *thread) reset() {
+	t.cells = append(make([]cell, 1, 256), slices.Repeat([]cell{emptied(0)}, t.registers-1)...)
+	t.site, t.live = 0, t.stackTop()
+}
+
 // start makes the call from outside.
 func (t *thread) start(f *function, arguments []Argument) Result {
+	t.reset()
 	s, declared := t.signatureFor(f, arguments)
 	locations, size, results, hidden := t.locate(s)
-	t.cells = append(make([]cell, 1, 256), slices.Repeat([]cell{emptied(0)}, t.registers-1)...)
 	var values []uint64
 	if hidden {
 		t.moveStack(t.live - 8)

@@ -17,12 +17,18 @@ import (
 // dataStart leaves room for a null pointer and its small offsets to be caught.
 const dataStart = 64
 
+const (
+	maxSegment    = 128 << 20 // bounds the globals, and the stack, however much memory the machine has
+	maxAliasDepth = 1000
+)
+
 // An image is what memory holds at the start.
 type image struct {
-	layout      *irconst.Layout
+	sizes       *irconst.Sizes
 	initial     segment
 	constantEnd uint64
 	variables   map[*irindex.Global]*object
+	aliases     map[*irindex.Global]uint64 // the addresses that are worked out
 	pool        map[*mir.Constant]*object
 
 	places    []place // by address, in words, less one
@@ -48,14 +54,16 @@ func alignUp(n, align uint64) uint64 { return (n + align - 1) / align * align }
 
 func (p *Program) wordBytes() uint64 { return uint64(p.word / 8) }
 
-func (p *Program) layOut() (err error) {
+func (p *Program) layOut() error {
 	text := p.module.Target.DataLayout()
 	if p.ir != nil {
 		text = cmp.Or(p.ir.DataLayout, text)
 	}
-	if p.layout, err = irconst.ParseLayout(text); err != nil {
+	layout, err := irconst.ParseLayout(text)
+	if err != nil {
 		return err
 	}
+	p.sizes, p.aliases = layout.Sizes(irconst.Bodies(p.ir)), map[*irindex.Global]uint64{}
 	p.variables, p.pool, p.addresses = map[*irindex.Global]*object{}, map[*mir.Constant]*object{}, map[place]uint64{}
 	objects := p.collectObjects()
 	end := uint64(dataStart)
@@ -68,6 +76,8 @@ func (p *Program) layOut() (err error) {
 			o.address = alignUp(end, max(o.align, p.wordBytes()))
 			if end = alignUp(o.address+max(o.size, 1), p.wordBytes()); max(o.size, end) > p.stackTop() {
 				return fmt.Errorf("%s does not fit in the %d bytes of memory that %s has", o.name, p.machine.Memory, p.module.Target.Name())
+			} else if end > maxSegment {
+				return fmt.Errorf("with %s, the globals pass the limit of %d MiB", o.name, maxSegment>>20)
 			}
 		}
 	}
@@ -89,7 +99,7 @@ func (p *Program) collectObjects() (objects []*object) {
 			t = o.value.Type
 		}
 		if o.err == nil {
-			o.size, o.align = p.layout.Size(t, p.ir), cmp.Or(o.align, p.layout.PreferredAlign(t, p.ir))
+			o.size, o.align = p.sizes.Size(t), cmp.Or(o.align, p.sizes.PreferredAlign(t))
 		}
 		objects = append(objects, o)
 		return o
@@ -157,12 +167,21 @@ func (p *Program) globalAddress(name mir.IRName, depth int) (uint64, error) {
 		return p.variables[g].locate()
 	case g.Kind == irindex.IFunc || depth > len(p.ir.Globals):
 		return 0, fmt.Errorf("@%s stands for no fixed address", g.Name)
+	case depth > maxAliasDepth:
+		return 0, fmt.Errorf("@%s is reached through more than %d aliases", g.Name, maxAliasDepth)
+	}
+	if address, ok := p.aliases[g]; ok {
+		return address, nil
 	}
 	aliasee, err := irconst.Parse(g.Initializer())
 	if err != nil {
 		return 0, err
 	}
-	return p.evaluate(aliasee, depth+1)
+	address, err := p.evaluate(aliasee, depth+1)
+	if err == nil {
+		p.aliases[g] = address
+	}
+	return address, err
 }
 
 func (p *Program) blockAddress(function, block mir.IRName) (uint64, error) {

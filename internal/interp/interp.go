@@ -94,7 +94,8 @@ func (p *Program) classifyRegisters() {
 	}
 }
 
-// Run makes a call on fresh memory. An error is a mir.Diagnostics.
+// Run makes a call on fresh memory, between the module's constructors and its
+// destructors. An error is a mir.Diagnostics.
 func (p *Program) Run(call Call) (result Result, err error) {
 	f := p.functions[call.Function]
 	if f == nil {
@@ -110,7 +111,13 @@ func (p *Program) Run(call Call) (result Result, err error) {
 			result, err = Result{Steps: t.steps}, mir.Diagnostics{stop.Diagnostic}
 		}
 	}()
-	return t.start(f, call.Arguments), nil
+	t.runAll(t.listed(constructors))
+	result = t.start(f, call.Arguments)
+	last := t.listed(destructors)
+	slices.Reverse(last)
+	t.runAll(last)
+	result.Steps = t.steps
+	return result, nil
 }
 
 // A Result is the outcome of a call.

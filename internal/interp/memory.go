@@ -41,14 +41,14 @@ func (p *Program) freshMemory() memory {
 // moveStack makes the stack live from sp up. What it gains is undefined.
 func (t *thread) moveStack(sp uint64) {
 	top := t.stack.end()
-	if sp < t.data.end() || sp > top {
+	if sp < t.data.end() || sp > top || top-sp > maxSegment {
 		if signed(sp-t.live, t.word) > 0 && sp > top {
 			t.fail("the stack pointer rises to %#x, above the top of the stack", sp&ones(t.word))
 		}
 		t.fail("stack overflow, %d calls deep", len(t.frames))
 	}
 	if sp < t.stack.start {
-		grown := newSegment(top-min(2*(top-sp)+256, top), top)
+		grown := newSegment(top-min(2*(top-sp)+256, top, maxSegment), top)
 		copy(grown.bytes[t.stack.start-grown.start:], t.stack.bytes)
 		copy(grown.undefined[t.stack.start-grown.start:], t.stack.undefined)
 		t.stack = grown

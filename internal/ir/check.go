@@ -2,12 +2,17 @@ package ir
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mirrun/mirrun/internal/irconst"
 )
 
 // check looks for the faults that show only when the whole module is known.
 func (r *reader) check() {
+	if r.err != nil {
+		return
+	}
+	r.declareIntrinsics()
 	for _, token := range r.mentions {
 		if !r.defined[key(token.Value)] {
 			r.fail(posOf(token.Pos), "'%s' is not defined", token.Value)
@@ -16,10 +21,15 @@ func (r *reader) check() {
 	if r.err != nil {
 		return
 	}
-	finite := map[Name]bool{}
+	depths := map[*Type]int{}
 	for _, named := range r.Types {
-		if !r.isFinite(&Type{Kind: irconst.NamedType, Name: named.Name}, finite) {
+		if named.Body == nil {
+			continue
+		}
+		if depth := r.depthOf(named.Body, irconst.MaxTypeDepth, depths); depth >= endless {
 			r.fail(named.Pos, "type '%%%s' holds a type that holds itself", named.Name)
+		} else if depth > irconst.MaxTypeDepth {
+			r.fail(named.Pos, "type '%%%s' holds types more than %d levels deep", named.Name, irconst.MaxTypeDepth)
 		}
 	}
 	blocks := map[irconst.BlockAddress]bool{}
@@ -34,21 +44,53 @@ func (r *reader) check() {
 	}
 }
 
-func (r *reader) isFinite(t *Type, finite map[Name]bool) bool {
-	switch t.Kind {
-	case irconst.ArrayType:
-		return r.isFinite(t.Elem, finite)
-	case irconst.StructType:
-		return !slices.ContainsFunc(t.Fields, func(field *Type) bool { return !r.isFinite(field, finite) })
-	case irconst.NamedType:
-		if _, seen := finite[t.Name]; !seen {
-			finite[t.Name] = false
-			body := r.types[t.Name].Body
-			finite[t.Name] = body == nil || r.isFinite(body, finite)
+// declareIntrinsics does as LLVM, where an intrinsic takes its type from its calls.
+func (r *reader) declareIntrinsics() {
+	for _, f := range r.Functions {
+		for instr := range f.Instrs() {
+			if instr.Op != Call {
+				continue
+			}
+			callee, ok := instr.Callee().(Const)
+			if !ok {
+				continue
+			}
+			ref, _ := callee.Value.(irconst.GlobalRef)
+			if !strings.HasPrefix(ref.Name.Text, "llvm.") || r.Lookup(ref.Name) != nil {
+				continue
+			}
+			declared := &Function{Header: Header{Pos: instr.Pos, Name: ref.Name}, Result: instr.Signature.Elem, Variadic: instr.Signature.Variadic}
+			for _, t := range instr.Signature.Fields {
+				declared.Params = append(declared.Params, &Param{Type: t})
+			}
+			r.AddFunction(declared)
+			r.defined["@"+ref.Name.String()] = true
 		}
-		return finite[t.Name]
 	}
-	return true
+}
+
+// endless is the depth of a type that holds itself.
+const endless = 1 << 30
+
+// depthOf returns how many levels of structs and arrays t has. If that is more than
+// room, it stops short with some number that is too.
+func (r *reader) depthOf(t *Type, room int, depths map[*Type]int) int {
+	members := []*Type{t.Elem}
+	if t = r.Underlying(t); t.Kind == irconst.StructType {
+		members = t.Fields
+	} else if t.Kind != irconst.ArrayType {
+		return 0
+	}
+	depth, seen := depths[t]
+	if !seen {
+		depths[t] = endless
+		for i := 0; i < len(members) && depth < room; i++ {
+			depth = max(depth, r.depthOf(members[i], room-1, depths))
+		}
+		depth = min(depth+1, endless)
+		depths[t] = depth
+	}
+	return depth
 }
 
 func (r *reader) checkConstant(c placedConstant, blocks map[irconst.BlockAddress]bool) {

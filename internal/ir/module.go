@@ -9,7 +9,6 @@ import (
 	"fmt"
 
 	"github.com/mirrun/mirrun/internal/irconst"
-	"github.com/mirrun/mirrun/internal/irindex"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -34,11 +33,10 @@ type Module struct {
 	AttributeGroups []*AttributeGroup
 	Metadata        []*MetadataNode
 
-	symbols map[Name]Symbol
-	types   map[Name]*NamedType
-	groups  map[string]*AttributeGroup
-	index   *irindex.Module // what Layout reads named types from
-	extents map[*Type]extent
+	symbols  map[Name]Symbol
+	types    map[Name]*NamedType
+	groups   map[string]*AttributeGroup
+	measured *irconst.Sizes // made at the first query
 }
 
 // NamedType is "%name = type ...".

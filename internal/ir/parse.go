@@ -38,7 +38,7 @@ type placedConstant struct {
 func Parse(source *mir.Source) (*Module, error) {
 	m := &Module{
 		Source: source, symbols: map[Name]Symbol{}, types: map[Name]*NamedType{},
-		groups: map[string]*AttributeGroup{}, extents: map[*Type]extent{},
+		groups: map[string]*AttributeGroup{},
 	}
 	stream, err := tokenRules().LexString("", source.Text)
 	if err != nil {
@@ -56,9 +56,6 @@ func Parse(source *mir.Source) (*Module, error) {
 	if r.err != nil {
 		return nil, mir.Diagnostics{r.err}
 	}
-	var types printer
-	types.namedTypes(m)
-	m.index, _ = irindex.Scan(types.String())
 	return m, nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
+	"github.com/mirrun/mirrun/internal/irconst"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -116,6 +117,9 @@ func (r *reader) nextStatement() span {
 		default:
 			if nesting(token.Value) > 0 {
 				open = append(open, token)
+			}
+			if len(open) > irconst.MaxNesting {
+				r.fail(posOf(token.Pos), "this is nested more than %d levels deep", irconst.MaxNesting)
 			}
 			s, sawName = append(s, token), sawName || is(&token, "Global")
 		}

@@ -120,10 +120,13 @@ func (c *Constant) isSameNumber(d *Constant) bool {
 // below returns the value of an integer that is an index into limit elements.
 func (c *Constant) below(limit uint64) (int, bool) {
 	i, ok := c.Value.(Int)
-	if !ok {
+	if !ok || i.Sign() < 0 && c.Type.Bits > 64 {
 		return 0, false
 	}
-	n := lowBits(i.Int, c.Type.Bits)
+	n := i.Int
+	if n.Sign() < 0 {
+		n = lowBits(n, c.Type.Bits)
+	}
 	return int(n.Uint64()), n.IsUint64() && n.Uint64() < limit
 }
 

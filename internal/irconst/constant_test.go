@@ -92,7 +92,7 @@ func TestErrors(t *testing.T) {
 		"i8 ‸add (i8 1)":           "cannot take these operands",
 		"i16 ‸trunc (i8 1 to i16)": "cannot turn i8 into i16",
 		"ptr getelementptr ({i8}, ptr @g, i8 0, ‸i32 1)": "selects nothing",
-		strings.Repeat("{", maxNesting) + "‸{":           "nested more than 200",
+		strings.Repeat("{", MaxNesting) + "‸{":           "nested more than 200",
 	} {
 		_, err := Parse(strings.Replace(marked, "‸", "", 1))
 		var fault *Error
@@ -125,7 +125,7 @@ func FuzzParse(f *testing.F) {
 			require.LessOrEqual(t, fault.Offset, len(text))
 			return
 		}
-		require.NotZero(t, layout.PreferredAlign(c.Type, nil))
+		require.NotZero(t, layout.Sizes(Bodies(nil)).PreferredAlign(c.Type))
 		again, err := Parse(c.String())
 		require.NoError(t, err)
 		require.Equal(t, c.String(), again.String())

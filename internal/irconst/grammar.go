@@ -147,7 +147,11 @@ func Parse(text string) (*Constant, error) {
 	if syntax.Value.Keyword == "null" { // on its own, LLVM takes it as the zero of any type
 		syntax.Value.Keyword = "zeroinitializer"
 	}
-	return syntax.build()
+	c, err := syntax.build()
+	if limit := maxParts + partsPerByte*len(text); err == nil && c.spend(limit) < 0 {
+		return nil, &Error{0, fmt.Sprintf("with its vectors spelled out, this constant has more than %d parts", limit)}
+	}
+	return c, err
 }
 
 // ParseType reads a type. An error is an [*Error].
@@ -164,37 +168,17 @@ func parse[Rule any](parser *participle.Parser[Rule], what, text string) (*Rule,
 	if err != nil {
 		return nil, syntaxError(err, what, text)
 	}
-	peeker, err := lexer.Upgrade(stream)
-	if err != nil {
+	peeker, err := lexer.Upgrade(&bounded{Lexer: stream, what: what})
+	if tooMuch, ok := errors.AsType[*Error](err); ok {
+		return nil, tooMuch
+	} else if err != nil {
 		return nil, syntaxError(err, what, text)
-	}
-	if err := checkNesting(*peeker, what); err != nil {
-		return nil, err
 	}
 	syntax, err := parser.ParseFromLexer(peeker)
 	if err != nil {
 		return nil, syntaxError(err, what, text)
 	}
 	return syntax, nil
-}
-
-// maxNesting bounds the recursion of participle, which has no limit of its own.
-const maxNesting = 200
-
-func checkNesting(stream lexer.PeekingLexer, what string) error {
-	depth := 0
-	for token := stream.Next(); !token.EOF(); token = stream.Next() {
-		switch token.Value {
-		case "(", "[", "{", "<":
-			depth++
-		case ")", "]", "}", ">":
-			depth--
-		}
-		if depth > maxNesting {
-			return errorAt(token.Pos, "this %s is nested more than %d levels deep", what, maxNesting)
-		}
-	}
-	return nil
 }
 
 // syntaxError rewords an error of participle, which speaks of our grammar's rules.

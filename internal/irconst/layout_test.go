@@ -25,6 +25,7 @@ func TestSizeAndAlignment(t *testing.T) {
 		{"", "<4 x i1>", 1, 1, 1},
 		{"", "[3 x i16]", 6, 2, 2},
 		{"", "<{ i8, i32 }>", 5, 1, 8},
+		{"", "[4294967296 x [4294967296 x i8]]", TooLarge, 1, 1},
 		{"", "%pair", 16, 8, 8},
 		{"", "%loop", 0, 1, 8},
 		{"a:0:32-v128:64:128", "{ <4 x i32>, i8 }", 24, 8, 8},
@@ -38,8 +39,9 @@ func TestSizeAndAlignment(t *testing.T) {
 		require.NoError(t, err)
 		typ, err := ParseType(c.typ)
 		require.NoError(t, err)
+		s := l.Sizes(Bodies(module))
 		assert.Equal(t, []uint64{c.size, c.abi, c.preferred},
-			[]uint64{l.Size(typ, module), l.ABIAlign(typ, module), l.PreferredAlign(typ, module)}, c.typ)
+			[]uint64{s.Size(typ), s.ABIAlign(typ), s.PreferredAlign(typ)}, c.typ)
 	}
 }
 

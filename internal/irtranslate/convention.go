@@ -85,7 +85,7 @@ func (t *translator) byValue(attrs ir.Attrs) (c copied, ok bool) {
 	if !ok || attr.Type == nil {
 		return c, false
 	}
-	c = copied{size: t.module.SizeOf(attr.Type), align: cmp.Or(attrs.Align(), t.module.AlignOf(attr.Type))}
+	c = copied{size: t.sizeOf(attr.Type), align: cmp.Or(attrs.Align(), t.module.AlignOf(attr.Type))}
 	if c.size > maxMembers*uint64(t.Machine.WordBytes()) {
 		t.refuse("an argument of %d bytes", c.size)
 		return c, false
@@ -101,7 +101,9 @@ func (t *translator) receiveArguments() {
 		shapes = append(shapes, described.Argument{Words: 1})
 	}
 	for _, p := range t.function.Params {
-		if c, ok := t.byValue(p.Attrs); ok {
+		if c, ok := t.byValue(p.Attrs); !t.afford(c.words / smallWords) { // it has locations, but no code
+			return
+		} else if ok {
 			shapes = append(shapes, described.Argument{Words: c.words, InMemory: true})
 		} else {
 			shapes = append(shapes, described.Argument{Words: t.wordsIn(p.Type)})
@@ -231,6 +233,9 @@ func (t *translator) argument(v ir.Value, attrs ir.Attrs, named bool) gmir.Argum
 		return gmir.Argument{Words: []mir.Reg{address}}
 	}
 	a := gmir.Argument{InMemory: true}
+	if !t.afford(c.words) {
+		return a
+	}
 	for i := range int64(c.words) {
 		a.Words = append(a.Words, t.Load(t.Word(), t.Offset(address, i*int64(word)), displaced(access, i*int64(word))))
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/ir"
+	"github.com/mirrun/mirrun/internal/irconst"
 	"github.com/mirrun/mirrun/internal/syntax"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -102,8 +103,12 @@ func (t *translator) compare(p mir.Predicate, a, b mir.Reg) mir.Reg {
 func (t *translator) firstPart(in *ir.Instr) (n int) {
 	of := ir.TypeOf(in.Operands[0])
 	for _, index := range in.Indices {
-		for i := range index {
-			n += len(t.parts(t.module.Member(of, i)))
+		if of = t.module.Underlying(of); of.Kind == irconst.ArrayType {
+			n += int(index) * len(t.parts(of.Elem))
+		} else {
+			for _, field := range of.Fields[:index] {
+				n += len(t.parts(field))
+			}
 		}
 		of = t.module.Member(of, index)
 	}

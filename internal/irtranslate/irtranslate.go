@@ -37,14 +37,15 @@ func Translate(source *ir.Module, t *targets.Target) (*mir.Module, error) {
 	index, _ := irindex.Scan(indent(source.String()))
 	m := &mir.Module{Source: source.Source, Target: t, IR: irindex.Hold(index)}
 	taken := takenAddresses(source)
+	all := &shared{flattened: map[*ir.Type][]part{}}
 	var faults mir.Diagnostics
 	for _, function := range source.Functions {
-		if len(function.Blocks) == 0 {
+		if len(function.Blocks) == 0 || all.isExhausted() {
 			continue
 		}
 		f := newFunction(m, function)
 		tr := translator{
-			Builder: gmir.Builder{Machine: described.Of(f.Target), F: f, Pos: f.Pos}, module: source, function: function,
+			Builder: gmir.Builder{Machine: described.Of(f.Target), F: f, Pos: f.Pos}, shared: all, module: source, function: function,
 			values: map[ir.Value][]mir.Reg{}, slots: map[ir.Value]slot{}, blocks: map[*ir.Block]*mir.Block{},
 		}
 		if tr.body(taken); tr.Err != nil {
@@ -105,6 +106,7 @@ func newFunction(m *mir.Module, source *ir.Function) *mir.Function {
 // instruction at hand, with registers that mean nothing.
 type translator struct {
 	gmir.Builder
+	*shared
 	module   *ir.Module
 	function *ir.Function
 
@@ -141,16 +143,22 @@ func (t *translator) body(taken map[irconst.BlockAddress]bool) {
 		}
 	}
 	t.Block = t.F.Entry()
-	t.receiveArguments()
+	if t.affordSignature() {
+		t.receiveArguments()
+	}
 	for _, source := range t.function.Blocks {
 		t.Block = t.blocks[source]
 		for _, in := range source.Instrs {
 			if t.Err != nil {
 				return
 			}
-			t.Pos = in.Pos
-			t.define(in, t.instr(in))
+			if t.Pos = in.Pos; t.affordInstr(in) {
+				t.define(in, t.instr(in))
+			}
 		}
+	}
+	if t.Err != nil {
+		return
 	}
 	t.completePHIs()
 	t.F.Renumber()

@@ -33,7 +33,7 @@ func (t *translator) addressOf(s slot) mir.Reg {
 
 func (t *translator) alloca(in *ir.Instr) []mir.Reg {
 	t.scalarType(in.Type)
-	size, align := t.module.SizeOf(in.ElemType), cmp.Or(in.Align, t.module.PreferredAlignOf(in.ElemType))
+	size, align := t.sizeOf(in.ElemType), cmp.Or(in.Align, t.module.PreferredAlignOf(in.ElemType))
 	count := big.NewInt(1)
 	if len(in.Operands) > 0 {
 		count = ir.IntOf(in.Operands[0])
@@ -81,7 +81,7 @@ func (t *translator) elementAddress(of *ir.Type, base ir.Value, indices []ir.Val
 			}
 			of = of.Elem
 		}
-		if size := t.module.SizeOf(of); n != nil {
+		if size := t.sizeOf(of); n != nil {
 			offset += size * new(big.Int).And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
 		} else {
 			step := t.scale(t.resize(t.reg(index), t.Machine.WordBits, "G_SEXT"), size)

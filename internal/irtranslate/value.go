@@ -6,17 +6,18 @@ import (
 	"github.com/mirrun/mirrun/mir"
 )
 
-// maxMembers bounds the members of an aggregate that is held in registers.
-const maxMembers = 1 << 14
-
 // A part is one scalar of a value.
 type part struct {
 	mir.Type
 	offset int64 // in memory
 }
 
-// parts flattens a type. Void has none.
+// parts flattens a type. Void has none. The caller must not change them.
 func (t *translator) parts(whole *ir.Type) (parts []part) {
+	key := t.module.Underlying(whole)
+	if parts, ok := t.flattened[key]; ok {
+		return parts
+	}
 	members := 0
 	var walk func(*ir.Type, int64)
 	walk = func(of *ir.Type, offset int64) {
@@ -33,12 +34,16 @@ func (t *translator) parts(whole *ir.Type) (parts []part) {
 			parts = append(parts, part{t.scalarType(of), offset})
 		}
 	}
-	walk(whole, 0)
+	if walk(whole, 0); members > 1 && t.Err == nil {
+		t.flattened[key] = parts
+	}
 	return parts
 }
 
 func (t *translator) scalarType(of *ir.Type) mir.Type {
 	switch of = t.module.Underlying(of); {
+	case of.Kind == irconst.IntType && of.Bits > maxIntBits:
+		t.refuse("integers of more than %d bits, such as %s", maxIntBits, of)
 	case of.Kind == irconst.IntType:
 		return mir.Scalar(of.Bits)
 	case of.Kind == irconst.FloatType && of.Format != irconst.BFloat && of.Format != irconst.PPCFP128:
