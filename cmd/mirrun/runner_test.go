@@ -33,6 +33,8 @@ func TestRunLinesFollowLit(t *testing.T) {
 		{"RUN: echo a # b | false", "status 1"},
 		{"RUN: true # b; false", "status 1"},
 		{`RUN: test a = a # a "b|c" note`, passes},
+		{"RUN: true # it's a note", passes},
+		{"RUN: true # it's | false", "quote"},
 		{"RUN: true & wait", passes},
 		{"XFAIL: *\nRUN: true && false & # note", "ends in &"},
 		{"XFAIL: *\nRUN: false\nRUN: echo %{nope}", "line 3: %{nope} is not defined"},

@@ -48,7 +48,9 @@ func escapeHashes(command string) string {
 			quote = 0
 		case quote != 0:
 		case c == '\'' || c == '"':
-			quote = c
+			if strings.IndexByte(command[i+1:], c) >= 0 { // else an apostrophe, which hides no pipe
+				quote = c
+			}
 		case c == '#' && i == 0:
 			return command
 		case c == '#' && strings.IndexByte(" \t|&;()", command[i-1]) >= 0 && !strings.HasSuffix(command[:i-1], `\`):
