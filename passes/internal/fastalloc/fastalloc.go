@@ -14,6 +14,8 @@
 package fastalloc
 
 import (
+	"cmp"
+
 	"github.com/mirrun/mirrun/internal/allocatable"
 	"github.com/mirrun/mirrun/internal/backend"
 	"github.com/mirrun/mirrun/internal/machines"
@@ -76,7 +78,7 @@ func Allocate(f *mir.Function) error {
 	if err := a.regs.CheckAllocatable("regallocfast"); err != nil {
 		return err
 	}
-	if err := a.survey(); err != nil {
+	if err := cmp.Or(a.survey(), checkLandingPads(f)); err != nil {
 		return err
 	}
 	for b := range f.Blocks() {

@@ -2,7 +2,9 @@ package fastalloc
 
 import (
 	"slices"
+	"sync"
 
+	"github.com/mirrun/mirrun/internal/liveness"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -65,4 +67,37 @@ func (a *allocator) isSpillOfAsmOutput(in *mir.Instr) bool {
 	access, ok := a.moves.SlotAccess(in)
 	return ok && access.IsStore && access.Slot.Kind == mir.SpillSlot &&
 		slices.ContainsFunc(a.block.LiveIns, func(l mir.LiveIn) bool { return l.Reg == in.Operands[access.Operand].Reg })
+}
+
+// checkLandingPads refuses a result of a call, such as a STATEPOINT's, that its landing pad
+// needs. The spill after the call would not run on the way there.
+func checkLandingPads(f *mir.Function) error {
+	liveOuts := sync.OnceValue(func() [][]mir.Reg { return liveness.VirtualLiveOuts(f) })
+	needs := func(pad *mir.Block, r mir.Reg) bool {
+		for in := range pad.Instrs() {
+			if !in.IsDebug() && slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == r && o.Reads() }) {
+				return true
+			} else if slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == r && o.IsDef() }) {
+				return false
+			}
+		}
+		return slices.Contains(liveOuts()[pad.ID()], r)
+	}
+	for b := range f.Blocks() {
+		for _, e := range b.Succs() {
+			if !e.To.IsLandingPad {
+				continue
+			}
+			call := b.Last()
+			for call != nil && !call.Has(targets.Call) {
+				call = call.Prev()
+			}
+			for i := 0; call != nil && i < len(call.Operands); i++ {
+				if o := &call.Operands[i]; o.IsDef() && o.Reg.IsVirtual() && needs(e.To, o.Reg) {
+					return f.Unsupportedf(call.Pos, "regallocfast does not handle %s, which a call defines for its landing pad", f.RegName(o.Reg))
+				}
+			}
+		}
+	}
+	return nil
 }

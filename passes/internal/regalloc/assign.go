@@ -56,7 +56,9 @@ func (a *allocator) newPiece(v *value, parts []segment, served []mention) *piece
 	for _, m := range served {
 		p.weight += a.blockAt(m.gap).frequency * a.costInMemory(v, m)
 	}
-	p.weight /= float64(p.length() + shortLength)
+	if p.weight /= float64(p.length() + shortLength); v.jumps {
+		p.weight = math.MaxFloat64
+	}
 	v.pieces = append(v.pieces, p)
 	return p
 }

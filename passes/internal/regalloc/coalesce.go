@@ -105,7 +105,7 @@ func (c *coalescer) tryJoin(x, y location) {
 	}
 	// y goes into x.
 	class, index := c.target.CommonSubClass(c.classOf(x.reg), c.classOf(y.reg)), targets.SubIndex(0)
-	if x.reg == y.reg || x.index != y.index && y.index != 0 {
+	if x.reg == y.reg || x.index != y.index && y.index != 0 || c.value(x.reg).jumps || c.value(y.reg).jumps {
 		return
 	} else if x.index != y.index {
 		class, index = c.target.MatchingSuperClass(c.classOf(x.reg), c.classOf(y.reg), x.index), x.index

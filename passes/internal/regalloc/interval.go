@@ -15,6 +15,7 @@ type value struct {
 	segments []segment // in order, each within one block
 	mentions []mention // in order
 	defs     int
+	jumps    bool // from its def, and so must be in a register there; see jumpsWith
 
 	recipe   *mir.Instr // a copy of its one def, if that can be repeated anywhere
 	slot     *mir.StackObject
@@ -83,6 +84,7 @@ func (a *allocator) findIntervals() {
 			live.Mention(a.blockAt(m.gap).Block, m.reads)
 		}
 		a.cutSegments(v, live)
+		v.jumps = slices.ContainsFunc(v.mentions, func(m mention) bool { return m.writes && a.jumpsWith(v, m.gap) })
 	}
 }
 

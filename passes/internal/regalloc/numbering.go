@@ -108,8 +108,15 @@ func (a *allocator) findBundles() {
 func (a *allocator) lastGapOf(v *value, b *block) point {
 	if b.lastGapForPad != b.lastGap && slices.ContainsFunc(b.Succs(), func(e mir.Edge) bool {
 		return isEnteredAbnormally(e) && covers(v.segments, a.blocks[e.To.ID()].start)
-	}) && covers(v.segments, b.lastGapForPad) {
+	}) && (covers(v.segments, b.lastGapForPad) || covers(v.segments, b.lastGapForPad+atWork)) {
 		return b.lastGapForPad
 	}
 	return b.lastGap
+}
+
+// jumpsWith reports whether the instruction at gap, which writes v, may itself take v to a
+// landing pad or to the target of an asm goto. No code can be put on that edge.
+func (a *allocator) jumpsWith(v *value, gap point) bool {
+	b := a.blockAt(gap)
+	return gap == b.lastGapForPad && gap != b.lastGap && a.lastGapOf(v, b) == gap
 }

@@ -108,7 +108,7 @@ func (a *allocator) placeStores(v *value, runs []run) {
 			a.cut.Add(2*i+entry, 0, frequency)
 		case r.liveIn && r.liveOut:
 			a.cut.AddSplit(2*i+entry, 2*i+exit, frequency)
-		case r.written && r.liveOut && r.storeAt > r.block.lastGap:
+		case r.written && r.liveOut && (r.storeAt > r.block.lastGap || a.jumpsWith(v, r.storeAt-perInstr)):
 			a.cut.Add(2*i+exit, mincut.Never/2, 0)
 		case r.written && r.liveOut:
 			a.cut.Add(2*i+exit, frequency, 0)
@@ -127,6 +127,9 @@ func (a *allocator) placeStores(v *value, runs []run) {
 	a.cut.Solve()
 	for i, r := range runs {
 		if stale := r.written || r.liveIn && a.cut.Yes(2*i+entry); stale && (r.toMemory || r.liveOut && !a.cut.Yes(2*i+exit)) {
+			if def := r.storeAt - perInstr; r.written && (def >= r.block.lastGap || a.jumpsWith(v, def)) {
+				a.fail(a.f.Unsupportedf(a.instrAt(def).Pos, "regalloc does not handle spilling %s, whose def may leave the block", a.f.RegName(v.reg)))
+			}
 			a.editAt(r.storeAt).stores = append(a.editAt(r.storeAt).stores, transfer{value: v, from: r.register})
 		}
 	}
