@@ -70,9 +70,9 @@ func (in *Instr) Erase() {
 }
 
 // NewBlock adds an empty block after the given one, or at the start if that is
-// nil. Its number is above all others.
+// nil. Its number is above all others, unless the highest that MIR allows is taken.
 func (f *Function) NewBlock(after *Block) *Block {
-	b := &Block{Number: f.nextBlock}
+	b := &Block{Number: f.freeBlockNumber()}
 	f.InsertBlock(after, b)
 	return b
 }
@@ -85,7 +85,7 @@ func (f *Function) InsertBlock(after, b *Block) {
 	}
 	b.function, b.id, b.prev = f, f.blockIDs, after
 	f.blockIDs++
-	f.nextBlock = max(f.nextBlock, b.Number+1)
+	f.blockNumbers.take(b.Number)
 	if after == nil {
 		b.next, f.first = f.first, b
 	} else {

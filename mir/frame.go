@@ -1,6 +1,7 @@
 package mir
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/mirrun/mirrun/internal/written"
@@ -116,15 +117,21 @@ func (fr *Frame) NewFixedObject(kind StackObjectKind, offset int64, size, align 
 	return o
 }
 
-// nextID returns an ID above all in objects. Only the parser and this file add
-// objects, so once one was added here, the last has the highest ID.
+// nextID returns an ID above all in objects, or if there is none, the lowest that is
+// free. Only the parser and this file add objects, so once one was added here, the
+// last has the highest ID or else fills a gap.
 func nextID(objects []*StackObject) int {
-	if n := len(objects); n > 0 && objects[n-1].Pos == NoPos && objects[n-1].ID >= n-1 {
+	if n := len(objects); n > 0 && objects[n-1].Pos == NoPos && objects[n-1].ID >= n-1 && objects[n-1].ID+1 < numberLimit {
 		return objects[n-1].ID + 1
 	}
-	id := 0
+	id, taken := 0, make([]bool, len(objects)+1)
 	for _, o := range objects {
-		id = max(id, o.ID+1)
+		if id = max(id, o.ID+1); uint(o.ID) < uint(len(taken)) {
+			taken[o.ID] = true
+		}
+	}
+	if id >= numberLimit {
+		return slices.Index(taken, false)
 	}
 	return id
 }

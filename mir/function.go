@@ -47,8 +47,8 @@ type Function struct {
 
 	first, last *Block
 	blockIDs    int
-	nextBlock   int // the least block number above all that are taken
-	nextVReg    int // likewise for virtual registers
+
+	blockNumbers, vregNumbers numbering
 }
 
 // Attribute returns the value of an attribute of f's IR function, such as
@@ -63,15 +63,15 @@ func (f *Function) Attribute(name string) (value string, ok bool) {
 // Renumber numbers the blocks in layout order and the virtual registers in order
 // of creation, which for a parsed function is that of first mention.
 func (f *Function) Renumber() {
-	f.nextBlock = 0
+	f.blockNumbers = numbering{}
 	for b := range f.Blocks() {
-		b.Number = f.nextBlock
-		f.nextBlock++
+		b.Number = f.blockNumbers.next
+		f.blockNumbers.next++
 	}
 	for i := range f.VRegs {
 		f.VRegs[i].Number = i
 	}
-	f.nextVReg = len(f.VRegs)
+	f.vregNumbers = numbering{next: len(f.VRegs)}
 }
 
 // An Argument is a physical register that is live into the function.

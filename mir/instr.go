@@ -23,15 +23,18 @@ type Instr struct {
 
 // Extra holds what few instructions have.
 type Extra struct {
-	PreLabel, PostLabel Label // defined just before and just after the instruction, or ""
-	HeapAllocMarker     Metadata
-	PCSections          Metadata
-	MMRA                Metadata
-	CFIType             uint32
-	DeactivationSymbol  Optional[Global]
-	DebugNumber         uint64 // what an InstrRef knows the instruction by, or 0
-	CallSite            *CallSite
-	CalledGlobal        *CalledGlobal
+	// PreLabel and PostLabel are defined just before and just after the instruction.
+	// "" is no label, so one without a name, <mcsymbol >, is held as "\x00".
+	PreLabel, PostLabel Label
+
+	HeapAllocMarker    Metadata
+	PCSections         Metadata
+	MMRA               Metadata
+	CFIType            uint32
+	DeactivationSymbol Optional[Global]
+	DebugNumber        uint64 // what an InstrRef knows the instruction by, or 0
+	CallSite           *CallSite
+	CalledGlobal       *CalledGlobal
 }
 
 // InstrFlags is a set of the keywords that stand before an opcode, and Bundled.

@@ -31,20 +31,21 @@ type VReg struct {
 // until the next register is added.
 func (f *Function) VReg(r Reg) *VReg { return &f.VRegs[r.Index()] }
 
-// NewVReg makes a virtual register of class c, with a number above all others.
+// NewVReg makes a virtual register of class c, with a number above all others,
+// unless the highest that MIR allows is taken.
 func (f *Function) NewVReg(c *targets.Class) Reg {
-	return f.AddVReg(VReg{Number: f.nextVReg, Class: c})
+	return f.AddVReg(VReg{Number: f.freeVRegNumber(), Class: c})
 }
 
 // NewGenericVReg makes a virtual register of type t, with no class or bank.
 func (f *Function) NewGenericVReg(t Type) Reg {
-	return f.AddVReg(VReg{Number: f.nextVReg, Type: t})
+	return f.AddVReg(VReg{Number: f.freeVRegNumber(), Type: t})
 }
 
 // AddVReg adds v to f. Its name, or else its number, must not be taken.
 func (f *Function) AddVReg(v VReg) Reg {
 	if v.Name == "" {
-		f.nextVReg = max(f.nextVReg, v.Number+1)
+		f.vregNumbers.take(v.Number)
 	}
 	f.VRegs = append(f.VRegs, v)
 	return targets.VirtualReg(len(f.VRegs) - 1)

@@ -12,8 +12,13 @@ import (
 
 // nearest suggests the candidate that word is most likely a slip for.
 func nearest(prefix, word string, candidates iter.Seq[string]) advice {
+	return nearestFitting(prefix, word, candidates, func(string) bool { return true })
+}
+
+// nearestFitting prefers, among equally near candidates, one that fits.
+func nearestFitting(prefix, word string, candidates iter.Seq[string], fits func(string) bool) advice {
 	return func() string {
-		if name, ok := spell.Nearest(word, candidates); ok {
+		if name, ok := spell.NearestFitting(word, candidates, fits); ok {
 			return fmt.Sprintf("did you mean %s%s?", prefix, name)
 		}
 		return ""
@@ -62,33 +67,42 @@ func names(first, end int, name func(int) string) iter.Seq[string] {
 	}
 }
 
-func opcodeAdvice(t *targets.Target, word string) advice {
+func opcodeAdvice(t *targets.Target, word string, fits func(string) bool) advice {
 	return firstOf(
 		renamed(t, word),
 		elsewhere(t, word, func(other *targets.Target) bool { return other.Opcode(word) != nil }),
-		nearest("", word, names(0, t.NumOpcodes(), func(i int) string { return t.OpcodeName(targets.OpcodeID(i)) })))
+		nearestFitting("", word, names(0, t.NumOpcodes(), func(i int) string { return t.OpcodeName(targets.OpcodeID(i)) }), fits))
 }
 
-func registerAdvice(t *targets.Target, word string) advice {
+func registerAdvice(t *targets.Target, word string, want *targets.Class) advice {
+	fits := func(name string) bool {
+		r, _ := t.Reg(name)
+		return want != nil && want.Contains(r)
+	}
 	return firstOf(
 		elsewhere(t, "$"+word, func(other *targets.Target) bool { _, ok := other.Reg(word); return ok }),
-		nearest("$", word, names(1, t.NumRegs(), func(i int) string { return t.RegName(targets.Reg(i)) })))
+		nearestFitting("$", word, names(1, t.NumRegs(), func(i int) string { return t.RegName(targets.Reg(i)) }), fits))
 }
 
-func classAdvice(t *targets.Target, word string) advice {
+func classAdvice(t *targets.Target, word string, want *targets.Class) advice {
+	fits := func(name string) bool { return want != nil && t.Class(name) != nil && want.HasSubClass(t.Class(name)) }
 	classes, banks := t.Classes(), t.Banks()
 	return firstOf(
 		elsewhere(t, word, func(other *targets.Target) bool { return other.Class(word) != nil }),
-		nearest("", word, names(0, len(classes)+len(banks), func(i int) string {
+		nearestFitting("", word, names(0, len(classes)+len(banks), func(i int) string {
 			if i < len(classes) {
 				return classes[i].Name
 			}
 			return banks[i-len(classes)].Name
-		})))
+		}), fits))
 }
 
-func subIndexAdvice(t *targets.Target, word string) advice {
-	return nearest("", word, names(1, t.NumSubIndices(), func(i int) string { return t.SubIndexName(targets.SubIndex(i)) }))
+func subIndexAdvice(t *targets.Target, word string, of *targets.Class) advice {
+	fits := func(name string) bool {
+		index, _ := t.SubIndex(name)
+		return of != nil && t.SubClassWith(of, index) != nil
+	}
+	return nearestFitting("", word, names(1, t.NumSubIndices(), func(i int) string { return t.SubIndexName(targets.SubIndex(i)) }), fits)
 }
 
 func namedValueAdvice(word string, values []targets.NamedValue) advice {

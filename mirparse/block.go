@@ -17,16 +17,28 @@ func (p *parser) body(text *miryaml.Node) {
 	for p.space(); p.at < len(p.text); p.space() {
 		if p.peek() == '\n' {
 			p.at++
-		} else if !p.attempt(p.line) {
+		} else if before := len(p.problems); !p.attempt(p.line) {
 			p.at += len(p.restOfLine())
+			p.dropInstr()
+		} else if len(p.problems) > before {
+			p.dropInstr()
 		}
 	}
 	p.endBlock()
 }
 
+// dropInstr takes back the instruction of a line that has an error, which the
+// verifier would only blame again.
+func (p *parser) dropInstr() {
+	if p.current != nil && p.current.Block() != nil {
+		p.current.Erase()
+	}
+}
+
 // line = blockHeader | successors | liveIns | instr [ "{" ] | "}"
 func (p *parser) line() {
 	pos, rest := p.pos(), p.rest()
+	p.current = nil
 	switch {
 	case strings.HasPrefix(rest, "bb."):
 		p.blockHeader()
@@ -96,11 +108,12 @@ func (p *parser) blockHeader() {
 // whatever it holds.
 func (p *parser) blockName() string {
 	name, line := p.peekWord(), p.restOfLine()
-	if strings.HasPrefix(line[len(name):], ":") || strings.HasPrefix(line[len(name):], " (") && p.irFunction.HasBlock(name) {
+	if line[len(name):] == ":" {
 		p.at += len(name)
 		return name
 	}
-	for end := len(name); end < min(len(line), maxOddName); end++ {
+	// The longest first, for a and a:b may both be blocks.
+	for end := min(len(line)-1, maxOddName); end >= len(name) && p.irFunction != nil; end-- {
 		if (line[end] == ':' || line[end] == ' ') && p.irFunction.HasBlock(line[:end]) {
 			p.at += end
 			return line[:end]
@@ -120,6 +133,8 @@ func (p *parser) blockAttribute(b *mir.Block) {
 			if b.IRBlock = mir.Some(name); quoted {
 				b.WrittenName = written.Quoted
 			}
+		} else if name != b.IRBlock.Value {
+			p.fail(pos, nil, "this block already stands for %s", spelling("%ir-block.", b.IRBlock.Value))
 		}
 		return
 	}

@@ -1,6 +1,7 @@
 package mirparse
 
 import (
+	"github.com/mirrun/mirrun/internal/dialect"
 	"github.com/mirrun/mirrun/internal/irconst"
 	"github.com/mirrun/mirrun/internal/irindex"
 	"github.com/mirrun/mirrun/internal/miryaml"
@@ -14,11 +15,12 @@ type parser struct {
 	scanner
 	scope
 
-	module *mir.Module
-	target *targets.Target
-	ir     *irindex.Module
-	layout *irconst.Layout // nil until a pointer type needs it
-	yaml   miryaml.Reader
+	module  *mir.Module
+	target  *targets.Target
+	dialect *dialect.Dialect // nil unless the machine is a built-in one of LLVM's
+	ir      *irindex.Module
+	layout  *irconst.Layout // nil until a pointer type needs it
+	yaml    miryaml.Reader
 
 	// What the target's tables answered before.
 	opcodes  map[string]*targets.Opcode
@@ -54,19 +56,20 @@ type scope struct {
 	blockUses     []blockUse
 	metadataNodes map[mir.MetadataID]bool
 
+	current   *mir.Instr // the one being read, or nil
 	block     *mir.Block // the one being filled
 	openBrace mir.Pos    // of the bundle being filled, or NoPos
 }
 
-func newParser(m *mir.Module) *parser {
+func newParser(m *mir.Module, d *dialect.Dialect) *parser {
 	return &parser{
-		module: m, target: m.Target, ir: irindex.Open(m.IR),
+		module: m, target: m.Target, dialect: d, ir: irindex.Open(m.IR),
 		opcodes: map[string]*targets.Opcode{}, physRegs: map[string]mir.Reg{}, classes: map[string]*targets.Class{},
 		soundConstants: map[string]bool{},
 	}
 }
 
-// function reads one document. The function is of use only if there are no problems.
+// function reads one document. The function is nil if its header has problems.
 func (p *parser) function(doc miryaml.Span) (*mir.Function, []problem) {
 	root, err := p.yaml.Read(p.module.Source.Text, doc)
 	if err != nil {
@@ -85,6 +88,7 @@ func (p *parser) function(doc miryaml.Span) (*mir.Function, []problem) {
 	syntax.MapHeader(&reader, &header)
 	p.indexTables()
 	reader.resolveReferences()
+	soundHeader := p.problems == nil
 	if reader.body != nil {
 		p.body(reader.body)
 	}
@@ -96,6 +100,9 @@ func (p *parser) function(doc miryaml.Span) (*mir.Function, []problem) {
 	}
 	if header.Stated != mir.Inferred {
 		p.f.Properties |= p.f.InferProperties() &^ header.Stated
+	}
+	if !soundHeader {
+		return nil, p.problems
 	}
 	return p.f, p.problems
 }

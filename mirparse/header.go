@@ -2,7 +2,6 @@ package mirparse
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mirrun/mirrun/internal/miryaml"
 	"github.com/mirrun/mirrun/internal/syntax"
@@ -68,6 +67,10 @@ func (r *headerReader) Key(name string, presence syntax.Presence, _ bool) bool {
 		}
 		return false
 	}
+	if entry.IsNone() && syntax.TakesNone(name) {
+		c.found++
+		return false
+	}
 	if c.keys != nil {
 		*c.keys |= 1 << (len(r.asked) - 1 - c.firstKey)
 	}
@@ -104,9 +107,11 @@ func (r *headerReader) blameExtraKeys(mapping *miryaml.Node, known []string) {
 
 func (r *headerReader) BeginList(written.Style, int) int {
 	list := r.value
-	if isScalar := list.Kind == miryaml.Scalar; isScalar && (list.Key == "savePoint" || list.Key == "restorePoint") {
+	if list.IsNull() {
+		list = &miryaml.Node{}
+	} else if list.Kind == miryaml.Scalar && (list.Key == "savePoint" || list.Key == "restorePoint") {
 		list = savePointList(list)
-	} else if list.Kind != miryaml.List && list.Kind != miryaml.Null {
+	} else if list.Kind != miryaml.List {
 		r.report(r.valuePos(), nil, "expected a list here")
 		list = &miryaml.Node{}
 	}
@@ -138,52 +143,6 @@ func (r *headerReader) Body() {
 	} else if r.value.Value != "" || r.value.Len > 0 {
 		r.report(r.valuePos(), advise("write body: | and start the blocks on the next line"), "the body must be introduced by |")
 	}
-}
-
-func (r *headerReader) Setting(s *mir.Setting) {
-	if r.value.Kind != miryaml.Map && r.value.Kind != miryaml.Null {
-		r.report(r.valuePos(), nil, "expected keys and values here")
-	} else if r.value.Len > 0 {
-		*s = setting(r.value)
-		s.Key = ""
-		r.checkReferences(r.value)
-	}
-}
-
-// checkReferences requires the registers and stack objects that the target's own
-// keys name to exist.
-func (r *headerReader) checkReferences(n *miryaml.Node) {
-	outer := r.value
-	switch r.value = n; {
-	case n.Kind != miryaml.Scalar:
-	case strings.HasPrefix(n.Value, "$"):
-		r.PhysReg(new(mir.Reg))
-	case strings.HasPrefix(n.Value, "%stack."), strings.HasPrefix(n.Value, "%fixed-stack."):
-		r.StackObject(new(*mir.StackObject))
-	}
-	for item := range n.Items() {
-		r.checkReferences(item)
-	}
-	r.value = outer
-}
-
-func setting(n *miryaml.Node) mir.Setting {
-	s := mir.Setting{Key: n.Key, Kind: mir.ScalarSetting, Value: n.Value, Pos: posAt(n.Offset)}
-	switch n.Kind {
-	case miryaml.Map:
-		s.Kind = mir.MapSetting
-	case miryaml.List:
-		s.Kind = mir.ListSetting
-	}
-	if n.Quoted || n.Kind == miryaml.Literal {
-		s.Written = written.Quoted
-	} else if n.Flow && n.End-n.Offset > len("[]") { // llc prints an empty block collection so
-		s.Written = written.Flow
-	}
-	for item := range n.Items() {
-		s.Items = append(s.Items, setting(item))
-	}
-	return s
 }
 
 func (r *headerReader) resolveReferences() {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/miryaml"
+	"github.com/mirrun/mirrun/internal/syntax"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -38,11 +39,11 @@ func (r *headerReader) Bool(v *bool) {
 	}
 }
 
-func (r *headerReader) Int(v *int64) {
+func (r *headerReader) Int(v *int64, bits int) {
 	if text, ok := r.scalar(); ok {
-		n, err := strconv.ParseInt(text, 0, 64)
+		n, err := strconv.ParseInt(text, 0, bits)
 		if *v = n; err != nil {
-			r.wrongValue("a number that fits in 64 bits", nil)
+			r.wrongValue("a number that fits in "+strconv.Itoa(bits)+" bits", nil)
 		}
 	}
 }
@@ -59,12 +60,12 @@ func (r *headerReader) unsigned(limit uint64) uint64 {
 	return 0
 }
 
-func (r *headerReader) Uint(v *uint64) { *v = r.unsigned(math.MaxUint64) }
+func (r *headerReader) Uint(v *uint64, bits int) { *v = r.unsigned(math.MaxUint64 >> (64 - bits)) }
 
 func (r *headerReader) ID(v *int) { *v = int(r.unsigned(math.MaxUint32)) }
 
-func (r *headerReader) Align(v *uint64) {
-	if r.Uint(v); *v&(*v-1) != 0 {
+func (r *headerReader) Align(v *uint64, bits int) {
+	if r.Uint(v, bits); *v&(*v-1) != 0 {
 		r.wrongValue("a power of two", nil)
 	}
 }
@@ -75,6 +76,22 @@ func (r *headerReader) Word(index *uint8, words []string) {
 		*index = uint8(i)
 	} else if ok {
 		r.report(r.valuePos(), oneOf(text, words), "%s: cannot be %q", r.value.Key, text)
+	}
+}
+
+func (r *headerReader) StackID(v *mir.StackID) {
+	if r.Word((*uint8)(v), syntax.StackIDs); *v != mir.DefaultStack && r.dialect != nil && !slices.Contains(r.dialect.StackIDs, *v) {
+		known := []string{syntax.StackIDs[mir.DefaultStack]}
+		for _, id := range r.dialect.StackIDs {
+			known = append(known, syntax.StackIDs[id])
+		}
+		r.report(r.valuePos(), advise("write one of %s", strings.Join(known, ", ")), "%s has no stack called %s", r.target.Name(), r.value.Value)
+	}
+}
+
+func (r *headerReader) RegFlag(v *string) {
+	if r.Text(v); r.dialect != nil && !slices.Contains(r.dialect.RegFlags, *v) {
+		r.report(r.valuePos(), nearest("", *v, slices.Values(r.dialect.RegFlags)), "%s has no register flag %q", r.target.Name(), *v)
 	}
 }
 

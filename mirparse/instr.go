@@ -1,7 +1,9 @@
 package mirparse
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/mirrun/mirrun/internal/syntax"
 	"github.com/mirrun/mirrun/mir"
@@ -19,7 +21,7 @@ type tie struct {
 //	[ operand { "," operand } ] { "," attribute } [ "::" memOperand { "," memOperand } ]
 func (p *parser) instr() *mir.Instr {
 	in := p.instrSlab.one()
-	p.operands, p.ties = p.operands[:0], p.ties[:0]
+	p.current, p.operands, p.ties = in, p.operands[:0], p.ties[:0]
 	if p.atRegister() {
 		for more := true; more; more = p.accept(',') {
 			p.registerOperand(p.nextOperand(), mir.Define)
@@ -29,9 +31,14 @@ func (p *parser) instr() *mir.Instr {
 		}
 	}
 	p.opcode(in)
+	attributes := make([]string, 0, 4)
 	for more := !p.atEndOfOperands(); more; more = p.accept(',') && !p.atEndOfOperands() {
-		if !p.attribute(in) {
+		if start := p.scanner; !p.attribute(in) {
 			p.operand(in.Op, p.nextOperand())
+		} else if word := start.peekWord(); slices.Contains(attributes, word) {
+			p.fail(start.pos(), nil, "%s is given twice", word)
+		} else {
+			attributes = append(attributes, word)
 		}
 	}
 	in.Operands = p.operandSlab.take(len(p.operands))[:0]
@@ -88,7 +95,7 @@ func (p *parser) lookUpOpcode(word string, pos mir.Pos) *targets.Opcode {
 	case p.peek() == ':' && p.ahead(1) != ':':
 		p.fail(pos, oneOf(word, []string{"successors", "liveins"}), "%s: is not a list that a block has", word)
 	default:
-		p.failOnce(pos, opcodeAdvice(p.target, word), "%s has no instruction %s", p.target.Name(), word)
+		p.failOnce(pos, opcodeAdvice(p.target, word, p.takes()), "%s has no instruction %s", p.target.Name(), word)
 	}
 	p.opcodes[word] = op
 	return op
@@ -105,9 +112,9 @@ func (p *parser) attribute(in *mir.Instr) bool {
 	case p.acceptWord(syntax.DebugNumber):
 		in.Extras().DebugNumber = p.uint("an instruction number", math.MaxUint32)
 	case p.acceptWord(syntax.PreLabel):
-		in.Extras().PreLabel = p.label()
+		in.Extras().PreLabel = cmp.Or(p.label(), syntax.UnnamedLabel)
 	case p.acceptWord(syntax.PostLabel):
-		in.Extras().PostLabel = p.label()
+		in.Extras().PostLabel = cmp.Or(p.label(), syntax.UnnamedLabel)
 	case p.acceptWord(syntax.HeapAllocMarker):
 		in.Extras().HeapAllocMarker = p.metadata()
 	case p.acceptWord(syntax.PCSections):

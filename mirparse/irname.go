@@ -9,7 +9,11 @@ import (
 // irName = ID | name
 func (p *parser) irName() mir.IRName {
 	if !syntax.IsDigit(p.peek()) {
-		return mir.IRName{Name: p.name()}
+		pos, name := p.pos(), p.name()
+		if name == "" {
+			p.fail(pos, nil, "a name cannot be empty")
+		}
+		return mir.IRName{Name: name}
 	}
 	number := p.rawID("a number")
 	p.space()

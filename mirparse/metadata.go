@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/dialect"
 	"github.com/mirrun/mirrun/internal/miryaml"
 	"github.com/mirrun/mirrun/internal/syntax"
 	"github.com/mirrun/mirrun/mir"
@@ -75,6 +76,9 @@ func (p *parser) expression() *mir.DIExpression {
 	e := new(mir.DIExpression)
 	p.list(func() {
 		if word := p.peekWord(); strings.HasPrefix(word, "DW_OP_") || strings.HasPrefix(word, "DW_ATE_") {
+			if p.dialect != nil && !dialect.IsDWARFName(word) {
+				p.failOnce(p.pos(), nearest("", word, dialect.Names()), "DWARF has nothing called %s", word)
+			}
 			e.Terms = append(e.Terms, mir.DITerm{Keyword: p.word()})
 		} else {
 			e.Terms = append(e.Terms, mir.DITerm{Number: p.uint("a DWARF operation or an unsigned number", math.MaxUint64)})

@@ -25,7 +25,7 @@ func (p *parser) operand(op *targets.Opcode, o *mir.Operand) {
 	case c == '.':
 		o.Kind, o.Imm = mir.ImmOperand, p.mnemonic(op)
 	case p.rawPrefix("%subreg."):
-		o.Kind, o.Imm = mir.ImmOperand, int64(p.subIndex(p.pos(), p.name()))
+		o.Kind, o.Imm = mir.ImmOperand, int64(p.subIndex(p.pos(), p.name(), nil))
 	case c != '%' && p.atRegister():
 		p.registerOperand(o, 0)
 	default:
@@ -40,12 +40,12 @@ func (p *parser) operand(op *targets.Opcode, o *mir.Operand) {
 }
 
 // atTableReference tells %bb.1 and its like from a virtual register.
-func (p *parser) atTableReference() bool {
-	if syntax.IsDigit(p.ahead(1)) {
+func (s *scanner) atTableReference() bool {
+	if syntax.IsDigit(s.ahead(1)) {
 		return false
 	}
 	for _, prefix := range [...]string{"%bb.", "%stack.", "%fixed-stack.", "%const.", "%jump-table.", "%subreg.", "%ir.", "%ir-block."} {
-		if strings.HasPrefix(p.rest(), prefix) {
+		if strings.HasPrefix(s.rest(), prefix) {
 			return true
 		}
 	}
@@ -145,15 +145,16 @@ func (p *parser) operandAdvice(word string) advice {
 	return nearest("", word, slices.Values(words))
 }
 
-// offset = [ ( "+" | "-" ) N ]
+// offset = [ ( "+" | "-" ) [ "-" ] N ]
 func (p *parser) offset() int64 {
-	switch {
-	case p.accept('+'):
-		return int64(p.uint("an offset", math.MaxInt64))
-	case p.accept('-'):
+	negative := p.accept('-')
+	if !negative && !p.accept('+') {
+		return 0
+	}
+	if negative != p.rawPrefix("-") {
 		return -int64(p.uint("an offset", 1<<63))
 	}
-	return 0
+	return int64(p.uint("an offset", math.MaxInt64))
 }
 
 // targetFlags = "(" name { "," name } ")"

@@ -7,8 +7,10 @@ package mirparse
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 
+	"github.com/mirrun/mirrun/internal/dialect"
 	"github.com/mirrun/mirrun/internal/irindex"
 	"github.com/mirrun/mirrun/internal/miryaml"
 	"github.com/mirrun/mirrun/internal/parallel"
@@ -54,7 +56,11 @@ func Parse(name string, src []byte, opts Options) (*mir.Module, error) {
 	if m.Target, _, err = runline.Choose(m.Source, irindex.Open(m.IR).Triple, opts.Target); err != nil {
 		return nil, err
 	}
-	return m, diagnose(m.Source, readFunctions(m, file.Documents))
+	var d *dialect.Dialect
+	if opts.Target.File == "" && slices.Contains(targets.Names(), m.Target.Name()) { // a user's own backend may have any words
+		d = dialect.Of(m.Target.Name())
+	}
+	return m, diagnose(m.Source, readFunctions(m, d, file.Documents))
 }
 
 // cleanText returns src without a byte order mark and with LF line ends.
@@ -83,11 +89,11 @@ func readOutline(m *mir.Module) (miryaml.File, []problem) {
 	return file, problems
 }
 
-func readFunctions(m *mir.Module, documents []miryaml.Span) []problem {
+func readFunctions(m *mir.Module, d *dialect.Dialect, documents []miryaml.Span) []problem {
 	functions := make([]*mir.Function, len(documents))
 	problems := make([][]problem, len(documents))
 	parallel.Functions(m.Source, len(documents), func() func(int) {
-		p := newParser(m)
+		p := newParser(m, d)
 		return func(i int) { functions[i], problems[i] = p.function(documents[i]) }
 	})
 
@@ -96,7 +102,9 @@ func readFunctions(m *mir.Module, documents []miryaml.Span) []problem {
 	for i, f := range functions {
 		all = append(all, problems[i]...)
 		switch {
+		case f == nil:
 		case problems[i] != nil:
+			m.Incomplete = append(m.Incomplete, f)
 		case seen[f.Name]:
 			all = append(all, problem{pos: f.Pos, message: fmt.Sprintf("there is already a function called %q", f.Name)})
 		default:

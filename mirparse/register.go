@@ -43,7 +43,7 @@ func (p *parser) registerOperand(o *mir.Operand, flags mir.RegFlags) {
 	o.Flags, o.Reg = flags, p.rawRegister()
 	if p.space(); p.accept('.') {
 		p.requireVirtual(o.Reg, pos, "a sub-register index")
-		o.Sub = p.subIndex(p.pos(), p.word())
+		o.Sub = p.subIndex(p.pos(), p.word(), p.f.VReg(o.Reg).Class)
 	}
 	if p.peek() == ':' && p.ahead(1) != ':' {
 		p.accept(':')
@@ -123,7 +123,7 @@ func (p *parser) namedPhysReg(name string, pos mir.Pos) mir.Reg {
 	r, ok := p.physRegs[name]
 	if !ok {
 		if r, ok = p.target.Reg(name); !ok && name != "noreg" {
-			p.failOnce(pos, registerAdvice(p.target, name), "%s has no register $%s", p.target.Name(), name)
+			p.failOnce(pos, registerAdvice(p.target, name, p.wantedClass()), "%s has no register $%s", p.target.Name(), name)
 		}
 		p.physRegs[name] = r
 	}
@@ -148,13 +148,14 @@ func (p *parser) namedVReg(name string, pos mir.Pos) mir.Reg {
 	return r
 }
 
-func (p *parser) subIndex(pos mir.Pos, name string) targets.SubIndex {
+// subIndex looks up a part of a register, whose class may be nil.
+func (p *parser) subIndex(pos mir.Pos, name string, of *targets.Class) targets.SubIndex {
 	if name == "" {
 		p.expected("a sub-register index")
 	}
 	index, ok := p.target.SubIndex(name)
 	if !ok {
-		p.failOnce(pos, subIndexAdvice(p.target, name), "%s has no sub-register index %s", p.target.Name(), name)
+		p.failOnce(pos, subIndexAdvice(p.target, name, of), "%s has no sub-register index %s", p.target.Name(), name)
 	}
 	return index
 }
@@ -169,6 +170,8 @@ func (p *parser) classOrBank(r mir.Reg) {
 	v := p.f.VReg(r)
 	if before := p.declaration(r); before == name {
 		return
+	} else if p.classes[name] == nil && p.isOnlySubIndex(name) {
+		p.fail(pos, advise("write %s.%s", p.f.RegName(r), name), "a sub-register index follows a dot, not a colon")
 	} else if before != "" {
 		p.report(pos, nil, "%s is declared as %s here, but as %s before", p.f.RegName(r), name, before)
 		return
@@ -181,8 +184,16 @@ func (p *parser) classOrBank(r mir.Reg) {
 	} else if v.Class = p.target.Class(name); v.Class != nil {
 		p.classes[name] = v.Class
 	} else if v.Bank = p.target.Bank(name); v.Bank == nil {
-		p.failOnce(pos, classAdvice(p.target, name), "%s has no register class or bank %s", p.target.Name(), name)
+		p.failOnce(pos, classAdvice(p.target, name, p.wantedClass()), "%s has no register class or bank %s", p.target.Name(), name)
 	}
+}
+
+func (p *parser) isOnlySubIndex(name string) bool {
+	if name == "_" || p.target.Bank(name) != nil || p.target.Class(name) != nil {
+		return false
+	}
+	_, ok := p.target.SubIndex(name)
+	return ok
 }
 
 // declaration returns what classOrBank has read for r so far, or "".

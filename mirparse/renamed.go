@@ -17,7 +17,6 @@ var renamings = [...]struct{ old, now string }{
 	{`^((?:ADD|SUB|AND|OR|XOR|CMP|ADC|SBB)64[rm]i)$`, "${1}32"},
 	{`^G_GEP$`, "G_PTR_ADD"},
 	{`^G_PTR_MASK$`, "G_PTRMASK"},
-	{`^G_BRINDIRECT_JT$`, "G_BRJT"},
 }
 
 // conditional gives x86's opcodes that had a condition in their name.

@@ -128,8 +128,12 @@ func fits[T any](places callPlaces, entries []syntax.CallEntry[T]) bool {
 }
 
 func attach[T any](p *parser, places callPlaces, entries []syntax.CallEntry[T], set func(*mir.Extra, *T)) {
+	seen := map[*mir.Instr]bool{}
 	for _, e := range entries {
-		if call := places.call(e.Block, e.Offset); call != nil {
+		if call := places.call(e.Block, e.Offset); seen[call] {
+			p.report(e.Pos, nil, "the call at offset %d of block %d is listed twice", e.Offset, e.Block)
+		} else if call != nil {
+			seen[call] = true
 			set(call.Extras(), &e.Info)
 		} else {
 			p.report(e.Pos, advise("bb: and offset: count blocks and instructions from 0, in layout order"),

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/dialect"
 	"github.com/mirrun/mirrun/internal/irconst"
 	"github.com/mirrun/mirrun/internal/syntax"
 	"github.com/mirrun/mirrun/mir"
@@ -94,6 +95,12 @@ func (p *parser) intrinsic() mir.Intrinsic {
 	name := p.name()
 	if !strings.HasPrefix(name, "llvm.") {
 		p.fail(pos, advise("the name of an intrinsic starts with llvm."), "@%s is not an intrinsic", name)
+	} else if p.dialect != nil && !dialect.IsIntrinsic(name) {
+		settled := strings.Replace(name, "llvm.experimental.", "llvm.", 1) // since an older release
+		if !dialect.IsIntrinsic(settled) {
+			p.failOnce(pos, nearest("@", name, dialect.Names()), "LLVM has no intrinsic @%s", name)
+		}
+		name = settled
 	}
 	p.expect(')')
 	return mir.Intrinsic(name)
@@ -149,6 +156,24 @@ func (p *parser) instrRef() (ref mir.InstrRef) {
 	return ref
 }
 
+// dwarfReg reads a register that a call-frame directive can name.
+func (p *parser) dwarfReg() mir.Reg {
+	pos, r := p.pos(), p.physReg()
+	hasNumber := func(r mir.Reg) bool {
+		_, ok := p.f.Target.DwarfNumber(r)
+		return ok
+	}
+	// The numbers of NVPTX are too wide for a dump to hold.
+	if p.dialect != nil && !hasNumber(r) && p.target.Name() != "nvptx" {
+		var fix advice
+		if i := slices.IndexFunc(p.target.SuperRegs(r), hasNumber); i >= 0 {
+			fix = advise("name the whole register, %s", p.f.RegName(p.target.SuperRegs(r)[i]))
+		}
+		p.report(pos, fix, "%s has no DWARF number, so CFI cannot name it", p.f.RegName(r))
+	}
+	return r
+}
+
 // cfi reads what follows the keyword of a call-frame directive.
 func (p *parser) cfi(op mir.CFIOp) *mir.CFI {
 	c := &mir.CFI{Op: op}
@@ -160,13 +185,17 @@ func (p *parser) cfi(op mir.CFIOp) *mir.CFI {
 		if i > 0 {
 			p.expect(',')
 		}
-		*r = p.physReg()
+		*r = p.dwarfReg()
 	}
 	for i, n := range numbers {
 		if i+len(regs) > 0 {
 			p.expect(',')
 		}
-		*n = p.int("an offset", 64)
+		if n == &c.Offset && p.peek() == '-' {
+			*n = p.int("a number in CFI", 32)
+		} else {
+			*n = int64(p.uint("a number in CFI", math.MaxUint32))
+		}
 	}
 	for more := op == mir.CFIEscape; more; {
 		c.Bytes = append(c.Bytes, byte(p.uint("a byte", math.MaxUint8)))

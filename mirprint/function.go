@@ -42,10 +42,16 @@ func (p *printer) noteMentions(in *mir.Instr) {
 	if len(p.vregs) == 0 {
 		return
 	}
-	lead := leadingDefs(in)
+	lead, s := leadingDefs(in), instrState{Instr: in}
 	for i := range in.Operands {
-		switch o := &in.Operands[i]; {
-		case !o.Reg.IsVirtual():
+		o := &in.Operands[i]
+		if !o.Reg.IsVirtual() {
+			continue
+		}
+		if p.f.VReg(o.Reg).Type.IsValid() && s.showsType(i) {
+			p.vregs[o.Reg.Index()] |= typed
+		}
+		switch {
 		case i < lead:
 			p.vregs[o.Reg.Index()] |= defined | definedInLead
 		case o.IsDef():

@@ -13,12 +13,12 @@ func (w *headerWriter) Bool(v *bool) {
 	w.out = strconv.AppendBool(w.out, *v)
 }
 
-func (w *headerWriter) Int(v *int64) {
+func (w *headerWriter) Int(v *int64, _ int) {
 	w.value()
 	w.int(*v)
 }
 
-func (w *headerWriter) Uint(v *uint64) {
+func (w *headerWriter) Uint(v *uint64, _ int) {
 	w.value()
 	w.uint(*v)
 }
@@ -28,7 +28,11 @@ func (w *headerWriter) ID(v *int) {
 	w.int(int64(*v))
 }
 
-func (w *headerWriter) Align(v *uint64) { w.Uint(v) }
+func (w *headerWriter) Align(v *uint64, bits int) { w.Uint(v, bits) }
+
+func (w *headerWriter) StackID(v *mir.StackID) { w.Word((*uint8)(v), syntax.StackIDs) }
+
+func (w *headerWriter) RegFlag(v *string) { w.Text(v) }
 
 func (w *headerWriter) Text(v *string) {
 	w.value()

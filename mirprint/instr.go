@@ -128,7 +128,7 @@ func (p *printer) registerOperand(s *instrState, i int) {
 		p.int(int64(def))
 		p.text(")")
 	}
-	if v != nil && v.Type.IsValid() && s.showsType(i) {
+	if v != nil && v.Type.IsValid() && (s.showsType(i) || p.needsType(o)) {
 		p.text("(")
 		p.lowLevelType(v.Type)
 		p.text(")")
@@ -145,6 +145,12 @@ func (p *printer) needsClass(o *mir.Operand) bool {
 	// A named register is not in the registers: list, and llc cannot read back
 	// what it prints for one that no leading operand defines.
 	return m&defined == 0 || m&definedInLead == 0 && o.IsDef() && p.f.VReg(o.Reg).Name != ""
+}
+
+// needsType reports whether o must show its register's type, because no operand
+// would by llc's rule.
+func (p *printer) needsType(o *mir.Operand) bool {
+	return p.vregs != nil && p.style != Full && p.vregs[o.Reg.Index()]&typed == 0
 }
 
 // showsType reports whether operand i shows its type. Of the operands that a

@@ -63,7 +63,8 @@ func (p *printer) memAccess(m *mir.MemOperand) {
 }
 
 func (p *printer) memAlignment(m *mir.MemOperand) {
-	if size := uint64(m.Type.Bytes()); !m.Type.IsValid() || size != 0 && size != m.Align() {
+	if size := uint64(m.Type.Bytes()); !m.Type.IsValid() || size != 0 && size != m.Align() ||
+		size == 0 && m.Align() > 1 && p.style == AsWritten { // llc would lose this one
 		p.text(", align ")
 		p.uint(m.Align())
 	}

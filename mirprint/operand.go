@@ -154,9 +154,9 @@ func (p *printer) stackObject(o *mir.StackObject) {
 }
 
 func (p *printer) label(name mir.Label) {
-	if p.text("<mcsymbol "); name == "" || syntax.IsWord(string(name)) {
+	if p.text("<mcsymbol "); syntax.IsWord(string(name)) {
 		p.text(string(name))
-	} else {
+	} else if name != "" && name != syntax.UnnamedLabel {
 		p.out = syntax.AppendString(p.out, string(name))
 	}
 	p.text(">")

@@ -82,6 +82,7 @@ const (
 	used          mention = 1 << iota
 	defined               // by any operand
 	definedInLead         // before the "=", where its class is printed
+	typed                 // some operand shows its type
 )
 
 func newPrinter(f *mir.Function, style Style, out []byte) *printer {

@@ -26,10 +26,14 @@ func TestRegeneratingChangesNothing(t *testing.T) {
 	regenerate.Env = append(os.Environ(), "LLVM_CONFIG="+config, "CXX="+compiler)
 	out, err := regenerate.CombinedOutput()
 	require.NoError(t, err, "%s", out)
+	generated := []string{"../internal/dialect/names.txt"}
 	for _, name := range targets.Names() {
-		fresh, err := os.ReadFile(filepath.Join(folder, name+".txt"))
+		generated = append(generated, "data/"+name+".txt")
+	}
+	for _, name := range generated {
+		fresh, err := os.ReadFile(filepath.Join(folder, filepath.Base(name)))
 		require.NoError(t, err)
-		checkedIn, err := os.ReadFile(filepath.Join("data", name+".txt"))
+		checkedIn, err := os.ReadFile(name)
 		require.NoError(t, err)
 		assert.True(t, bytes.Equal(fresh, checkedIn), "%s is out of date: run tools/regenerate", name)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/mirrun/mirrun/internal/diff"
 	"github.com/mirrun/mirrun/internal/mirfmt"
 	"github.com/mirrun/mirrun/internal/report"
+	"github.com/mirrun/mirrun/internal/verify"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/mirprint"
@@ -216,7 +217,7 @@ func (inv *Invocation) load(name string, target targetFlags) (*mir.Module, error
 }
 
 // withFaultsOfTheRest adds to the errors of reading what is wrong with the functions
-// that could be read, so that one run shows all.
+// and lines that could be read, so that one run shows all.
 func withFaultsOfTheRest(err error, rest *mir.Module, settings passes.Settings) error {
 	findings, inSource := errors.AsType[mir.Diagnostics](err)
 	if !inSource || rest == nil {
@@ -224,6 +225,9 @@ func withFaultsOfTheRest(err error, rest *mir.Module, settings passes.Settings) 
 	}
 	more, _ := passes.Pipeline{Settings: settings}.Run(rest)
 	findings = append(findings, more...)
+	for _, f := range rest.Incomplete {
+		findings = append(findings, verify.Incomplete(f)...)
+	}
 	findings.Sort()
 	return findings
 }

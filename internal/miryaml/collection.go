@@ -21,12 +21,16 @@ func (r *Reader) blockValue(parent int) *Node {
 	return r.inlineValue(parent)
 }
 
-// inlineValue = literal | flowValue
+// inlineValue = literal | folded | flowValue
 func (r *Reader) inlineValue(parent int) *Node {
 	if r.peek() == '|' {
 		return r.literal(max(parent, 0))
 	}
+	if r.peek() == '>' {
+		return r.folded(max(parent, 0))
+	}
 	n := r.flowValue(false)
+	r.continuePlain(n, max(parent, 0), false)
 	if r.skipSpace(); r.peek() != '\n' {
 		r.fail(r.at, "unexpected text after the value", "")
 	}
@@ -65,7 +69,9 @@ func (r *Reader) failWithoutKey() {
 // entryValue reads what follows the colon of a key at column indent.
 func (r *Reader) entryValue(indent int, key string) *Node {
 	null := Node{Offset: r.at, End: r.at}
-	if r.skipSpace(); r.peek() != '\n' {
+	if r.skipSpace(); r.peek() == '>' && key == "body" && indent == 0 {
+		r.fail(r.at, "the body must be introduced by |", "write body: |")
+	} else if r.peek() != '\n' {
 		return r.inlineValue(indent)
 	}
 	r.skipBlank()
@@ -122,6 +128,8 @@ func (r *Reader) flowValue(inFlow bool) *Node {
 	n.End = r.at
 	if n.End == n.Offset {
 		n.Kind = Null
+	} else if inFlow {
+		r.continuePlain(n, -1, true)
 	}
 	return n
 }
@@ -159,6 +167,22 @@ func (r *Reader) flowEntry(kind Kind) *Node {
 	value := r.flowValue(true)
 	value.Key, value.KeyOffset = key, keyOffset
 	return value
+}
+
+// folded reads a ">" and the lines after it as one Scalar, in which they are joined
+// by spaces.
+func (r *Reader) folded(parent int) *Node {
+	start := r.at
+	n := r.literal(parent)
+	var lines []string
+	for line := range strings.Lines(n.Value) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	n.End = n.Offset + len(strings.TrimRight(n.Value, " \n"))
+	n.Kind, n.Offset, n.Value = Scalar, start, strings.Join(lines, " ")
+	return n
 }
 
 // literal reads a "|" and the lines after it that are indented beyond column

@@ -1,7 +1,7 @@
 // Package miryaml reads the dialect of YAML that .mir files are written in.
 //
-// It is less than YAML: there are no anchors, tags or complex keys, and a plain
-// scalar ends with its line. It is also more, because LLVM takes these:
+// It is less than YAML: there are no anchors, tags or complex keys. It is also
+// more, because LLVM takes these:
 //
 //   - a document with no "---" before it, after a "...";
 //   - a mapping straight after the IR module, with no marker between them;
@@ -64,6 +64,14 @@ func (n *Node) Item(key string) *Node {
 		}
 	}
 	return nil
+}
+
+// IsNone reports whether n is <none>, LLVM's word for an optional value that is absent.
+func (n *Node) IsNone() bool { return n.Kind == Scalar && !n.Quoted && n.Value == "<none>" }
+
+// IsNull reports whether n is empty, or one of YAML's words for that.
+func (n *Node) IsNull() bool {
+	return n.Kind == Null || n.Kind == Scalar && (n.Value == "~" || n.Value == "null" || n.Value == "Null" || n.Value == "NULL")
 }
 
 // ValueOffset returns the offset at which the text of Value starts.

@@ -60,8 +60,50 @@ scan:
 	return r.text[start:end]
 }
 
+// continuePlain adds to n, if it is a plain scalar, the lines that follow and are
+// indented beyond column parent. A line that starts an entry or a comment ends it.
+func (r *Reader) continuePlain(n *Node, parent int, inFlow bool) {
+	if n.Kind != Scalar || n.Quoted {
+		return
+	}
+	var joined []byte
+	for {
+		end, lineStart := r.at, r.lineStart
+		breaks, more := r.lineBreaks(), ""
+		if breaks > 0 && r.column() > parent && !r.atDash() && strings.IndexByte("#;'\"", r.peek()) < 0 {
+			more = r.plain(inFlow)
+		}
+		if more == "" || r.peek() == ':' {
+			r.at, r.lineStart = end, lineStart
+			break
+		}
+		joined = append(append(joined, fold(breaks)...), more...)
+	}
+	if joined != nil {
+		n.Value, n.End = n.Value+string(joined), r.at
+	}
+}
+
+// lineBreaks skips blanks, and returns how many were line ends.
+func (r *Reader) lineBreaks() (n int) {
+	for ; !r.atEnd() && isBlank(r.peek()); r.at++ {
+		if r.peek() == '\n' {
+			n, r.lineStart = n+1, r.at+1
+		}
+	}
+	return n
+}
+
+// fold returns what a run of line breaks inside a scalar stands for.
+func fold(breaks int) string {
+	if breaks == 1 {
+		return " "
+	}
+	return strings.Repeat("\n", breaks-1)
+}
+
 // quoted reads a scalar in single quotes, where two make one, or in double
-// quotes, where a backslash starts an escape. A line break counts as a space.
+// quotes, where a backslash starts an escape.
 func (r *Reader) quoted(quote byte) string {
 	open := r.at
 	var decoded []byte // what came before text[start:], if that is not a substring
@@ -81,11 +123,8 @@ func (r *Reader) quoted(quote byte) string {
 			decoded = append(decoded, r.text[start:r.at]...)
 			decoded = append(decoded, r.escape()...)
 		case c == '\n':
-			decoded = append(append(decoded, strings.TrimRight(r.text[start:r.at], " \t")...), ' ')
-			r.at++
-			for r.lineStart = r.at; r.peek() == ' ' || r.peek() == '\t'; {
-				r.at++
-			}
+			decoded = append(decoded, strings.TrimRight(r.text[start:r.at], " \t")...)
+			decoded = append(decoded, fold(r.lineBreaks())...)
 		default:
 			r.at++
 			continue
@@ -98,6 +137,10 @@ func (r *Reader) quoted(quote byte) string {
 
 // escape reads a backslash and what it escapes.
 func (r *Reader) escape() string {
+	if r.byteAt(r.at+1) == '\n' {
+		r.at++
+		return strings.Repeat("\n", max(r.lineBreaks()-1, 0))
+	}
 	if i := strings.IndexByte("0e/ N_LP", r.byteAt(r.at+1)); i >= 0 {
 		r.at += 2
 		return string([]rune("\x00\x1b/ \u0085\u00a0\u2028\u2029")[i])

@@ -3,7 +3,7 @@ package miryaml
 import "strings"
 
 // A File is a .mir file cut into its documents. What lies between them is
-// markers, comments and blank lines.
+// markers, directives, comments and blank lines.
 type File struct {
 	HasIR     bool
 	IR        Span   // the lines of the IR module, without the "--- |" before them
@@ -14,12 +14,16 @@ type File struct {
 func Split(text string) (File, *Error) {
 	var file File
 	for start := 0; start < len(text); {
+		inDocument := strings.HasPrefix(text[start:], "---")
 		if isMarker(text[start:]) {
 			start += len("---")
 		}
 		r := Reader{text: text[:nextMarker(text, start)], at: start}
 		err := r.catch(func() {
-			if r.skipBlank(); r.peek() == '|' && !file.HasIR && len(file.Documents) == 0 {
+			for r.skipBlank(); !inDocument && r.peek() == '%' && strings.HasPrefix(text[len(r.text):], "---"); r.skipBlank() {
+				r.at = r.lineEnd(r.at) // a directive, such as %YAML 1.2
+			}
+			if r.peek() == '|' && !file.HasIR && len(file.Documents) == 0 {
 				ir := r.literal(0)
 				file.HasIR, file.IR = true, Span{ir.Offset, ir.End}
 				start = ir.End

@@ -13,10 +13,15 @@ import (
 // in three letters. Ties go to the longest common prefix and then to the first
 // in the alphabet, so the order of the candidates does not matter.
 func Nearest(word string, candidates iter.Seq[string]) (string, bool) {
+	return NearestFitting(word, candidates, func(string) bool { return true })
+}
+
+// NearestFitting is like Nearest, but ties go first to a candidate that fits.
+func NearestFitting(word string, candidates iter.Seq[string], fits func(string) bool) (string, bool) {
 	word = strings.ToLower(word)
 	limit := min((len(word)+2)/3, maxEdits)
 	letters := countLetters(word)
-	best, bestPrefix := "", -1
+	best, bestRank := "", -1
 	for candidate := range candidates {
 		if max(len(candidate)-len(word), len(word)-len(candidate)) > limit || letters.leastEdits(candidate) > limit {
 			continue
@@ -26,12 +31,15 @@ func Nearest(word string, candidates iter.Seq[string]) (string, bool) {
 		if edits > limit || edits >= max(len(word), len(lower)) {
 			continue
 		}
-		prefix := commonPrefix(word, lower)
-		if edits < limit || prefix > bestPrefix || prefix == bestPrefix && candidate < best {
-			best, bestPrefix, limit = candidate, prefix, edits
+		rank := commonPrefix(word, lower)
+		if fits(candidate) {
+			rank += len(word) + 1
+		}
+		if edits < limit || rank > bestRank || rank == bestRank && candidate < best {
+			best, bestRank, limit = candidate, rank, edits
 		}
 	}
-	return best, bestPrefix >= 0
+	return best, bestRank >= 0
 }
 
 const maxEdits = 6

@@ -24,10 +24,10 @@ func mapFrame(m Mapper, fr *mir.Frame) {
 	boolKey(m, "isReturnAddressTaken", &fr.ReturnAddressTaken)
 	boolKey(m, "hasStackMap", &fr.HasStackMap)
 	boolKey(m, "hasPatchPoint", &fr.HasPatchPoint)
-	uintKey(m, "stackSize", Optional, &fr.StackSize)
-	intKey(m, "offsetAdjustment", &fr.OffsetAdjustment)
+	uintKey(m, "stackSize", Optional, 64, &fr.StackSize)
+	intKey(m, "offsetAdjustment", 32, &fr.OffsetAdjustment)
 	if m.Key("maxAlignment", Optional, fr.MaxAlign == 0) {
-		m.Align(&fr.MaxAlign)
+		m.Align(&fr.MaxAlign, 32)
 	}
 	boolKey(m, "adjustsStack", &fr.AdjustsStack)
 	boolKey(m, "hasCalls", &fr.HasCalls)
@@ -42,17 +42,17 @@ func mapFrame(m Mapper, fr *mir.Frame) {
 		if fr.MaxCallFrameSize.Present {
 			size = fr.MaxCallFrameSize.Value
 		}
-		if m.Uint(&size); size != unknownCallFrameSize {
+		if m.Uint(&size, 32); size != unknownCallFrameSize {
 			fr.MaxCallFrameSize = mir.Some(size)
 		}
 	}
-	uintKey(m, "cvBytesOfCalleeSavedRegisters", Optional, &fr.CodeViewSaveSize)
+	uintKey(m, "cvBytesOfCalleeSavedRegisters", Optional, 32, &fr.CodeViewSaveSize)
 	boolKey(m, "hasOpaqueSPAdjustment", &fr.HasOpaqueSPAdjustment)
 	boolKey(m, "hasVAStart", &fr.HasVAStart)
 	boolKey(m, "hasMustTailInVarArgFunc", &fr.HasMustTailInVarArgs)
 	boolKey(m, "hasTailCall", &fr.HasTailCall)
 	boolKey(m, "isCalleeSavedInfoValid", &fr.CalleeSavedInfoValid)
-	uintKey(m, "localFrameSize", Optional, &fr.LocalFrameSize)
+	uintKey(m, "localFrameSize", Optional, 32, &fr.LocalFrameSize)
 	listKey(m, "savePoint", Rare, written.Plain, &fr.SavePoints, mapSavePoint)
 	listKey(m, "restorePoint", Rare, written.Plain, &fr.RestorePoints, mapSavePoint)
 	m.EndMap()
@@ -73,10 +73,10 @@ func mapFixedObject(m Mapper, p **mir.StackObject) {
 	m.BeginMap(written.Flow, &o.Written, &o.Pos)
 	idKey(m, &o.ID)
 	wordKey(m, "type", Optional, &o.Kind, stackObjectKinds[:mir.VariableSized])
-	intKey(m, "offset", &o.Offset)
-	uintKey(m, "size", Optional, &o.Size)
+	intKey(m, "offset", 64, &o.Offset)
+	uintKey(m, "size", Optional, 64, &o.Size)
 	alignKey(m, &o.Align)
-	wordKey(m, "stack-id", Optional, &o.StackID, stackIDs)
+	stackIDKey(m, o)
 	if o.Kind != mir.SpillSlot {
 		boolKey(m, "isImmutable", &o.Immutable)
 		boolKey(m, "isAliased", &o.Aliased)
@@ -94,19 +94,25 @@ func mapStackObject(m Mapper, p **mir.StackObject) {
 		m.AllocaName(&o.Name)
 	}
 	wordKey(m, "type", Optional, &o.Kind, stackObjectKinds)
-	intKey(m, "offset", &o.Offset)
+	intKey(m, "offset", 64, &o.Offset)
 	if o.Kind != mir.VariableSized {
-		uintKey(m, "size", Required, &o.Size)
+		uintKey(m, "size", Required, 64, &o.Size)
 	}
 	alignKey(m, &o.Align)
-	wordKey(m, "stack-id", Optional, &o.StackID, stackIDs)
+	stackIDKey(m, o)
 	calleeSavedKeys(m, o)
 	if m.Key("local-offset", Rare, !o.LocalOffset.Present) {
-		m.Int(&o.LocalOffset.Value)
+		m.Int(&o.LocalOffset.Value, 64)
 		o.LocalOffset.Present = true
 	}
 	debugVariableKeys(m, Optional, &o.Variables)
 	m.EndMap()
+}
+
+func stackIDKey(m Mapper, o *mir.StackObject) {
+	if m.Key("stack-id", Optional, o.StackID == mir.DefaultStack) {
+		m.StackID(&o.StackID)
+	}
 }
 
 func calleeSavedKeys(m Mapper, o *mir.StackObject) {

@@ -110,7 +110,7 @@ func (h *Header) mapRegister(m Mapper, r *mir.Reg) {
 	if m.Key("preferred-register", Optional, v.Hint == mir.NoReg) {
 		m.AnyReg(&v.Hint)
 	}
-	listKey(m, "flags", Optional, written.Flow, &v.Flags, Mapper.Text)
+	listKey(m, "flags", Optional, written.Flow, &v.Flags, Mapper.RegFlag)
 	m.EndMap()
 	if *r != mir.NoReg {
 		stored := h.VReg(*r)
@@ -152,13 +152,13 @@ func mapCallSite(m Mapper, e *CallEntry[mir.CallSite]) {
 	e.placeKeys(m)
 	listKey(m, "fwdArgRegs", Optional, written.Plain, &e.Info.Arguments, func(m Mapper, a *mir.ForwardedArgument) {
 		m.BeginMap(written.Flow, nil, nil)
-		uintKey(m, "arg", Required, &a.Index)
+		uintKey(m, "arg", Required, 16, &a.Index)
 		if m.Key("reg", Required, false) {
 			m.PhysReg(&a.Reg)
 		}
 		m.EndMap()
 	})
-	listKey(m, "calleeTypeIds", Rare, written.Flow, &e.Info.CalleeTypeIDs, Mapper.Uint)
+	listKey(m, "calleeTypeIds", Rare, written.Flow, &e.Info.CalleeTypeIDs, func(m Mapper, id *uint64) { m.Uint(id, 64) })
 	m.EndMap()
 }
 
@@ -168,17 +168,17 @@ func mapCalledGlobal(m Mapper, e *CallEntry[mir.CalledGlobal]) {
 	if m.Key("callee", Required, false) {
 		m.Text(&e.Info.Callee)
 	}
-	uintKey(m, "flags", Required, &e.Info.Flags)
+	uintKey(m, "flags", Required, 32, &e.Info.Flags)
 	m.EndMap()
 }
 
 func mapSubstitution(m Mapper, s *mir.DebugSubstitution) {
 	m.BeginMap(written.Flow, nil, nil)
-	uintKey(m, "srcinst", Required, &s.From.Instr)
-	uintKey(m, "srcop", Required, &s.From.Operand)
-	uintKey(m, "dstinst", Required, &s.To.Instr)
-	uintKey(m, "dstop", Required, &s.To.Operand)
-	uintKey(m, "subreg", Required, &s.SubIndex)
+	uintKey(m, "srcinst", Required, 32, &s.From.Instr)
+	uintKey(m, "srcop", Required, 32, &s.From.Operand)
+	uintKey(m, "dstinst", Required, 32, &s.To.Instr)
+	uintKey(m, "dstop", Required, 32, &s.To.Operand)
+	uintKey(m, "subreg", Required, 32, &s.SubIndex)
 	m.EndMap()
 }
 

@@ -75,7 +75,7 @@ var (
 	}
 
 	stackObjectKinds = Words[mir.StackObjectKind]{"default", "spill-slot", "variable-sized"}
-	stackIDs         = Words[mir.StackID]{
+	StackIDs         = Words[mir.StackID]{
 		"default", "sgpr-spill", "scalable-vector", "scalable-predicate-vector", "wasm-local", "noalloc",
 	}
 	jumpTableKinds = Words[mir.JumpTableKind]{
@@ -138,6 +138,10 @@ const (
 	DebugNumber        = "debug-instr-number"
 	DebugLocation      = "debug-location"
 )
+
+// UnnamedLabel stands for <mcsymbol > before or after an instruction, where the
+// empty label means that there is none.
+const UnnamedLabel mir.Label = "\x00"
 
 // Preposition returns the word between a memory operand's size and its address.
 func Preposition(flags mir.MemFlags) string {

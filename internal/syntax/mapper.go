@@ -25,10 +25,12 @@ type Mapper interface {
 	EndList()
 
 	Bool(*bool)
-	Int(*int64)
-	Uint(*uint64)
+	Int(v *int64, bits int)
+	Uint(v *uint64, bits int)
 	ID(*int)
-	Align(*uint64)
+	Align(v *uint64, bits int)
+	StackID(*mir.StackID)
+	RegFlag(*string)
 	Text(*string)
 	Word(index *uint8, words []string)
 	PhysReg(*mir.Reg)
@@ -60,21 +62,30 @@ const (
 	Rare                     // only if the value is not the default
 )
 
+// TakesNone reports whether writing <none> for a key is the same as leaving it out.
+func TakesNone(key string) bool {
+	switch key {
+	case "noPhis", "isSSA", "noVRegs", "hasFakeUses", "calleeSavedRegisters", "local-offset":
+		return true
+	}
+	return false
+}
+
 func boolKey(m Mapper, name string, v *bool) {
 	if m.Key(name, Optional, !*v) {
 		m.Bool(v)
 	}
 }
 
-func intKey(m Mapper, name string, v *int64) {
+func intKey(m Mapper, name string, bits int, v *int64) {
 	if m.Key(name, Optional, *v == 0) {
-		m.Int(v)
+		m.Int(v, bits)
 	}
 }
 
-func uintKey(m Mapper, name string, presence Presence, v *uint64) {
+func uintKey(m Mapper, name string, presence Presence, bits int, v *uint64) {
 	if m.Key(name, presence, *v == 0) {
-		m.Uint(v)
+		m.Uint(v, bits)
 	}
 }
 
@@ -86,7 +97,7 @@ func idKey(m Mapper, v *int) {
 
 func alignKey(m Mapper, v *uint64) {
 	if m.Key("alignment", Optional, *v == 0) {
-		m.Align(v)
+		m.Align(v, 64)
 	}
 }
 

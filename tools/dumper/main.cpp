@@ -1,9 +1,12 @@
 // Prints the facts of one LLVM backend in the form that mirrun reads.
 //
 //   dumper NAME ARCH...
+//   dumper --names
 //
 // Each ARCH is the first part of a triple that the backend serves. The first is
-// the default, and the first two are surveyed in depth.
+// the default, and the first two are surveyed in depth. --names prints what all
+// backends share instead.
+#include "names.h"
 #include "opcodes.h"
 #include "registers.h"
 #include "survey.h"
@@ -14,6 +17,10 @@
 #include "llvm/Support/TargetSelect.h"
 
 int main(int argc, char **argv) {
+  if (argc == 2 && StringRef(argv[1]) == "--names") {
+    printCommonNames(outs());
+    return 0;
+  }
   if (argc < 3) {
     errs() << "usage: dumper NAME ARCH...\n";
     return 2;
