@@ -43,6 +43,8 @@ type command struct {
 	examples []string
 	usesLLC  bool // it takes -llc
 
+	flagsVariable string // the environment variable whose words go before the arguments, or ""
+
 	// declare declares the command's flags, and returns the action that uses them.
 	declare func(*flag.FlagSet) action
 }
@@ -89,6 +91,9 @@ func (inv *Invocation) dispatch() error {
 		flags.Func("llc", "the `PATH` of LLVM's llc, for the work that mirrun cannot do", inv.setLLC)
 	}
 	act := cmd.declare(flags)
+	if cmd.flagsVariable != "" {
+		args = append(splitWords(inv.Getenv(cmd.flagsVariable)), args...)
+	}
 	operands, err := parseFlags(flags, args)
 	if err == flag.ErrHelp {
 		return writeHelp(inv.Stdout, cmd, flags)

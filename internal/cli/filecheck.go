@@ -14,12 +14,39 @@ func filecheckCommand() command {
 		synopsis: "[flags] FILE",
 		summary:  "Check standard input against the CHECK lines in a file",
 		examples: []string{"mirrun -run-pass=none f.mir | mirrun filecheck f.mir", "mirrun filecheck -check-prefix=X86 -input-file=out.txt f.mir"},
+
+		flagsVariable: "FILECHECK_OPTS",
 		declare: func(flags *flag.FlagSet) action {
 			o := new(filecheckOptions)
 			o.declare(flags)
 			return o.run
 		},
 	}
+}
+
+// splitWords splits as LLVM's tools split a variable. Unlike a shell they expand
+// nothing, and honour a backslash in either kind of quotes.
+func splitWords(s string) (words []string) {
+	var word []byte
+	var quote byte
+	for i := 0; i <= len(s); i++ {
+		switch {
+		case i == len(s) || quote == 0 && strings.IndexByte(" \t\r\n", s[i]) >= 0:
+			if len(word) > 0 {
+				words, word = append(words, string(word)), nil
+			}
+		case s[i] == '\\' && i+1 < len(s):
+			i++
+			word = append(word, s[i])
+		case quote == 0 && (s[i] == '"' || s[i] == '\''):
+			quote = s[i]
+		case s[i] == quote:
+			quote = 0
+		default:
+			word = append(word, s[i])
+		}
+	}
+	return words
 }
 
 type filecheckOptions struct {

@@ -77,8 +77,17 @@ func (r *run) step(s step, region interval) (end int, ok bool) {
 	return end, r.exclude(nots, skipped)
 }
 
-func countLineEnds(s string) int {
-	return strings.Count(s, "\n") + strings.Count(s, "\r") - strings.Count(s, "\n\r")
+// countLineEnds takes a CR for a line end, and so it does a CR and an LF in either order.
+func countLineEnds(s string) (n int) {
+	for i := 0; i < len(s); i++ {
+		if isInLine(s[i]) {
+			continue
+		}
+		if n++; i+1 < len(s) && !isInLine(s[i+1]) && s[i+1] != s[i] {
+			i++
+		}
+	}
+	return n
 }
 
 // unordered checks groups of DAGs and the NOTs between them. It returns the end of
@@ -166,13 +175,20 @@ func (r *run) search(d *directive, region interval) (found interval, ok bool, er
 		}
 		r.resolved = append(r.resolved, pc)
 	}
-	if ok, err = r.matcher.find(r.resolved, text); !ok {
+	// A pattern of nothing but empty variables is no regular expression to FileCheck.
+	if d.hopeless != "" || !slices.ContainsFunc(r.resolved, func(pc piece) bool { return pc.kind != literalPiece || pc.text != "" || pc.grouped }) {
+		return found, false, nil
+	}
+	r.matcher.text, r.matcher.exact = text, r.input.text[region.start:region.end]
+	if ok, err = r.matcher.find(r.resolved, d.backtracks); !ok {
 		return found, false, err
 	}
 	bounds := r.matcher.best
 	for i, pc := range d.pieces {
 		matched := r.input.text[region.start+bounds[i] : region.start+bounds[i+1]]
-		if pc.defines != "" && pc.format.verb != 0 {
+		if pc.format.prefixed && strings.HasPrefix(matched, "0X") {
+			delete(r.vars, pc.defines) // FileCheck matches this if it ignores case, but cannot read it
+		} else if pc.defines != "" && pc.format.verb != 0 {
 			r.vars[pc.defines] = value{number: pc.format.read(matched)}
 		} else if pc.defines != "" {
 			r.vars[pc.defines] = value{text: matched}
@@ -196,7 +212,7 @@ func (r *run) resolve(pc piece) (piece, error) {
 			return pc, err
 		}
 		text, err := pc.format.write(n)
-		return piece{text: text}, err
+		return piece{text: text, grouped: pc.grouped, group: pc.group}, err
 	}
 	return pc, nil
 }

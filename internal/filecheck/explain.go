@@ -66,7 +66,10 @@ func (r *run) reportMisplaced(d *directive, skipped interval, lines int) {
 
 // reportMissing shows the line of region that is most like d's pattern.
 func (r *run) reportMissing(d *directive, region interval) {
-	if d.count > 1 {
+	if d.hopeless != "" {
+		r.fail(d, d.hopeless)
+		return
+	} else if d.count > 1 {
 		r.fail(d, fmt.Sprintf("fewer than %d matches in the input", d.count))
 	} else {
 		r.fail(d, "no match in the input")

@@ -5,7 +5,6 @@ package filecheck
 import (
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/textfile"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -58,6 +57,9 @@ type directive struct {
 	doc    *document
 	offset int
 	pieces []piece
+
+	backtracks bool   // a regexp has a back-reference
+	hopeless   string // why the pattern can never match, or ""
 }
 
 // A document is a file and the form of it in which matching is done.
@@ -67,8 +69,10 @@ type document struct {
 	strict         bool
 }
 
+// newDocument forgives CRLF and no more: to FileCheck, any other CR and a byte order
+// mark are text.
 func newDocument(name, text string, strict bool) *document {
-	text = textfile.Clean(text)
+	text = strings.ReplaceAll(text, "\r\n", "\n")
 	d := &document{name: name, original: text, text: text, strict: strict}
 	if strict {
 		return d

@@ -60,6 +60,38 @@ func verdicts() []verdict {
 		{0, "C: A{{[B]}}c", "abC", "-ignore-case"},
 		{0, "C-NOT: a", "", "-allow-empty"},
 		{0, "C: a", "a", "-check-prefix=D -allow-unused-prefixes"},
+		{0, "C: [[V]]", "a", "-DV=a -DV=b"},
+		{1, "C: [[V]]", "b", "-DV=a -DV=b"},
+		{0, "C: [[#N]]", "2", "-D#N=1 -D#N=2"},
+		{0, "C: [[R:[a-z]+]] = [[R]];", "Ax = Ax;", "-ignore-case"},
+		{1, "C: [[R:[a-z]+]] = [[R]];", "ax = AX;", "-ignore-case"},
+		{0, "C: [[R:a]]\nC: [[R]]", "a A", "-ignore-case"},
+		{1, "C: [[#%#x,N:]]\nC: [[#N]]", "0XA 0xa", "-ignore-case"},
+		{1, "C: {{^}}a", "\ufeffa", ""},
+		{0, "\ufeffC: a\r\nC-NEXT: b\r", "a\nb", ""},
+		{1, "C: a{{$}}", "a\rb", ""},
+		{1, "C: a{{$}}", "a\r\r\n", ""},
+		{0, "C: a\nC-NEXT: b\nC-NEXT: c\nC-NEXT: d", "a\rb\n\rc\r\r\nd", ""},
+		{1, "C: a\nC-NEXT: b", "a\r\r\r\nb", ""},
+		{1, "C: a\nC-EMPTY:", "a\r\rb", ""},
+		{0, "x\rC: [[@LINE]]", "1", ""},
+		{0, `C: {{([a-z]+) \1+;}}`, "ab ac; ab abab;", ""},
+		{1, `C: {{([a-z]+) \1;}}`, "ab ac;", ""},
+		{1, `C: {{(a)*b\1}}`, "b", ""},
+		{0, `C: {{(a*)*b\1c}}`, "bc", ""},
+		{1, `C: {{(a)\1}}`, "aA", "-ignore-case"},
+		{0, `C: {{x}} {{(a)\1}}`, "x aa", ""},
+		{0, `C: {{x|y}} {{(a)\1}}`, "x ax", ""},
+		{0, `C: [[#N:1]] {{(a)\1}}`, "1 a1", ""},
+		{1, `C: {{(a|b)\1}}`, "aa", ""},
+		{0, `C: [[X:(.)(b*)\2]][[Y:.*]]` + "\nC: <[[X]]>", "abbac\n<abba>", ""},
+		{1, "C: [[V]]", "a", "-DV="},
+		{0, "C: a[[V]]", "a", "-DV="},
+		{0, "C: [[V:]]", "a", ""},
+		{2, `C: [[X:a]] {{\1}}`, "a a", ""},
+		{2, `C: {{(a\1)}}`, "aa", ""},
+		{0, "C: " + strings.Repeat("{{(a)}}", 8) + "[[X:b]][[X]]", "aaaaaaaabb", ""},
+		{2, "C: " + strings.Repeat("{{(a)}}", 9) + "[[X:b]][[X]]", "aaaaaaaaabb", ""},
 		{2, "C: a", "a", "-check-prefix=D"},
 		{2, "C: a", "", ""},
 		{2, "C:", "a", ""},
@@ -99,6 +131,20 @@ func TestVerdictsAreFileChecks(t *testing.T) {
 		cmd.Stdin = strings.NewReader(v.input)
 		out, _ := cmd.CombinedOutput()
 		assert.Equal(t, v.status, cmd.ProcessState.ExitCode(), "%+v\n%s", v, out)
+	}
+}
+
+func TestFlagsFromTheEnvironment(t *testing.T) {
+	for flags, want := range map[string]int{
+		"": 1, `-DV='a $b'`: 0, ` -v  "-DV=a \$b"`: 0, `-DV=a\ $b`: 0, "-DV=a -implicit-check-not=b": 1, "-nope": 2,
+	} {
+		var out bytes.Buffer
+		status := cli.Main(cli.Invocation{
+			Args:  append([]string{"filecheck"}, verdict{checks: "C: [[V]]", flags: "-DV=late"}.arguments(t)...),
+			Stdin: strings.NewReader("a $b"), Stdout: &out, Stderr: &out,
+			Getenv: func(name string) string { return map[string]string{"FILECHECK_OPTS": flags}[name] },
+		})
+		assert.Equal(t, want, status, "%s\n%s", flags, &out)
 	}
 }
 

@@ -20,6 +20,7 @@ type interval struct{ start, end int }
 type matcher struct {
 	pieces []piece // without variables and expressions
 	text   string
+	exact  string // text in its own case, which a repeat must keep
 
 	trial, best []int // where each piece starts, and then where the last ends
 	found       bool
@@ -51,10 +52,13 @@ func (v *visits) add(t thread, states int) bool {
 	return old != v.bits[bit>>6]
 }
 
-// find searches text. After a match, m.best has the bounds of the pieces.
-func (m *matcher) find(pieces []piece, text string) (bool, error) {
-	n := len(pieces)
-	m.pieces, m.text, m.found, m.farthest = pieces, text, false, -1
+// find searches m.text. After a match, m.best has the bounds of the pieces.
+func (m *matcher) find(pieces []piece, backtracks bool) (bool, error) {
+	n, text, try := len(pieces), m.text, m.try
+	if backtracks {
+		try = (&walker{matcher: m, loops: map[[2]int]int{}}).enter
+	}
+	m.pieces, m.found, m.farthest = pieces, false, -1
 	m.budget = 1<<26 + 1<<8*len(text)
 	m.trial = slices.Grow(m.trial[:0], n+1)[:n+1]
 	m.visits = slices.Grow(m.visits[:0], n)[:n]
@@ -79,8 +83,8 @@ func (m *matcher) find(pieces []piece, text string) (bool, error) {
 				m.visits[i].reset(start)
 			}
 		}
-		if m.try(0, start); m.budget < 0 {
-			return false, errors.New("the pattern has too many ways to match; make its variables' regular expressions narrower")
+		if try(0, start); m.budget < 0 {
+			return false, errors.New("the pattern has too many ways to match; make its regular expressions narrower")
 		} else if m.found {
 			break
 		}
@@ -106,11 +110,7 @@ func (m *matcher) try(i, at int) {
 	for ; i < len(m.pieces); i++ {
 		m.trial[i] = at
 		pc := &m.pieces[i]
-		want := pc.text
-		switch pc.kind {
-		case repeatPiece:
-			want = m.text[m.trial[pc.origin]:m.trial[pc.origin+1]]
-		case regexpPiece:
+		if pc.kind == regexpPiece {
 			mark := len(m.ends)
 			m.listEnds(i, at)
 			for k := len(m.ends) - 1; k >= mark && m.budget >= 0; k-- {
@@ -119,14 +119,26 @@ func (m *matcher) try(i, at int) {
 			m.ends = m.ends[:mark]
 			return
 		}
-		if !strings.HasPrefix(m.text[at:], want) {
+		var ok bool
+		if at, ok = m.skipText(pc, at); !ok {
 			return
 		}
-		at += len(want)
 	}
 	if m.trial[i] = at; !m.found || at > m.best[i] {
 		m.found, m.best = true, append(m.best[:0], m.trial...)
 	}
+}
+
+// skipText matches a literal or a repeat, and returns where it ends.
+func (m *matcher) skipText(pc *piece, at int) (end int, ok bool) {
+	if pc.kind == repeatPiece {
+		return m.skipRepeat(interval{m.trial[pc.origin], m.trial[pc.origin+1]}, at)
+	}
+	return at + len(pc.text), strings.HasPrefix(m.text[at:], pc.text)
+}
+
+func (m *matcher) skipRepeat(of interval, at int) (end int, ok bool) {
+	return at + of.end - of.start, strings.HasPrefix(m.exact[at:], m.exact[of.start:of.end])
 }
 
 // listEnds appends to m.ends, in order, the new places where piece i can end.
@@ -154,6 +166,7 @@ func (m *matcher) listEnds(i, at int) {
 				m.threads = append(m.threads, thread{t.state + s.offset, t.at})
 			case opJump:
 				t.state += s.offset - 1
+			case opOpen, opClose:
 			default:
 				alive = m.isBoundary(s.op, t.at)
 			}

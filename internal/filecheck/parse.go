@@ -51,6 +51,7 @@ func Parse(name, text string, o Options) (*Script, *mir.Diagnostic) {
 		}
 		implicit = append(implicit, d)
 	}
+	text = strings.TrimPrefix(text, "\ufeff") // it would show in messages
 	unused, fault := p.scan(newDocument(name, text, o.StrictWhitespace), o.Prefixes, o.CommentPrefixes, slices.Clip(implicit))
 	if fault != nil {
 		return nil, fault
@@ -203,6 +204,8 @@ func (p *parser) define(definition string) error {
 		}
 		return err
 	}
-	p.defined[name] = value{text: text}
+	if !p.strings[name] { // the first text holds, though the last number does
+		p.defined[name] = value{text: text}
+	}
 	return p.declareString(name)
 }

@@ -33,6 +33,8 @@ type piece struct {
 	defines   string // the variable that gets what the piece matched, or ""
 	format    format // of a numeric piece; zero for any other
 	pending   bool   // a later piece repeats this one or an earlier one
+	grouped   bool   // it counts as a group, around those of its automaton
+	group     int    // the number of its first group, if it has any
 }
 
 // parsePattern fills in d.pieces from d.text.
@@ -54,16 +56,26 @@ func (p *parser) parsePattern(d *directive, literal bool) *mir.Diagnostic {
 		d.pieces = []piece{{text: d.text}}
 		return nil
 	}
+	group := 1
 	for rest := d.text; rest != ""; {
 		pc, width, err := p.parsePiece(rest, d.pieces)
 		if err == nil && d.kind == label && (pc.kind > regexpPiece || pc.defines != "" && pc.format == format{}) {
 			err = errors.New("a label cannot use or define a variable")
+		}
+		if err == nil && pc.kind == repeatPiece && d.pieces[pc.origin].group > maxGroup {
+			err = fmt.Errorf("a variable that is used where it is defined must be among the first %d groups", maxGroup)
 		}
 		if err != nil {
 			return fail(len(d.text)-len(rest), err.Error())
 		}
 		for i := pc.origin; pc.kind == repeatPiece && i < len(d.pieces); i++ {
 			d.pieces[i].pending = true
+		}
+		pc.group, pc.grouped = group, pc.grouped || pc.defines != ""
+		group = pc.innerGroup()
+		if pc.kind == regexpPiece {
+			group += pc.automaton.groups
+			d.noteReferences(&pc)
 		}
 		d.pieces, rest = append(d.pieces, pc), rest[width:]
 	}
@@ -95,6 +107,7 @@ func (p *parser) parsePiece(s string, earlier []piece) (pc piece, width int, err
 			return pc, 0, errors.New("'{{' has no '}}'")
 		}
 		pc, err = p.regexp(s[2:end])
+		pc.grouped = strings.Contains(s[2:end], "|")
 		return pc, end + 2, err
 	case strings.HasPrefix(s, "[[") && !strings.HasPrefix(s, "[[["):
 		end := blockEnd(s)

@@ -30,6 +30,9 @@ const (
 	opLineEnd
 	opWordStart
 	opWordEnd
+	opOpen      // start the automaton's own group number offset, counted from 0
+	opClose     // end it
+	opReference // consume the text of the whole pattern's group number offset
 )
 
 type state struct {
@@ -42,12 +45,14 @@ type state struct {
 type automaton struct {
 	states    []state
 	multiline bool // it may consume a newline
+	groups    int
 }
 
 type compiler struct {
 	rest       string
 	ignoreCase bool
 	depth      int
+	closed     []bool // for each group so far
 }
 
 func compile(source string, ignoreCase bool) (*automaton, error) {
@@ -56,7 +61,7 @@ func compile(source string, ignoreCase bool) (*automaton, error) {
 	if err == nil && c.rest != "" {
 		err = errors.New("')' has no '('")
 	}
-	return &automaton{states, slices.ContainsFunc(states, func(s state) bool { return s.op == opByte && s.set.has('\n') })}, err
+	return &automaton{states, slices.ContainsFunc(states, func(s state) bool { return s.op == opByte && s.set.has('\n') }), len(c.closed)}, err
 }
 
 func (c *compiler) take(prefix string) (ok bool) {
@@ -150,20 +155,36 @@ func (c *compiler) bounds() (least, most int, err error) {
 	return int(low), int(high), nil
 }
 
-func (c *compiler) atom() (code []state, err error) {
-	set, negated := new(byteSet), false
-	switch {
-	case c.take("()"):
-		return nil, nil
-	case c.take("("):
-		if c.depth++; c.depth > maxNesting {
-			return nil, errors.New("it is nested too deeply")
-		}
+// group = "(" alternatives? ")"
+func (c *compiler) group() (code []state, err error) {
+	if c.depth++; c.depth > maxNesting {
+		return nil, errors.New("it is nested too deeply")
+	}
+	n := len(c.closed)
+	if c.closed = append(c.closed, false); !c.take(")") {
 		if code, err = c.alternatives(); err == nil && !c.take(")") {
 			err = errors.New("'(' has no ')'")
 		}
-		c.depth--
-		return code, err
+	}
+	c.depth--
+	c.closed[n] = true
+	return slices.Concat([]state{{op: opOpen, offset: n}}, code, []state{{op: opClose, offset: n}}), err
+}
+
+// reference reads the digit of a back-reference.
+func (c *compiler) reference() ([]state, error) {
+	n := int(c.rest[0] - '0')
+	if c.rest = c.rest[1:]; n > len(c.closed) || !c.closed[n-1] {
+		return nil, fmt.Errorf(`no group %d ends before '\%[1]d'`, n)
+	}
+	return []state{{op: opReference, offset: n}}, nil
+}
+
+func (c *compiler) atom() (code []state, err error) {
+	set, negated := new(byteSet), false
+	switch {
+	case c.take("("):
+		return c.group()
 	case c.take("^"):
 		return []state{{op: opLineStart}}, nil
 	case c.take("$"):
@@ -181,7 +202,7 @@ func (c *compiler) atom() (code []state, err error) {
 		if escaped := c.take(`\`); c.rest == "" {
 			return nil, errors.New("it ends with a backslash")
 		} else if escaped && '1' <= c.rest[0] && c.rest[0] <= '9' {
-			return nil, errors.New("numbered back-references are not supported; use a variable")
+			return c.reference()
 		}
 		set.add(c.rest[0], c.rest[0])
 		c.rest = c.rest[1:]
