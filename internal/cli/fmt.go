@@ -4,6 +4,9 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/mirrun/mirrun/internal/diff"
 	"github.com/mirrun/mirrun/internal/mirfmt"
@@ -63,10 +66,12 @@ func (o *fmtOptions) format(inv *Invocation, name string) error {
 	if err != nil {
 		return err
 	}
-	text, err := mirfmt.Format(shown, old, o.Options)
+	_, noExpected := os.Stat(inv.resolve(strings.TrimSuffix(name, filepath.Ext(name)) + ".expected"))
+	text, omitted, err := mirfmt.FormatGuarded(shown, old, o.Options, noExpected == nil)
 	if err != nil {
 		return err
 	}
+	inv.report(omitted...)
 	if !o.write && !o.diff && !o.list {
 		_, err := io.WriteString(inv.Stdout, text)
 		return fileError("write", "standard output", err)

@@ -21,6 +21,13 @@ type Options struct {
 	Renumber bool // make the numbers of blocks and virtual registers dense
 }
 
+func (o Options) style() mirprint.Style {
+	if o.Simplify {
+		return mirprint.Minimal
+	}
+	return mirprint.AsWritten
+}
+
 // Format returns the formatted text of the file called name. If the file does not
 // parse, the error is that of [mirparse.Parse].
 func Format(name string, src []byte, opts Options) (string, error) {
@@ -28,19 +35,22 @@ func Format(name string, src []byte, opts Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, style := m.Source.Text, mirprint.AsWritten
-	if opts.Simplify {
-		style = mirprint.Minimal
-	}
+	text := m.Source.Text
 	if opts.Simplify || opts.Renumber {
-		text = rewrite(m, opts, style)
+		text = rewrite(m, opts)
 	}
 	text = layOut(text)
-	if err := confirm(m, text, opts.Target, style); err != nil {
-		return "", fmt.Errorf("formatting would damage %s, which is a bug: %v", name, err)
+	if err := confirm(m, text, opts.Target, opts.style()); err != nil {
+		return "", damaged(name, err)
 	}
 	return text, nil
 }
+
+func damaged(name string, cause error) error {
+	return fmt.Errorf("formatting would damage %s, which is a bug: %v", name, cause)
+}
+
+func changed(f *mir.Function) error { return fmt.Errorf("function '%s' changed", f.Name) }
 
 // confirm checks that text holds the functions of m.
 func confirm(m *mir.Module, text string, target targets.Spec, style mirprint.Style) error {
@@ -53,7 +63,7 @@ func confirm(m *mir.Module, text string, target targets.Spec, style mirprint.Sty
 	}
 	for i, f := range m.Functions {
 		if mirprint.Function(f, style) != mirprint.Function(again.Functions[i], style) {
-			return fmt.Errorf("function '%s' changed", f.Name)
+			return changed(f)
 		}
 	}
 	return nil

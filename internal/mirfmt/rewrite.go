@@ -1,7 +1,10 @@
 package mirfmt
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/miryaml"
@@ -11,15 +14,12 @@ import (
 
 // rewrite changes the functions of m as opts asks, and returns the file with each
 // printed anew among its comments.
-func rewrite(m *mir.Module, opts Options, style mirprint.Style) string {
+func rewrite(m *mir.Module, opts Options) string {
 	text := m.Source.Text
 	file, _ := miryaml.Split(text)
 	keepsNames := !opts.Simplify || commentsUseIRNames(text)
 	keptBodies := map[string]bool{}
-	var functions strings.Builder
-	done := file.IR.End
-	for i, doc := range file.Documents {
-		f := m.Functions[i]
+	for _, f := range m.Functions {
 		if opts.Renumber {
 			renumber(f)
 		}
@@ -29,22 +29,43 @@ func rewrite(m *mir.Module, opts Options, style mirprint.Style) string {
 		if opts.Simplify {
 			forgetDefaults(f)
 		}
+	}
+	functions := joinFunctions(m, file, opts, make([]extent, len(m.Functions)))
+	if opts.Simplify && file.HasIR {
+		return pruneIR(m, file.IR, functions, keptBodies, opts.Target)
+	}
+	return text[:file.IR.End] + functions
+}
+
+// An extent is how much of a function is printed anew.
+type extent uint8
+
+const (
+	everything extent = iota
+	allButRegisters
+	nothing
+)
+
+// joinFunctions returns all of the file that follows its IR module.
+func joinFunctions(m *mir.Module, file miryaml.File, opts Options, extents []extent) string {
+	var out strings.Builder
+	text, done := m.Source.Text, file.IR.End
+	for i, doc := range file.Documents {
 		if between := text[done:doc.Start]; opts.Simplify && i > 0 && strings.HasSuffix(between, "---") {
-			functions.WriteString(strings.TrimPrefix(between, "...\n")) // the next marker says as much
+			out.WriteString(strings.TrimPrefix(between, "...\n")) // the next marker says as much
 		} else {
-			functions.WriteString(between)
+			out.WriteString(between)
+		}
+		if done = doc.End; extents[i] == nothing {
+			out.WriteString(text[doc.Start:doc.End])
+			continue
 		}
 		if doc.Start > 0 && text[doc.Start-1] != '\n' {
-			functions.WriteString("\n")
+			out.WriteString("\n")
 		}
-		functions.WriteString(reprint(f, doc, style))
-		done = doc.End
+		out.WriteString(reprint(m.Functions[i], doc, opts.style(), extents[i]))
 	}
-	functions.WriteString(text[done:])
-	if opts.Simplify && file.HasIR {
-		return pruneIR(m, file.IR, functions.String(), keptBodies, opts.Target)
-	}
-	return text[:file.IR.End] + functions.String()
+	return out.String() + text[done:]
 }
 
 func renumber(f *mir.Function) {
@@ -66,9 +87,13 @@ type note struct {
 }
 
 // reprint returns f's document, with the notes of doc where they were.
-func reprint(f *mir.Function, doc miryaml.Span, style mirprint.Style) string {
+func reprint(f *mir.Function, doc miryaml.Span, style mirprint.Style, e extent) string {
 	source := f.Module.Source.Text
 	printed := strings.TrimSuffix(strings.TrimPrefix(mirprint.Function(f, style), "---\n"), "...\n")
+	printed = withResultTypes(printed, f)
+	if e == allButRegisters {
+		printed = withRegisters(printed, f)
+	}
 	var oldReader, newReader miryaml.Reader
 	oldRoot, _ := oldReader.Read(source, doc)
 	newRoot, _ := newReader.Read(printed, miryaml.Span{End: len(printed)})
@@ -105,6 +130,36 @@ func reprint(f *mir.Function, doc miryaml.Span, style mirprint.Style) string {
 	for _, n := range notes {
 		inBody = inBody && !strings.HasPrefix(n.text, "#")
 		out.WriteString(n.alone(inBody))
+	}
+	return out.String()
+}
+
+// withResultTypes gives every generic result in printed its type. llc prints none for
+// the second result of G_UDIVREM and its like, and then refuses to read it.
+func withResultTypes(printed string, f *mir.Function) string {
+	types := map[string]mir.Type{}
+	for _, v := range f.VRegs {
+		if v.Type.IsValid() {
+			types[cmp.Or(v.Name, strconv.Itoa(v.Number))] = v.Type
+		}
+	}
+	if len(types) == 0 {
+		return printed
+	}
+	bare := regexp.MustCompile(`%([-\w.$]+):[-\w]+\b(?:,|$)`)
+	var out strings.Builder
+	for line := range strings.Lines(printed) {
+		done := 0
+		if results, _, found := strings.Cut(line, " = G_"); found {
+			for _, at := range bare.FindAllStringSubmatchIndex(results, -1) {
+				if t, ok := types[results[at[2]:at[3]]]; ok {
+					end := len(strings.TrimSuffix(results[:at[1]], ","))
+					out.WriteString(line[done:end] + "(" + t.String() + ")")
+					done = end
+				}
+			}
+		}
+		out.WriteString(line[done:])
 	}
 	return out.String()
 }

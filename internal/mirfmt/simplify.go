@@ -8,6 +8,7 @@ import (
 	"github.com/mirrun/mirrun/internal/compat"
 	"github.com/mirrun/mirrun/internal/irindex"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 // commentsUseIRNames reports whether a CHECK line may count on the names of IR
@@ -30,6 +31,12 @@ func needsIRBody(f *mir.Function) bool {
 	for b := range f.Blocks() {
 		if b.IRAddressTaken.Present {
 			return true
+		}
+		for in := range b.Instrs() {
+			// llc's stack-coloring goes from these to the allocas that the objects name.
+			if in.Is(targets.LifetimeStart) || in.Is(targets.LifetimeEnd) {
+				return true
+			}
 		}
 	}
 	return false
