@@ -28,6 +28,10 @@ import (
 // maxBits is the width of the widest integer that is split.
 const maxBits = 1024
 
+// One wide multiplication takes tens of thousands of instructions, so a function may
+// gain only this many registers, and some more for each that it came with.
+const maxGrowth, growthPerRegister = 1 << 18, 64
+
 type legalizer struct {
 	gmir.Builder
 	can          abilities
@@ -57,12 +61,16 @@ func Legalize(f *mir.Function) error {
 	for _, c := range f.Constants {
 		l.nextConstant = max(l.nextConstant, c.ID+1)
 	}
+	room := maxGrowth + growthPerRegister*len(f.VRegs)
 	for _, b := range cfg.DefsFirst(f) {
 		l.inCall = b.CallFrameSize != 0
 		for in := range b.Instrs() {
 			l.Block, l.Before, l.Pos, l.firstFresh = b, in, in.Pos, len(f.VRegs)
 			if l.instr(in); l.Err != nil {
 				return l.Err
+			} else if len(f.VRegs)-len(l.values) > room {
+				return f.Unsupportedf(l.Pos, "legalizer does not handle a function that needs more than %d new registers", room).
+					WithFix("split the function, or use narrower integers")
 			}
 		}
 	}
