@@ -35,7 +35,7 @@ func Run(t *testing.T, dir string, opts Options) {
 		t.Fatal(err)
 	}
 	r.Update, r.Timeout = opts.Update || os.Getenv("MIRRUN_UPDATE") == "1", cmp.Or(opts.Timeout, time.Minute)
-	names, err := runner.Find(dir)
+	names, err := runner.Tests().Find(dir)
 	if err != nil {
 		t.Fatal(err)
 	} else if len(names) == 0 {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/filecheck"
-	"github.com/mirrun/mirrun/mirparse"
 )
 
 func filecheckCommand() command {
@@ -113,8 +112,6 @@ func (inv *Invocation) readForFilecheck(name string) (text, shown string, err er
 	contents, shown, err := inv.readInput(name)
 	if err != nil {
 		return "", shown, usagef("%v", err)
-	} else if len(contents) > mirparse.MaxFileSize {
-		return "", shown, usagef("%s is too large to check", shown)
 	}
 	return string(contents), shown, nil
 }

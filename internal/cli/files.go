@@ -37,15 +37,14 @@ func (inv *Invocation) readInput(name string) (contents []byte, shown string, er
 	return contents, name, fileError("read", name, err)
 }
 
-// findFiles replaces each folder in names with the files under it that have one of
-// the extensions.
-func (inv *Invocation) findFiles(names []string, extensions ...string) (files []string, err error) {
+// findFiles replaces each folder in names with the files that search finds under it.
+func (inv *Invocation) findFiles(names []string, search textfile.Search) (files []string, err error) {
 	for _, name := range names {
 		if info, err := os.Stat(inv.resolve(name)); err != nil || !info.IsDir() || name == standardStream {
 			files = append(files, name)
 			continue
 		}
-		found, err := textfile.Find(inv.resolve(name), extensions...)
+		found, err := search.Find(inv.resolve(name))
 		if err != nil {
 			return nil, fileError("search", name, err)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/diff"
 	"github.com/mirrun/mirrun/internal/mirfmt"
+	"github.com/mirrun/mirrun/internal/textfile"
 )
 
 func fmtCommand() command {
@@ -47,7 +48,7 @@ func (o *fmtOptions) run(inv *Invocation, operands []string) error {
 		operands = []string{input}
 	}
 	o.Target = o.target.spec(inv)
-	names, err := inv.findFiles(operands, ".mir")
+	names, err := inv.findFiles(operands, textfile.Search{Extensions: []string{".mir"}})
 	if err != nil {
 		return err
 	}

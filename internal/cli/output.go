@@ -96,8 +96,12 @@ func (inv *Invocation) checkReportFile(flag, name string, inputs ...string) erro
 	isTest := func(path string) bool {
 		return slices.Contains([]string{".mir", ".ll", ".expected"}, strings.ToLower(filepath.Ext(path)))
 	}
-	if isTest(name) || isTest(target) || slices.ContainsFunc(inputs, func(input string) bool { return inv.sameFile(name, input) }) {
-		return usagef("%s would write over %s, which is a test or an input", flag, name).withFix("give " + flag + " a file of its own")
+	// After "-junit *.test", the first test is not among the inputs, but looks like them.
+	isInput := func(input string) bool {
+		return inv.sameFile(name, input) || target != "" && filepath.Ext(name) != "" && filepath.Ext(name) == filepath.Ext(input)
+	}
+	if isTest(name) || isTest(target) || slices.ContainsFunc(inputs, isInput) {
+		return usagef("%s would overwrite the test or input %s", flag, name).withFix("give " + flag + " a file of its own")
 	}
 	return nil
 }

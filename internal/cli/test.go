@@ -8,10 +8,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -75,11 +73,11 @@ func (o *testOptions) run(inv *Invocation, operands []string) error {
 	} else if o.jobs < 1 {
 		return usagef("-j needs a number above 0")
 	}
-	names, err := inv.findTests(operands)
+	names, err := inv.findFiles(operands, runner.Tests())
 	if err != nil {
 		return err
-	} else if o.junit != "" && o.junit != standardStream && inv.isPartOfTest(o.junit, names) {
-		return usagef("-junit would overwrite the test file %s", o.junit).withFix("name the report first, as in -junit=results.xml")
+	} else if err := inv.checkReportFile("-junit", o.junit, names...); err != nil {
+		return err
 	}
 	names = o.choose(names)
 	results, interrupted := o.runTests(inv, names)
@@ -98,38 +96,6 @@ func (o *testOptions) run(inv *Invocation, operands []string) error {
 		return failf("no test ran")
 	}
 	return nil
-}
-
-// findTests replaces each folder in names with the tests under it.
-func (inv *Invocation) findTests(names []string) (tests []string, err error) {
-	for _, name := range names {
-		if info, err := os.Stat(inv.resolve(name)); err != nil || !info.IsDir() {
-			tests = append(tests, name)
-			continue
-		}
-		found, err := runner.Find(inv.resolve(name))
-		if err != nil {
-			return nil, fileError("search", name, err)
-		}
-		for _, path := range found {
-			tests = append(tests, filepath.Join(name, path))
-		}
-	}
-	return tests, nil
-}
-
-// isPartOfTest reports whether a file exists, and is one of tests or looks like a test or
-// its expectation. After "-junit *.mir", the first test is not among the operands.
-func (inv *Invocation) isPartOfTest(name string, tests []string) bool {
-	real, err := filepath.EvalSymlinks(inv.resolve(name))
-	if err != nil {
-		return false
-	}
-	extension := filepath.Ext(name)
-	return runner.IsTest(name) || runner.IsTest(real) || extension == ".expected" ||
-		slices.ContainsFunc(tests, func(test string) bool {
-			return inv.sameFile(name, test) || extension != "" && extension == filepath.Ext(test)
-		})
 }
 
 // interruptible returns a context that is done once the process is asked to end. The

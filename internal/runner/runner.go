@@ -10,8 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -56,8 +56,10 @@ type Command struct {
 // them right in the source as it was saved.
 type Corrector func(source *mir.Source, apply func(saved string) string)
 
-// Extensions returns those of the files in a folder that are tests.
-func Extensions() []string { return []string{".mir", ".ll"} }
+// Tests returns the search for the tests in a folder.
+func Tests() textfile.Search {
+	return textfile.Search{Extensions: []string{".mir", ".ll"}, FollowLinks: true}
+}
 
 // A Verdict is how a test ended.
 type Verdict uint8
@@ -152,7 +154,7 @@ func load(path string) (*test, error) {
 		return nil, err
 	}
 	now := time.Now()
-	contents, err := os.ReadFile(absolute)
+	contents, err := textfile.ReadFile(absolute)
 	if err != nil {
 		return nil, err
 	}
@@ -162,6 +164,9 @@ func load(path string) (*test, error) {
 // with returns the test as it would be with other contents.
 func (t test) with(saved string) (_ *test, err error) {
 	t.saved, t.text = saved, textfile.Clean(saved)
+	if strings.Contains(saved, "\x00") { // UTF-16 hides the RUN lines
+		return nil, fmt.Errorf("the file is not UTF-8 text; %s", textfile.EncodingFix)
+	}
 	t.script, err = parseScript(t.text)
 	return &t, err
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/natefinch/atomic"
@@ -59,22 +58,4 @@ func Replace(path string, contents io.Reader) error {
 		os.Remove(path)
 	}
 	return err
-}
-
-// Find returns the files under dir that have one of the extensions, in order and
-// relative to dir. It passes over hidden names, and lit's folders of Inputs.
-func Find(dir string, extensions ...string) (files []string, err error) {
-	err = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		name := filepath.Base(path)
-		switch hidden := path != "." && (name[0] == '.' || name == "Inputs"); {
-		case err != nil:
-			return err
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case !hidden && !entry.IsDir() && slices.Contains(extensions, filepath.Ext(name)):
-			files = append(files, path)
-		}
-		return nil
-	})
-	return files, err
 }

@@ -1,4 +1,4 @@
-package runner
+package textfile
 
 import (
 	"io/fs"
@@ -7,12 +7,18 @@ import (
 	"slices"
 )
 
-// IsTest reports whether a file of this name in a folder is a test.
-func IsTest(name string) bool { return slices.Contains(Extensions(), filepath.Ext(name)) }
+// A Search says which files of a folder are wanted.
+type Search struct {
+	Extensions  []string
+	FollowLinks bool // to folders, though not round a circle
+}
 
-// Find returns the tests under dir, in order and relative to it. It passes over hidden
-// names and folders of Inputs. Like lit it follows links, though not round a circle.
-func Find(dir string) (tests []string, err error) {
+// Wants reports whether a file of this name is wanted.
+func (s Search) Wants(name string) bool { return slices.Contains(s.Extensions, filepath.Ext(name)) }
+
+// Find returns the files under dir, in order and relative to it. It passes over hidden
+// names, and lit's folders of Inputs.
+func (s Search) Find(dir string) (files []string, err error) {
 	root := os.DirFS(dir)
 	var search func(folder string, above []fs.FileInfo) error
 	search = func(folder string, above []fs.FileInfo) error {
@@ -25,16 +31,16 @@ func Find(dir string) (tests []string, err error) {
 			name := filepath.ToSlash(filepath.Join(folder, entry.Name()))
 			switch {
 			case err != nil || entry.Name()[0] == '.' || entry.Name() == "Inputs":
-			case entry.IsDir() || entry.Type() == fs.ModeSymlink && isFolder(root, name):
+			case entry.IsDir() || s.FollowLinks && entry.Type() == fs.ModeSymlink && isFolder(root, name):
 				err = search(name, append(above, info))
-			case IsTest(name):
-				tests = append(tests, name)
+			case s.Wants(name):
+				files = append(files, name)
 			}
 		}
 		return err
 	}
 	err = search(".", nil)
-	return tests, err
+	return files, err
 }
 
 func isFolder(root fs.FS, name string) bool {
