@@ -163,12 +163,14 @@ func (p *parser) targetFlags() uint16 {
 	var flags uint32
 	start := p.pos()
 	p.list(func() {
-		pos := p.pos()
-		flag := p.namedValue(p.name(), pos, "target flag", direct, bitmask)
-		if flag&directMask != 0 && flags&directMask != 0 && slices.ContainsFunc(direct, func(v targets.NamedValue) bool { return v.Value == flag }) {
+		pos, name := p.pos(), p.name()
+		named := targets.NamedValue{Name: name, Value: p.namedValue(name, pos, "target flag", direct, bitmask)}
+		if isDirect := slices.Contains(direct, named) && !slices.Contains(bitmask, named); isDirect && flags&directMask != 0 {
 			p.fail(pos, nil, "this target flag cannot be combined with the one before it")
+		} else if isDirect && flags != 0 {
+			p.fail(pos, nil, "this target flag must come first")
 		}
-		flags |= flag
+		flags |= named.Value
 	})
 	if flags == 0 {
 		p.fail(start, advise("name one, or remove target-flags"), "this list of target flags is empty")

@@ -48,7 +48,9 @@ func (r *headerReader) checkField(field dialect.Field) {
 	case dialect.Uint64:
 		r.Uint(new(uint64), 64)
 	case dialect.Align:
-		r.Align(new(uint64), 64)
+		if r.Align(new(uint64), 64); value.Value == "0" {
+			r.wrongValue("a power of two", nil)
+		}
 	case dialect.Word:
 		r.Word(new(uint8), field.Words)
 	case dialect.Reg, dialect.RegOrEmpty:

@@ -28,8 +28,11 @@ func amdgcnInfo() []Field {
 				arguments("sgpr_128", "privateSegmentBuffer"),
 				arguments("sreg_64", "dispatchPtr", "queuePtr", "kernargSegmentPtr", "dispatchID", "flatScratchInit",
 					"implicitArgPtr", "implicitBufferPtr"),
-				arguments("sgpr_32", "privateSegmentSize", "firstKernArgPreloadReg", "workGroupIDX", "workGroupIDY", "workGroupIDZ",
+				arguments("sgpr_32", "privateSegmentSize", "workGroupIDX", "workGroupIDY", "workGroupIDZ",
 					"workGroupInfo", "LDSKernelId", "privateSegmentWaveByteOffset"),
+				[]Field{{Key: "firstKernArgPreloadReg", Kind: Argument, Optional: true, Fields: []Field{
+					{Key: "reg", Kind: Reg, Class: "sgpr_32"}, {Key: "mask", Kind: Uint32, Optional: true},
+				}}},
 				arguments("vgpr_32", "workItemIDX", "workItemIDY", "workItemIDZ"))},
 		})
 }
