@@ -100,9 +100,9 @@ func (s *side) runConstant(at moment, in, plain *mir.Instr) {
 
 // foldable returns the value of a constant as a user that folded it would read it, or nil.
 func (s *side) foldable(in, plain *mir.Instr) extent {
-	if s.hooks.Fills != nil {
-		if b, ok := s.hooks.Fills.Fill(plain); ok {
-			return wholeCell(s.fill(b, in), anyWidth)
+	if class := s.f.Target.OperandClass(plain.Op, 0); s.hooks.Folds != nil && class != nil {
+		if b, ok := s.hooks.Folds.Fill(plain); ok {
+			return wholeCell(s.fill(b, in), int32(s.f.Target.ClassBits(class)))
 		}
 	}
 	if s.forms != nil {

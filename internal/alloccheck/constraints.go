@@ -53,7 +53,7 @@ func (c *checker) checkDef(before, after, plain *mir.Instr, i int) {
 	def, reg := &before.Operands[i], &plain.Operands[i]
 	for j := range before.Operands {
 		other, have := &before.Operands[j], &plain.Operands[j]
-		if def.Reg == other.Reg || !def.Reg.IsVirtual() && !other.Reg.IsVirtual() || !c.overlap(reg, have) {
+		if def.Reg == other.Reg && !(other.IsUse() && other.Has(mir.Undef)) || !def.Reg.IsVirtual() && !other.Reg.IsVirtual() || !c.overlap(reg, have) {
 			continue
 		}
 		tiedTo, tied := other.TiedDef()

@@ -13,6 +13,7 @@ import (
 	"github.com/mirrun/mirrun/internal/backend"
 	"github.com/mirrun/mirrun/internal/opforms"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 // formsOf returns the forms of the operation that in does.
@@ -89,6 +90,12 @@ func (c *checker) inFormOf(before, after *mir.Instr) *mir.Instr {
 	}
 	if before.Op.ID == after.Op.ID {
 		return after
+	}
+	// A reload stands here only if it sets a reserved register.
+	if parts := c.after.spillParts(after); before.Is(targets.Copy) && len(parts) == 1 && !parts[0].IsStore && parts[0].Offset == 0 {
+		if def := after.Operands[parts[0].Operand]; def.Reg.IsPhysical() && int(c.layouts.of(def.Reg).bits) == 8*parts[0].Bytes {
+			return &mir.Instr{Op: before.Op, Pos: after.Pos, Operands: []mir.Operand{def, after.Operands[spillOperand(after)]}}
+		}
 	}
 	return nil
 }

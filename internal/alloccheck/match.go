@@ -43,6 +43,11 @@ func (s *side) spell(o *mir.Operand) string {
 // match records a pair of instructions. It reports false if they are not a pair.
 func (c *checker) match(at point, before, after *mir.Instr) bool {
 	plain, untied := c.inFormOf(before, after), false
+	if plain == nil && c.hooks.Folds != nil && spillOperand(after) >= 0 {
+		if other := c.hooks.Folds.ForFolding(before); other != nil && c.inFormOf(other, after) != nil {
+			return c.match(at, other, after)
+		}
+	}
 	if plain == nil {
 		plain, untied = c.retied(before, after), true
 	}

@@ -135,7 +135,7 @@ func (s *side) constant(key string, maker *mir.Instr) cellID {
 func (s *side) overwrite(at moment, o *mir.Operand, junk extent, clears bool) {
 	s.copy(at, s.footprint(o), junk)
 	if clears && o.IsReg() && (o.Sub != 0 || o.Reg.IsPhysical()) {
-		s.copy(at, s.part(o.Reg, o.Sub, true), wholeCell(s.constant("cleared", nil), anyWidth))
+		s.copy(at, s.part(o.Reg, o.Sub, true), wholeCell(s.fill(0, nil), anyWidth))
 		s.copy(at, s.extent(o), junk)
 	}
 }

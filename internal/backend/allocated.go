@@ -24,8 +24,12 @@ type RegisterStack interface {
 	StackedRegisters() []mir.Reg
 }
 
-// Fills knows the instructions that an allocator may replace by a constant in memory.
-type Fills interface {
-	// Fill returns the byte that in repeats throughout its result.
+// Folds knows the ways to fold an operand that [Forms] does not list.
+type Folds interface {
+	// Fill returns the byte that in repeats throughout its result. An allocator may
+	// then take that value from the constant pool, or store it at another width.
 	Fill(in *mir.Instr) (b byte, ok bool)
+
+	// ForFolding returns what does the work of in but reads its register only once, or nil.
+	ForFolding(in *mir.Instr) *mir.Instr
 }

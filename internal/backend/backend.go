@@ -20,7 +20,7 @@ type Hooks struct {
 
 	SlotParts     SlotParts
 	RegisterStack RegisterStack
-	Fills         Fills
+	Folds         Folds
 }
 
 // A Handle lets a public package return Hooks without making them public.

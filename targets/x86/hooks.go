@@ -11,7 +11,7 @@ import (
 func Hooks(t *targets.Target) backend.Handle {
 	m := machine{backend.Builder{Target: t}}
 	hooks := backend.Hooks{Rules: m, Lapses: m, Ranges: m, Forms: m, Jumps: m, Rewrites: m, Convention: m, Moves: m, Pseudos: m, Padding: m, Frame: frames{m}}
-	hooks.SlotParts, hooks.RegisterStack, hooks.Fills = m, m, m
+	hooks.SlotParts, hooks.RegisterStack, hooks.Folds = m, m, m
 	if m.is64Bit() {
 		hooks.Sleds = m
 	}

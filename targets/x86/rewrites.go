@@ -39,6 +39,11 @@ func (m machine) asSum(in *mir.Instr) (s sum, ok bool) {
 	default:
 		return s, false
 	}
+	// The stack pointer cannot be an index.
+	isStack := func(o mir.Operand) bool { return o.Reg == m.R("rsp") || o.Reg == m.R("esp") }
+	if isStack(in.Operands[1]) && (s.scale > 1 || s.addsBoth && isStack(second)) {
+		return s, false
+	}
 	return s, second.Value == nil && !in.Operands[1].Has(mir.Undef) && !second.Has(mir.Undef) && s.offset.Imm >= math.MinInt32 && s.offset.Imm <= math.MaxInt32
 }
 
