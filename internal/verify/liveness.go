@@ -16,6 +16,7 @@ type liveness struct {
 	*verifier
 	physical *bitset.BitSet // live registers, with all their parts
 	pristine *bitset.BitSet // callee-saved and untouched, so live everywhere
+	saved    *bitset.BitSet // by the prologue, so surely not pristine
 	claimed  *bitset.BitSet // named in machineFunctionInfo, which may reserve them
 	trusting bool           // it is not known which are pristine
 
@@ -31,7 +32,7 @@ func newLiveness(v *verifier) *liveness {
 	}
 	size := uint(v.target.NumRegs())
 	l := &liveness{
-		verifier: v, physical: bitset.New(size), pristine: bitset.New(size), claimed: bitset.New(size),
+		verifier: v, physical: bitset.New(size), pristine: bitset.New(size), saved: bitset.New(size), claimed: bitset.New(size),
 		states: make([]vregState, len(v.vregs)), events: make([]event, 1),
 	}
 	l.findPristine()

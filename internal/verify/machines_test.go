@@ -19,10 +19,13 @@ var machineCases = []struct{ triple, instr, right, wrong, want string }{
 	{"x86_64", "$eax = MOV32rm $rdi, ?, $rsi, 0, $noreg", "8", "3", "scaled by 3"},
 	{"x86_64", "$rax = LEA64r $rdi, 1, $noreg, ?, $noreg", "-2147483648", "2147483648", "32 signed bits"},
 	{"aarch64", "$x0 = LDRXui $x0, ?", "4095", "4096", "units of 8 bytes"},
+	{"aarch64", "$x0 = LDRXui ?, -34", "%stack.0", "$x0", "cannot encode"},
+	{"aarch64", "STPXi $x0, $x1, ?, 64", "%stack.0", "$sp", "cannot encode"},
 	{"aarch64", "STURBBi $w0, $x0, ?", "-256", "-257", "-256 to 255"},
 	{"aarch64", "STPQi $q0, $q1, $x0, ?", "63", "64", "units of 16 bytes"},
 	{"aarch64", "$w0 = UMOVvi8_idx0 $q0, ?", "0", "1", "only 0"},
 	{"aarch64", "$d0 = MOVIv2s_msl 1, ?", "264", "8", "masking shift"},
+	{"armv7", "$r0 = COPY ?", "$r5", "$r4", "holds no value"}, // only $r4 is saved
 	{"riscv64", "$x10 = ADDI $x10, ?", "-2048", "2048", "-2048 to 2047"},
 	{"riscv64", "$x10 = SLLI $x10, ?", "63", "64", "0 to 63"},
 	{"riscv32", "$x10 = SLLI $x10, ?", "31", "32", "0 to 31"},
@@ -32,7 +35,11 @@ var machineCases = []struct{ triple, instr, right, wrong, want string }{
 }
 
 func withValue(instr, value string) string {
-	return "name: f\nbody: |\n  bb.0:\n    " + strings.Replace(instr, "?", value, 1) + "\n"
+	header := "stack: [{ id: 0, size: 8 }]"
+	if strings.Contains(instr, "COPY") {
+		header = "tracksRegLiveness: true\nstack: [{ id: 0, size: 4, callee-saved-register: '$r4' }]"
+	}
+	return "name: f\n" + header + "\nbody: |\n  bb.0:\n    " + strings.Replace(instr, "?", value, 1) + "\n"
 }
 
 func TestMachineRules(t *testing.T) {

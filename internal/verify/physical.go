@@ -26,6 +26,7 @@ func (l *liveness) findPristine() {
 	for _, o := range slices.Concat(l.f.Frame.Fixed, l.f.Frame.Objects) {
 		if o.CalleeSaved != mir.NoReg {
 			saved[o.CalleeSaved] = true
+			l.setLive(l.saved, o.CalleeSaved, true)
 		}
 	}
 	if !l.f.Frame.CalleeSavedInfoValid && len(saved) == 0 {
@@ -56,7 +57,7 @@ func (l *liveness) claim(s *mir.Setting) {
 func (l *liveness) readUnlisted(in *mir.Instr, o *mir.Operand) {
 	t := l.target
 	holdsValue := func(r mir.Reg) bool { return l.physical.Test(uint(r)) || l.claimed.Test(uint(r)) }
-	if l.trusting || t.MayBeReserved(o.Reg) || holdsValue(o.Reg) || slices.ContainsFunc(t.SubRegs(o.Reg), holdsValue) {
+	if l.trusting && !l.saved.Test(uint(o.Reg)) || t.MayBeReserved(o.Reg) || holdsValue(o.Reg) || slices.ContainsFunc(t.SubRegs(o.Reg), holdsValue) {
 		return
 	}
 	for i := range in.Operands { // an implicit use of the whole answers for its parts

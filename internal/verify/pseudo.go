@@ -2,6 +2,7 @@ package verify
 
 import (
 	"github.com/mirrun/mirrun/internal/inlineasm"
+	"github.com/mirrun/mirrun/internal/stackmap"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -11,6 +12,8 @@ func (v *verifier) pseudoFault(in *mir.Instr) *mir.Diagnostic {
 	switch in.Op.Pseudo {
 	case targets.Copy:
 		return v.copyFault(in)
+	case targets.CopyLaneMask:
+		return v.laneCopyFault(in)
 	case targets.InsertSubreg:
 		return v.insertSubregFault(in)
 	case targets.RegSequence:
@@ -18,7 +21,7 @@ func (v *verifier) pseudoFault(in *mir.Instr) *mir.Diagnostic {
 	case targets.InlineAsm, targets.InlineAsmBr:
 		return v.inlineAsmFault(in)
 	case targets.Statepoint:
-		return v.statepointFault(in)
+		return stackmap.CheckStatepoint(in)
 	case targets.DbgValue, targets.DbgValueList:
 		if in.DebugLoc == nil && len(in.Operands) == 4 {
 			return v.f.Errorf(in.Pos, "%s needs a debug-location", in.Op.Name)
@@ -85,6 +88,18 @@ func (v *verifier) canHold(o *mir.Operand, t mir.Type) bool {
 		}
 	}
 	return false
+}
+
+func (v *verifier) laneCopyFault(in *mir.Instr) *mir.Diagnostic {
+	for i := range in.Operands[:2] {
+		if o := &in.Operands[i]; o.Sub != 0 {
+			return v.f.Errorf(at(in, o), "COPY_LANEMASK takes whole registers, for its mask names the parts")
+		}
+	}
+	if mask := &in.Operands[2]; mask.Value == mir.LaneMask(0) {
+		return v.f.Errorf(at(in, mask), "this mask leaves COPY_LANEMASK nothing to copy")
+	}
+	return nil
 }
 
 func (v *verifier) insertSubregFault(in *mir.Instr) *mir.Diagnostic {
@@ -156,29 +171,6 @@ func (v *verifier) asmTargetFault(in *mir.Instr) *mir.Diagnostic {
 		case o.Block() == nil || !in.Is(targets.InlineAsmBr):
 		case !in.Block().HasSucc(o.Block()):
 			return v.f.Errorf(at(in, o), "this may branch to %s, which is not a successor of bb.%d", o.Block(), in.Block().Number)
-		}
-	}
-	return nil
-}
-
-// statepointFault checks the fixed part of
-//
-//	STATEPOINT id, bytes, count, callee, arguments..., 2, convention, 2, flags, 2, deopt count, ...
-func (v *verifier) statepointFault(in *mir.Instr) *mir.Diagnostic {
-	const constantMark = 2
-	ops := in.Operands
-	for len(ops) > 0 && ops[0].IsDef() && !ops[0].Has(mir.Implicit) {
-		ops = ops[1:]
-	}
-	if len(ops) < 4 || !ops[0].IsImm() || !ops[1].IsImm() || !ops[2].IsImm() {
-		return v.f.Errorf(in.Pos, "STATEPOINT starts with three immediates and a callee")
-	}
-	if uint64(ops[2].Imm) > uint64(len(ops)) || len(ops) < 4+int(ops[2].Imm)+6 {
-		return v.f.Errorf(in.Pos, "STATEPOINT needs a convention, flags and a deopt count after the call's arguments")
-	}
-	for i := 4 + int(ops[2].Imm); i < 4+int(ops[2].Imm)+6; i += 2 {
-		if !ops[i].IsImm() || ops[i].Imm != constantMark || !ops[i+1].IsImm() {
-			return v.f.Errorf(at(in, &ops[i]), "expected a constant of the stack map: %d, and then its value", constantMark)
 		}
 	}
 	return nil

@@ -19,13 +19,14 @@ const maxErrors = 100
 
 // Function returns the errors in f, in source order.
 func Function(f *mir.Function) mir.Diagnostics {
-	if f.Properties.Has(mir.FailedISel) {
-		return nil // half translated, and about to be thrown away
-	}
 	hooks := machines.Hooks(f.Target)
 	v := &verifier{f: f, target: f.Target, rules: hooks.Rules, lapses: hooks.Lapses}
 	v.surveyVRegs()
 	v.checkProperties()
+	if v.has(mir.FailedISel) { // half translated, and about to be thrown away
+		v.errors.Sort()
+		return v.errors
+	}
 	live := newLiveness(v)
 	for b := range f.Blocks() {
 		v.checkBlock(b)

@@ -22,6 +22,8 @@ const (
 	test = "TEST32rr $edi, $edi, implicit-def $eflags"
 )
 
+const statepoint = "STATEPOINT 0, 0, 0, $rdi, 2, 0, 2, 0, " // up to the deopt count
+
 const (
 	anchor     = "%0:gr64 = CONVERGENCECTRL_ANCHOR|"
 	twoAnchors = anchor + "%1:gr64 = CONVERGENCECTRL_ANCHOR|"
@@ -54,8 +56,17 @@ var cases = []struct{ header, body, want string }{
 	{"regBankSelected: true", "«%0:_(s64) = COPY $rdi", "has no bank"},
 	{"", `INLINEASM &"", 0, «9`, "announces 1 operands"},
 	{"", "%0:gr64 = «REG_SEQUENCE $edi, %subreg.sub_32bit, $edi", "pairs"},
+	{"", "$rax = COPY_LANEMASK $rdi, «lanemask(0)", "nothing to copy"},
+
+	{"", "$rdi = " + statepoint + "2, 1, 2, 7, 2, 2, 1, 8, $rsp, 0, $rdi(tied-def 0), 2, 0, 2, 1, 0, 1", ""},
+	{"", "«" + statepoint + "2, 0, 2, 0, 2, 0", "count of base and derived pairs"},
+	{"", statepoint + "2, 0, «$rdi, 2, 0, 2, 0, 2, 0", "count of GC pointers"},
+	{"", statepoint + "2, 0, 2, 0, 2, «3, 2, 0", "announces 3 allocas"},
+	{"", "$rdi = " + statepoint + "2, 0, 2, 1, «$rdi, 2, 0, 2, 0", "(tied-def 0)"},
+	{"", "«$rdi = " + statepoint + "2, 1, $rdi(tied-def 0), 2, 0, 2, 0, 2, 0", "tied to a GC pointer"},
 
 	{"isSSA: true", "%0:gr32 = COPY $edi|«%0 = COPY $edi", "defined again"},
+	{"isSSA: true\nfailedISel: true", "%0:gr32 = COPY $edi|«%0 = COPY $esi", "defined again"},
 	{"noVRegs: true", "«%0:gr32 = COPY $edi", "noVRegs"},
 	{"hasFakeUses: false", "«FAKE_USE $edi", "hasFakeUses"},
 

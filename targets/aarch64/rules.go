@@ -13,10 +13,10 @@ const (
 )
 
 // Check looks at the offset of a load or store, and at the two types of immediate
-// that llc checks.
+// that llc checks. An offset from a frame index is for frame lowering to make fit.
 func (m machine) Check(in *mir.Instr) *mir.Diagnostic {
 	f := in.Block().Function()
-	if a, ok := accessOf(in.Op); ok {
+	if a, ok := accessOf(in.Op); ok && in.Operands[a.offset-1].StackObject() == nil {
 		if o := &in.Operands[a.offset]; o.IsImm() && (o.Imm < a.min || o.Imm > a.max) {
 			return f.Errorf(o.Pos, "%s cannot encode the offset %d", in.Op.Name, o.Imm).
 				WithFix("use %d to %d, in units of %d bytes", a.min, a.max, a.scale)
