@@ -8,10 +8,13 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bits-and-blooms/bitset"
+
 	"github.com/mirrun/mirrun/internal/backend"
 	"github.com/mirrun/mirrun/internal/cfg"
 	"github.com/mirrun/mirrun/internal/machines"
 	"github.com/mirrun/mirrun/internal/patchable"
+	"github.com/mirrun/mirrun/internal/stackmap"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -30,11 +33,19 @@ func Function(f *mir.Function) mir.Diagnostics {
 			}
 		case targets.Copy:
 			l.checkCopy(in)
+		case targets.RegSequence:
+			l.checkSequence(in)
+		case targets.StackMap, targets.PatchPoint, targets.Statepoint:
+			if fault := stackmap.CheckEmittable(in); fault != nil {
+				l.warn(fault)
+			}
 		case targets.PatchableRet, targets.PatchableTailCall:
 			l.checkWrapper(in)
 		}
+		l.checkEarlyClobbers(in)
 		l.checkSlotAccess(in)
 	}
+	l.checkLiveIns()
 	l.checkSlotsWritten()
 	l.checkEnd()
 	return l.warnings
@@ -45,6 +56,7 @@ type linter struct {
 	target   *targets.Target
 	ranges   backend.Ranges // nil if the machine has none
 	slots    map[*mir.StackObject]slotUse
+	readers  map[mir.Reg]*bitset.BitSet // what readersOf has found
 	warnings mir.Diagnostics
 }
 

@@ -40,6 +40,29 @@ func TestFunction(t *testing.T) {
 		{"x86_64", "%0:gr64 = COPY $rdi|$eax = COPY %0.sub_32bit|RET64", ""},
 		{"x86_64", "%0:fr32 = COPY $xmm0|$eax = COPY $xmm0|$k1 = COPY $eax|RET64", ""},
 
+		{"x86_64", "$eax = COPY killed $edi|bb.1:|liveins: «$rdi|bb.2:|liveins: $rdi|RET64 $edi", "%bb.0 kills it"},
+		{"x86_64", "dead $edi = MOV32ri 1|bb.1:|liveins: «$edi|RET64 $edi", "defines it as dead"},
+		{"x86_64", "CALL64r $rdi, csr_64|bb.1:|liveins: $rbx, «$edi|RET64 $edi, $rbx", "clobbers it in a call"},
+		{"x86_64", "CALL64r killed $rax, csr_64, implicit-def $eax|bb.1:|liveins: $eax|RET64 $eax", ""},
+		{"x86_64", "$eax = COPY killed $edi|bb.1:|liveins: $edi|$edi = MOV32ri 1|RET64 $edi", ""},
+		{"aarch64", "CBZX killed $x0, %bb.1|bb.1:|liveins: «$x0|RET $x0", "kills it"},
+		{"aarch64", "CBZX $x0, %bb.1|BR killed $x0|bb.1:|liveins: $x0|RET $x0", ""},
+
+		{"aarch64", "%0:dd = REG_SEQUENCE $d0, %subreg.dsub0, $d1, %subreg.dsub1|RET_ReallyLR", ""},
+		{"aarch64", "%0:dd = REG_SEQUENCE $d0, %subreg.dsub0, $d1, «%subreg.dsub0|RET_ReallyLR", "dsub0 twice"},
+		{"x86_64", "%0:gr64 = REG_SEQUENCE $eax, %subreg.sub_32bit, $cl, «%subreg.sub_8bit|RET64", "overlaps sub_32bit"},
+		{"aarch64", "«$w1 = STXRX $x1, $x0|RET_ReallyLR", "overlaps the source $x1"},
+		{"aarch64", "$x0 = STRXpre $x1, $x0, 8|$wzr = STXRX $xzr, $x0|RET_ReallyLR", ""},
+		{"aarch64", "«$x0, $x0 = LDRXpre $x0, 8|RET_ReallyLR", "overlaps the result $x0"},
+		{"x86_64", `INLINEASM &"", 0, 9, $fp1, 12, implicit-def early-clobber $fp1|RET64`, ""},
+
+		{"x86_64", "STACKMAP 0, 0, $rax, 2, 7, 0, $rsp, 8, 1, 8, $rsp, 0|PATCHPOINT 0, 0, 0, 1, 0, 7, csr_64|RET64", ""},
+		{"x86_64", "STACKMAP 0, 0, «7|RET64", "bare number 7"},
+		{"x86_64", "STACKMAP 0, 0, «1, 8, $rsp|RET64", "a size, a base and an offset"},
+		{"x86_64", "$rax = PATCHPOINT 0, 0, 0, «2, 0, $rdi, csr_64|RET64", "announces 2 arguments"},
+		{"x86_64", "STATEPOINT 0, 0, 0, $rax, 2, 0, 2, 0, 2, 0, 2, 1, $rbx, 2, 0, 2, 1, 0, «1|RET64", "names GC pointer 1"},
+		{"x86_64", "STATEPOINT 0, 0, 0, $rax, 2, 0, 2, 0, 2, 0, 2, 1, $rbx, 2, 0, 2, «1, 0|RET64", "announces 1 base"},
+
 		{"x86_64", "«NOOP", "runs off the end"},
 		{"x86_64", "CALL64r $rdi, csr_64", ""},
 		{"x86_64", "RET64|bb.1:|NOOP", ""},
@@ -56,7 +79,7 @@ func TestFunction(t *testing.T) {
 		{"aarch64", "STRWui $w0, %stack.1, 1 :: (store (s64) into %stack.1 + 4)|RET_ReallyLR", ""},
 		{"aarch64", "STRWui $w0, %stack.1, 2 :: «(store (s32) into %stack.1 + 8)|RET_ReallyLR", "4 bytes at offset 8"},
 	} {
-		marked := "name: f\nstack: [{ id: 0, type: spill-slot, size: 4 }, { id: 1, size: 8 }]\nbody: |\n  bb.0:\n    " + strings.ReplaceAll(c.body, "|", "\n    ")
+		marked := "name: f\ntracksRegLiveness: true\nstack: [{ id: 0, type: spill-slot, size: 4 }, { id: 1, size: 8 }]\nbody: |\n  bb.0:\n    " + strings.ReplaceAll(c.body, "|", "\n    ")
 		text := strings.Replace(marked, "«", "", 1)
 		m, err := mirparse.Parse("t.mir", []byte(text), mirparse.Options{Target: targets.Spec{Triple: c.triple}})
 		require.NoError(t, err)
