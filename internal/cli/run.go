@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/mirrun/mirrun/internal/compat"
 	"github.com/mirrun/mirrun/internal/diff"
 	"github.com/mirrun/mirrun/internal/mirfmt"
 	"github.com/mirrun/mirrun/internal/report"
@@ -127,6 +128,9 @@ func (o *runOptions) run(inv *Invocation, operands []string) error {
 	module, err := inv.transform(w.module, w.steps, o.pipeline(inv), o.target)
 	if err != nil {
 		return err
+	}
+	if o.settings.LLCCompat {
+		compat.AddBodiless(module)
 	}
 	return o.emit(inv, input, func(out io.Writer) error { return mirprint.Print(out, module, o.style()) })
 }

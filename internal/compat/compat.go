@@ -26,6 +26,12 @@ type Reader struct {
 // NewReader puts the functions of m in the order of its IR module, as llc does, and
 // returns a Reader for them.
 func NewReader(m *mir.Module) *Reader {
+	sortFunctions(m)
+	ir := irindex.Open(m.IR)
+	return &Reader{ir: ir, locations: sync.OnceValue(func() locations { return indexLocations(ir) })}
+}
+
+func sortFunctions(m *mir.Module) {
 	ir := irindex.Open(m.IR)
 	slices.SortStableFunc(m.Functions, func(a, b *mir.Function) int {
 		if x, y := ir.Global(a.Name), ir.Global(b.Name); x != nil && y != nil {
@@ -33,7 +39,6 @@ func NewReader(m *mir.Module) *Reader {
 		}
 		return 0
 	})
-	return &Reader{ir: ir, locations: sync.OnceValue(func() locations { return indexLocations(ir) })}
 }
 
 // Apply changes f as llc would on reading it. It may run on several functions at once.
@@ -41,6 +46,9 @@ func (reader *Reader) Apply(f *mir.Function) {
 	f.Renumber()
 	f.Align = max(f.Align, 1)
 	completeFrame(f)
+	if readingOf(f).sizesCallFrame && !f.Frame.MaxCallFrameSize.Present {
+		f.Frame.MaxCallFrameSize = mir.Some(largestCallFrame(f))
+	}
 	completeTargetInfo(f)
 	for i, table := range f.JumpTables.Tables {
 		table.ID = i

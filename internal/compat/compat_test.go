@@ -18,6 +18,8 @@ import (
 const sample = `--- |
   target triple = "aarch64"
   define void @first() noredzone { ret void }
+  define void @bodiless() { ret void }
+  define available_externally void @elsewhere() { ret void }
   define void @second() { ret void }
 ...
 ---
@@ -57,6 +59,9 @@ func applied(t *testing.T, style mirprint.Style) (text string) {
 	reader := compat.NewReader(m)
 	for _, f := range m.Functions {
 		reader.Apply(f)
+	}
+	compat.AddBodiless(m)
+	for _, f := range m.Functions {
 		text += mirprint.Function(f, style)
 	}
 	return text
@@ -65,7 +70,7 @@ func applied(t *testing.T, style mirprint.Style) (text string) {
 func TestApply(t *testing.T) {
 	text := applied(t, mirprint.Full)
 	for _, want := range []string{
-		"hasRedZone:      false", "maxAlignment:    32", "maxCallFrameSize: 16", "offset $w30, -8",
+		"name:            bodiless", "hasRedZone:      false", "maxAlignment:    32", "maxCallFrameSize: 16", "offset $w30, -8",
 		"%bb.1(0x2aaaaaab), %bb.2(0x55555555)", "LDRXui %fixed-stack.1, 0", "%1:gpr64common = ADRP %const.0",
 	} {
 		assert.Contains(t, text, want)

@@ -12,7 +12,8 @@ type reading struct {
 	// info lists the keys of machineFunctionInfo in llc's order. One with no
 	// default is printed only if the input had it.
 	info           []infoKey
-	sizesCallFrame bool // maxCallFrameSize is computed if it is absent
+	sizesCallFrame bool   // maxCallFrameSize is computed if it is absent
+	preferredAlign uint64 // of a new function, where all processors agree on it
 }
 
 type infoKey struct{ key, fallback string }
@@ -20,7 +21,7 @@ type infoKey struct{ key, fallback string }
 func readingOf(f *mir.Function) reading {
 	switch f.Target.Name() {
 	case "x86":
-		return reading{info: []infoKey{{"amxProgModel", "None"}}}
+		return reading{preferredAlign: 16, info: []infoKey{{"amxProgModel", "None"}}}
 	case "riscv":
 		return reading{info: []infoKey{{"varArgsFrameIndex", "0"}, {"varArgsSaveSize", "0"}}}
 	case "arm":
@@ -39,9 +40,6 @@ func readingOf(f *mir.Function) reading {
 
 func completeTargetInfo(f *mir.Function) {
 	r := readingOf(f)
-	if r.sizesCallFrame && !f.Frame.MaxCallFrameSize.Present {
-		f.Frame.MaxCallFrameSize = mir.Some(largestCallFrame(f))
-	}
 	if r.info == nil {
 		return
 	}
