@@ -27,6 +27,8 @@ name: second
 body: |
   bb.4:
     CFI_INSTRUCTION offset $lr, -8
+    %0:_(s32) = COPY $w0
+    %1:_(s32) = G_INTRINSIC intrinsic(@llvm.aarch64.sdiv.i32), %0, %0
     RET_ReallyLR
 ...
 ---
@@ -70,7 +72,7 @@ func applied(t *testing.T, style mirprint.Style) (text string) {
 func TestApply(t *testing.T) {
 	text := applied(t, mirprint.Full)
 	for _, want := range []string{
-		"name:            bodiless", "hasRedZone:      false", "maxAlignment:    32", "maxCallFrameSize: 16", "offset $w30, -8",
+		"name:            bodiless", "(@llvm.aarch64.sdiv)", "hasRedZone:      false", "maxAlignment:    32", "maxCallFrameSize: 16", "offset $w30, -8",
 		"%bb.1(0x2aaaaaab), %bb.2(0x55555555)", "LDRXui %fixed-stack.1, 0", "%1:gpr64common = ADRP %const.0",
 	} {
 		assert.Contains(t, text, want)

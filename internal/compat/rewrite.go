@@ -3,6 +3,7 @@ package compat
 import (
 	"cmp"
 
+	"github.com/mirrun/mirrun/internal/dialect"
 	"github.com/mirrun/mirrun/internal/irconst"
 	"github.com/mirrun/mirrun/internal/syntax"
 	"github.com/mirrun/mirrun/mir"
@@ -58,6 +59,10 @@ func (r *rewriter) instr(in *mir.Instr) {
 		switch o := &in.Operands[i]; v := o.Value.(type) {
 		case *mir.Constant:
 			o.Value = r.constants[v]
+		case mir.Intrinsic:
+			if base, ok := dialect.IntrinsicBase(string(v)); ok {
+				o.Value = mir.Intrinsic(base)
+			}
 		case *mir.CFI:
 			r.cfi(v)
 		case mir.Metadata:

@@ -25,16 +25,22 @@ func isListed(name string) bool {
 // IsIntrinsic reports whether name, such as llvm.trap or llvm.ctpop.i32, is an
 // intrinsic of any machine.
 func IsIntrinsic(name string) bool {
+	_, ok := IntrinsicBase(name)
+	return ok
+}
+
+// IntrinsicBase returns the name of an intrinsic without its types, if it is one.
+func IntrinsicBase(name string) (string, bool) {
 	for base := name; strings.HasPrefix(base, "llvm."); base = base[:strings.LastIndexByte(base, '.')] {
 		if strings.HasSuffix(base, ".") {
 			continue
 		} else if isListed(base + ".") {
-			return true
+			return base, true
 		} else if isListed(base) {
-			return base == name
+			return base, base == name
 		}
 	}
-	return false
+	return "", false
 }
 
 // IsDWARFName reports whether a DIExpression may hold word, such as DW_OP_deref.
