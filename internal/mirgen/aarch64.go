@@ -48,6 +48,9 @@ func (g *generator) aarch64Instructions() []func() {
 			g.define(gpr32, "COPY $w0")
 		},
 		g.keepAlive,
+		func() { g.writePart(qq, g.oneName("qsub1", "qsub0"), "NOTv16i8 "+g.source(fpr128)) },
+		func() { g.writePart(qqq, "qsub1_qsub2", "COPY "+g.pick(qq)) },
+		func() { g.writePart(dd, "dsub1", "COPY "+g.pick(dd)+".dsub0") },
 		func() { g.define(fpr128, "COPY %s.%s", g.pick(qq), g.oneName("qsub1", "qsub0")) },
 		func() { g.define(fpr128, "COPY %s.%s", g.pick(qqq), g.oneName("qsub2", "qsub1", "qsub0")) },
 		func() { g.define(qq, "COPY %s.%s", g.pick(qqq), g.oneName("qsub1_qsub2", "qsub0_qsub1")) },

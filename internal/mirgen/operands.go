@@ -23,6 +23,13 @@ func (g *generator) oneName(names ...string) string {
 	return rapid.SampledFrom(names).Draw(g.t, "name")
 }
 
+// writePart emits an instruction that defines a part of a copy of some register. The def may
+// keep the rest, and may clobber early. It takes the function out of SSA form.
+func (g *generator) writePart(c class, part, instruction string) {
+	whole := g.define(c, "COPY %s", g.pick(c))
+	g.emit("%s%s.%s = %s", g.oneName("", "early-clobber ", "undef ", "undef early-clobber "), whole, part, instruction)
+}
+
 // earlyClobber emits inline assembly whose result and sources are all of class c.
 func (g *generator) earlyClobber(c class, sources ...string) {
 	flag := func(kind inlineasm.Kind) int { return int(kind) | 1<<3 | (g.target.Class(string(c)).ID+1)<<16 }

@@ -124,6 +124,7 @@ func (g *generator) awkwardX86() dialect {
 	d.classes, d.enter = append(d.classes, rfp80), func() { enter(); load() }
 	d.instructions = append([]func(){
 		load, g.call, g.keepAlive,
+		func() { g.writePart(abcd, "sub_8bit", "MOV8rr "+g.source(gr8)) },
 		func() { g.define(rfp80, "SUB_Fp80 %s, %s"+x87State, g.pick(rfp80), g.pick(rfp80)) },
 		twice(gr32, "SUB32rr %[1]s, %[1]s, "+deadFlags), twice(abcd, "XOR32rr %[1]s, %[1]s, "+deadFlags), twice(vr128, "PCMPEQDrr %[1]s, %[1]s"),
 		func() { g.define(gr32, "ADD32rr %s, %s, "+deadFlags, g.source(gr32), g.source(gr32)) },
