@@ -9,9 +9,9 @@ package forms
 import (
 	"fmt"
 
-	"github.com/mirrun/mirrun/internal/backend"
-	"github.com/mirrun/mirrun/internal/machines"
-	"github.com/mirrun/mirrun/internal/opforms"
+	"github.com/mirrun/mirrun/internal/machine/backend"
+	"github.com/mirrun/mirrun/internal/machine/machines"
+	"github.com/mirrun/mirrun/internal/machine/opforms"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )

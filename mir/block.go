@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strconv"
 
-	"github.com/mirrun/mirrun/internal/written"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/targets"
 )
 

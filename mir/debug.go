@@ -1,6 +1,6 @@
 package mir
 
-import "github.com/mirrun/mirrun/internal/written"
+import "github.com/mirrun/mirrun/internal/text/written"
 
 // Metadata is a metadata node: a MetadataID, a *DIExpression, a *DILocation or a
 // MetadataAddress. nil is no node.

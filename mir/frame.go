@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/mirrun/mirrun/internal/written"
+	"github.com/mirrun/mirrun/internal/text/written"
 )
 
 // A Frame is what is known of a function's stack frame.

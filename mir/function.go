@@ -1,8 +1,8 @@
 package mir
 
 import (
-	"github.com/mirrun/mirrun/internal/irindex"
-	"github.com/mirrun/mirrun/internal/written"
+	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/targets"
 )
 

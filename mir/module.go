@@ -11,7 +11,7 @@
 package mir
 
 import (
-	"github.com/mirrun/mirrun/internal/irindex"
+	"github.com/mirrun/mirrun/internal/llvmir/irindex"
 	"github.com/mirrun/mirrun/targets"
 )
 

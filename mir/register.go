@@ -3,7 +3,7 @@ package mir
 import (
 	"strconv"
 
-	"github.com/mirrun/mirrun/internal/written"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/targets"
 )
 

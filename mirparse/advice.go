@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/spell"
+	"github.com/mirrun/mirrun/internal/base/spell"
 	"github.com/mirrun/mirrun/targets"
 )
 

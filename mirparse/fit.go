@@ -6,7 +6,7 @@ package mirparse
 import (
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/targets"
 )
 

@@ -1,11 +1,11 @@
 package mirparse
 
 import (
-	"github.com/mirrun/mirrun/internal/dialect"
-	"github.com/mirrun/mirrun/internal/irconst"
-	"github.com/mirrun/mirrun/internal/irindex"
-	"github.com/mirrun/mirrun/internal/miryaml"
-	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/machine/dialect"
+	"github.com/mirrun/mirrun/internal/text/miryaml"
+	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )

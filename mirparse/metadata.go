@@ -5,9 +5,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/dialect"
-	"github.com/mirrun/mirrun/internal/miryaml"
-	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/internal/machine/dialect"
+	"github.com/mirrun/mirrun/internal/text/miryaml"
+	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 )
 

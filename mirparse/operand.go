@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/irconst"
-	"github.com/mirrun/mirrun/internal/notation"
-	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/text/notation"
+	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )

@@ -10,12 +10,12 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/mirrun/mirrun/internal/dialect"
-	"github.com/mirrun/mirrun/internal/irindex"
-	"github.com/mirrun/mirrun/internal/miryaml"
-	"github.com/mirrun/mirrun/internal/parallel"
-	"github.com/mirrun/mirrun/internal/runline"
-	"github.com/mirrun/mirrun/internal/textfile"
+	"github.com/mirrun/mirrun/internal/base/parallel"
+	"github.com/mirrun/mirrun/internal/base/textfile"
+	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/machine/dialect"
+	"github.com/mirrun/mirrun/internal/text/miryaml"
+	"github.com/mirrun/mirrun/internal/text/runline"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mirrun/mirrun/internal/miryaml"
+	"github.com/mirrun/mirrun/internal/text/miryaml"
 	"github.com/mirrun/mirrun/mir"
 )
 

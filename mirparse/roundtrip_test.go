@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/mirrun/mirrun/internal/llvmtest"
-	"github.com/mirrun/mirrun/internal/seeded"
+	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/seeded"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/mirprint"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 )
 

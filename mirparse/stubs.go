@@ -1,8 +1,8 @@
 package mirparse
 
 import (
-	"github.com/mirrun/mirrun/internal/miryaml"
-	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/internal/text/miryaml"
+	"github.com/mirrun/mirrun/internal/text/syntax"
 )
 
 // stubIR returns the IR module that a file without one stands for: an empty

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/mirrun/mirrun/internal/irconst"
-	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 )
 

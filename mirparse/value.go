@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/dialect"
-	"github.com/mirrun/mirrun/internal/irconst"
-	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/machine/dialect"
+	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 )
 

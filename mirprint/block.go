@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mirrun/mirrun/internal/syntax"
-	"github.com/mirrun/mirrun/internal/written"
+	"github.com/mirrun/mirrun/internal/text/syntax"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 )
 

@@ -3,9 +3,9 @@ package mirprint
 import (
 	"bytes"
 
-	"github.com/mirrun/mirrun/internal/miryaml"
-	"github.com/mirrun/mirrun/internal/syntax"
-	"github.com/mirrun/mirrun/internal/written"
+	"github.com/mirrun/mirrun/internal/text/miryaml"
+	"github.com/mirrun/mirrun/internal/text/syntax"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 )
 

@@ -4,8 +4,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/irindex"
-	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 )
 

@@ -3,8 +3,8 @@ package mirprint
 import (
 	"fmt"
 
-	"github.com/mirrun/mirrun/internal/irconst"
-	"github.com/mirrun/mirrun/internal/syntax"
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/mirrun/mirrun/internal/notation"
-	"github.com/mirrun/mirrun/internal/parallel"
+	"github.com/mirrun/mirrun/internal/base/parallel"
+	"github.com/mirrun/mirrun/internal/text/notation"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/mirrun/mirrun/internal/cli"
-	"github.com/mirrun/mirrun/internal/runner"
+	"github.com/mirrun/mirrun/internal/lit/runner"
 	"github.com/mirrun/mirrun/passes"
 )
 

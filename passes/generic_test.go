@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"gopkg.in/yaml.v3"
 
-	"github.com/mirrun/mirrun/internal/interp"
+	"github.com/mirrun/mirrun/internal/exec/interp"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/mirprint"
@@ -139,7 +139,7 @@ func finalOutput(t *testing.T, m *mir.Module) []byte {
 }
 
 func TestSelectionIgnoresTheOrderOfTheDescription(t *testing.T) {
-	text, err := os.ReadFile("../internal/machinedesc/machines/cpu74.yaml")
+	text, err := os.ReadFile("../internal/machine/machinedesc/machines/cpu74.yaml")
 	require.NoError(t, err)
 	source, err := os.ReadFile("../testdata/mir/instruction-select/cpu74.mir")
 	require.NoError(t, err)

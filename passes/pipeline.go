@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/mirrun/mirrun/internal/compat"
-	"github.com/mirrun/mirrun/internal/parallel"
+	"github.com/mirrun/mirrun/internal/base/parallel"
+	"github.com/mirrun/mirrun/internal/text/compat"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
 )

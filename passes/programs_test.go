@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mirrun/mirrun/internal/cli"
-	"github.com/mirrun/mirrun/internal/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/llvmtest"
 )
 
 // A stand is a stretch of llc's pipeline for which our passes stand in.

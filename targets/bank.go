@@ -3,7 +3,7 @@ package targets
 import (
 	"github.com/bits-and-blooms/bitset"
 
-	"github.com/mirrun/mirrun/internal/targetdata"
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 )
 
 // A Bank is a GlobalISel register bank: a family of register classes.

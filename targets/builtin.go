@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/mirrun/mirrun/internal/targetdata"
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 )
 
 // Strings, unlike the files of an embed.FS, are read in place without a copy.

@@ -3,7 +3,7 @@ package targets
 import (
 	"testing"
 
-	"github.com/mirrun/mirrun/internal/targetdata"
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 )
 
 // BenchmarkSmallRun asks a fresh machine what a short test would.

@@ -3,8 +3,8 @@ package targets
 import (
 	"bytes"
 
-	"github.com/mirrun/mirrun/internal/machinedesc"
-	"github.com/mirrun/mirrun/internal/targetdata"
+	"github.com/mirrun/mirrun/internal/machine/machinedesc"
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 )
 
 // Description is opaque. It lets mirrun's own passes reach the YAML file that t may come from.

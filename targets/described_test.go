@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mirrun/mirrun/internal/machinedesc"
+	"github.com/mirrun/mirrun/internal/machine/machinedesc"
 	"github.com/mirrun/mirrun/targets"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
-	"github.com/mirrun/mirrun/internal/targetdata"
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 )
 
 // HasFeature reports whether a feature, named as in -mattr, is on: through the

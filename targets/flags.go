@@ -3,7 +3,7 @@ package targets
 import (
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/targetdata"
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 )
 
 // OpcodeFlags is a set of properties of an opcode.

@@ -1,6 +1,6 @@
 package targets
 
-import "github.com/mirrun/mirrun/internal/targetdata"
+import "github.com/mirrun/mirrun/internal/machine/targetdata"
 
 // A MemoryForm pairs two opcodes that do the same operation, one of them with
 // an operand in memory.

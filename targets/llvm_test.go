@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mirrun/mirrun/internal/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/llvmtest"
 	"github.com/mirrun/mirrun/targets"
 )
 
@@ -26,7 +26,7 @@ func TestRegeneratingChangesNothing(t *testing.T) {
 	regenerate.Env = append(os.Environ(), "LLVM_CONFIG="+config, "CXX="+compiler)
 	out, err := regenerate.CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	generated := []string{"../internal/dialect/names.txt"}
+	generated := []string{"../internal/machine/dialect/names.txt"}
 	for _, name := range targets.Names() {
 		generated = append(generated, "data/"+name+".txt")
 	}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
-	"github.com/mirrun/mirrun/internal/machinedesc"
-	"github.com/mirrun/mirrun/internal/targetdata"
+	"github.com/mirrun/mirrun/internal/machine/machinedesc"
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 )
 
 // A machine holds the facts that all its subtargets share, each decoded from

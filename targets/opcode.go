@@ -3,7 +3,7 @@ package targets
 import (
 	"slices"
 
-	"github.com/mirrun/mirrun/internal/targetdata"
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 )
 
 // OpcodeID is LLVM's number for an opcode, as PATCHABLE_RET's operand shows it.

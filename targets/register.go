@@ -1,6 +1,6 @@
 package targets
 
-import "github.com/mirrun/mirrun/internal/targetdata"
+import "github.com/mirrun/mirrun/internal/machine/targetdata"
 
 // A Reg is a physical register, numbered as in LLVM, or a virtual one.
 type Reg uint32

@@ -3,7 +3,7 @@ package targets
 import (
 	"github.com/bits-and-blooms/bitset"
 
-	"github.com/mirrun/mirrun/internal/targetdata"
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 )
 
 // A RegMask says which physical registers keep their values across a call.

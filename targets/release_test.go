@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/mirrun/mirrun/internal/targetdata"
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 )
 
 func TestDumpsComeFromTheReleaseThatVersionNames(t *testing.T) {

@@ -15,8 +15,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mirrun/mirrun/internal/machinedesc"
-	"github.com/mirrun/mirrun/internal/textfile"
+	"github.com/mirrun/mirrun/internal/base/textfile"
+	"github.com/mirrun/mirrun/internal/machine/machinedesc"
 )
 
 // A Spec chooses a target, as llc's flags do.

@@ -1,6 +1,6 @@
 package targets
 
-import "github.com/mirrun/mirrun/internal/targetdata"
+import "github.com/mirrun/mirrun/internal/machine/targetdata"
 
 // A NamedValue is a number of the machine's own, with its spelling in MIR.
 type NamedValue struct {

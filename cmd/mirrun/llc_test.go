@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mirrun/mirrun/internal/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/llvmtest"
 )
 
 const repeated = `---

@@ -3,9 +3,9 @@ package cli
 import (
 	"flag"
 
-	"github.com/mirrun/mirrun/internal/alloccheck"
-	"github.com/mirrun/mirrun/internal/irindex"
-	"github.com/mirrun/mirrun/internal/runline"
+	"github.com/mirrun/mirrun/internal/check/alloccheck"
+	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/text/runline"
 	"github.com/mirrun/mirrun/mir"
 )
 

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/runner"
+	"github.com/mirrun/mirrun/internal/lit/runner"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
 )

@@ -3,7 +3,7 @@ package cli
 import (
 	"flag"
 
-	"github.com/mirrun/mirrun/internal/describe"
+	"github.com/mirrun/mirrun/internal/cli/describe"
 	"github.com/mirrun/mirrun/targets"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mirrun/mirrun/internal/interp"
+	"github.com/mirrun/mirrun/internal/exec/interp"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
 )

@@ -5,8 +5,8 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/mirrun/mirrun/internal/diff"
-	"github.com/mirrun/mirrun/internal/textfile"
+	"github.com/mirrun/mirrun/internal/base/diff"
+	"github.com/mirrun/mirrun/internal/base/textfile"
 )
 
 func (o *runOptions) checkExpectFlags(inv *Invocation, input string) error {

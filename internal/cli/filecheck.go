@@ -4,7 +4,7 @@ import (
 	"flag"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/filecheck"
+	"github.com/mirrun/mirrun/internal/lit/filecheck"
 )
 
 func filecheckCommand() command {

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/mirrun/mirrun/internal/textfile"
+	"github.com/mirrun/mirrun/internal/base/textfile"
 )
 
 // standardStream is the file name that stands for standard input or output.

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/diff"
-	"github.com/mirrun/mirrun/internal/mirfmt"
-	"github.com/mirrun/mirrun/internal/textfile"
+	"github.com/mirrun/mirrun/internal/base/diff"
+	"github.com/mirrun/mirrun/internal/base/textfile"
+	"github.com/mirrun/mirrun/internal/text/mirfmt"
 )
 
 func fmtCommand() command {

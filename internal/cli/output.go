@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/textfile"
+	"github.com/mirrun/mirrun/internal/base/textfile"
 )
 
 // writeFile gives a file the contents that produce writes. A regular file gets

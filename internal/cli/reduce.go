@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mirrun/mirrun/internal/reduce"
+	"github.com/mirrun/mirrun/internal/cli/reduce"
 )
 
 func reduceCommand() command {

@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/mirrun/mirrun/internal/compat"
-	"github.com/mirrun/mirrun/internal/diff"
-	"github.com/mirrun/mirrun/internal/mirfmt"
-	"github.com/mirrun/mirrun/internal/report"
-	"github.com/mirrun/mirrun/internal/verify"
+	"github.com/mirrun/mirrun/internal/base/diff"
+	"github.com/mirrun/mirrun/internal/check/verify"
+	"github.com/mirrun/mirrun/internal/cli/report"
+	"github.com/mirrun/mirrun/internal/text/compat"
+	"github.com/mirrun/mirrun/internal/text/mirfmt"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/mirprint"

@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"github.com/mirrun/mirrun/internal/runcheck"
-	"github.com/mirrun/mirrun/internal/textfile"
+	"github.com/mirrun/mirrun/internal/base/textfile"
+	"github.com/mirrun/mirrun/internal/exec/runcheck"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
 )

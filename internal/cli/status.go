@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/machinedesc"
-	"github.com/mirrun/mirrun/internal/report"
-	"github.com/mirrun/mirrun/internal/spell"
+	"github.com/mirrun/mirrun/internal/base/spell"
+	"github.com/mirrun/mirrun/internal/cli/report"
+	"github.com/mirrun/mirrun/internal/machine/machinedesc"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
 )

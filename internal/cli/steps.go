@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/llc"
-	"github.com/mirrun/mirrun/internal/runcheck"
+	"github.com/mirrun/mirrun/internal/driver/llc"
+	"github.com/mirrun/mirrun/internal/exec/runcheck"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
 	"github.com/mirrun/mirrun/passes"

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/mirrun/mirrun/internal/runner"
+	"github.com/mirrun/mirrun/internal/lit/runner"
 )
 
 func testCommand() command {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/described"
-	"github.com/mirrun/mirrun/internal/runner"
+	"github.com/mirrun/mirrun/internal/lit/runner"
+	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
 )

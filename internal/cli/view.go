@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/llc"
-	"github.com/mirrun/mirrun/internal/runcheck"
-	"github.com/mirrun/mirrun/internal/verify"
-	"github.com/mirrun/mirrun/internal/view"
+	"github.com/mirrun/mirrun/internal/check/verify"
+	"github.com/mirrun/mirrun/internal/cli/view"
+	"github.com/mirrun/mirrun/internal/driver/llc"
+	"github.com/mirrun/mirrun/internal/exec/runcheck"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
 )

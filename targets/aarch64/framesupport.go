@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/backend"
-	"github.com/mirrun/mirrun/internal/irindex"
+	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )

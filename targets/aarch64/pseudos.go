@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/irindex"
+	"github.com/mirrun/mirrun/internal/llvmir/irindex"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )

@@ -1,7 +1,7 @@
 package aarch64
 
 import (
-	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
 )
 

@@ -4,7 +4,7 @@ package aarch64
 // with code that saves $x0 and $lr and calls the trampoline. It writes the branch last.
 
 import (
-	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
 )
 

@@ -1,8 +1,8 @@
 package riscv
 
 import (
-	"github.com/mirrun/mirrun/internal/backend"
-	"github.com/mirrun/mirrun/internal/irindex"
+	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
 )
 

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )

@@ -10,8 +10,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/mirrun/mirrun/internal/backend"
-	"github.com/mirrun/mirrun/internal/liveness"
+	"github.com/mirrun/mirrun/internal/analysis/liveness"
+	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
 )
 

@@ -2,7 +2,7 @@
 package riscv
 
 import (
-	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/targets"
 )
 

@@ -4,7 +4,7 @@ package riscv
 // writes the first four last, in one store, so they must be aligned.
 
 import (
-	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
 )
 

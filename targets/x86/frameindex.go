@@ -1,7 +1,7 @@
 package x86
 
 import (
-	"github.com/mirrun/mirrun/internal/backend"
+	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mirrun/mirrun/internal/backend"
-	"github.com/mirrun/mirrun/internal/llvmtest"
+	"github.com/mirrun/mirrun/internal/machine/backend"
+	"github.com/mirrun/mirrun/internal/testing/llvmtest"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/mirprint"

@@ -1,0 +1,243 @@
+package irtranslate
+
+// Both sides of a call: values are cut into words and joined again here, and the
+// machine's description says where the words go.
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/mirrun/mirrun/internal/llvmir/ir"
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/internal/pass/gmir"
+	"github.com/mirrun/mirrun/mir"
+)
+
+func (t *translator) wordsIn(of *ir.Type) (n int) {
+	for _, p := range t.parts(of) {
+		n += t.Machine.WordsIn(p.Bits())
+	}
+	return n
+}
+
+// split returns the words of v, each part's low one first, extended as attrs ask.
+func (t *translator) split(v ir.Value, attrs ir.Attrs) (words []mir.Reg) {
+	extend := "G_ANYEXT"
+	if attrs.Has("signext") {
+		extend = "G_SEXT"
+	} else if attrs.Has("zeroext") {
+		extend = "G_ZEXT"
+	}
+	for _, r := range t.regs(v) {
+		n := t.Machine.WordsIn(t.typeOf(r).Bits())
+		if r = t.resize(r, n*t.Machine.WordBits, extend); n == 1 {
+			words = append(words, r)
+			continue
+		}
+		var operands []mir.Operand
+		for range n {
+			word := t.F.NewGenericVReg(t.Word())
+			words, operands = append(words, word), append(operands, mir.Def(word))
+		}
+		t.Do("G_UNMERGE_VALUES", append(operands, mir.Use(r))...)
+	}
+	return words
+}
+
+// join is the inverse of split. next gives each word in turn, preferably with the type asked for.
+func (t *translator) join(of *ir.Type, next func(mir.Type) mir.Reg) (regs []mir.Reg) {
+	for _, p := range t.parts(of) {
+		var r mir.Reg
+		switch n := t.Machine.WordsIn(p.Bits()); {
+		case p.IsPointer():
+			if r = next(p.Type); t.typeOf(r) != p.Type {
+				r = t.Value("G_INTTOPTR", p.Type, mir.Use(r))
+			}
+		case n == 1:
+			r = next(t.Word())
+		default:
+			words := make([]mir.Operand, n)
+			for i := range words {
+				words[i] = mir.Use(next(t.Word()))
+			}
+			r = t.Value("G_MERGE_VALUES", mir.Scalar(n*t.Machine.WordBits), words...)
+		}
+		regs = append(regs, t.resize(r, p.Bits(), ""))
+	}
+	return regs
+}
+
+// A copied is an aggregate that is passed by value, though the IR has a pointer to it.
+type copied struct {
+	size, align uint64
+	words       int
+}
+
+func (t *translator) byValue(attrs ir.Attrs) (c copied, ok bool) {
+	for _, name := range [...]string{"inalloca", "preallocated", "nest", "swifterror"} {
+		if attrs.Has(name) {
+			t.refuse("the attribute '%s'", name)
+		}
+	}
+	attr, ok := attrs.Get("byval")
+	if !ok || attr.Type == nil {
+		return c, false
+	}
+	c = copied{size: t.sizeOf(attr.Type), align: cmp.Or(attrs.Align(), t.module.AlignOf(attr.Type))}
+	if c.size > maxMembers*uint64(t.Machine.WordBytes()) {
+		t.refuse("an argument of %d bytes", c.size)
+		return c, false
+	}
+	c.words = t.Machine.WordsIn(8 * int(c.size))
+	return c, true
+}
+
+func (t *translator) receiveArguments() {
+	var shapes []described.Argument
+	_, fits := t.Machine.Results(t.wordsIn(t.function.Result))
+	if !fits {
+		shapes = append(shapes, described.Argument{Words: 1})
+	}
+	for _, p := range t.function.Params {
+		if c, ok := t.byValue(p.Attrs); !t.afford(c.words / smallWords) { // it has locations, but no code
+			return
+		} else if ok {
+			shapes = append(shapes, described.Argument{Words: c.words, InMemory: true})
+		} else {
+			shapes = append(shapes, described.Argument{Words: t.wordsIn(p.Type)})
+		}
+	}
+	locations, size := t.Machine.Assign(shapes, t.function.Variadic)
+	if t.function.Variadic {
+		t.F.TargetInfo.Items = []mir.Setting{{Key: gmir.VarArgsKey, Kind: mir.ScalarSetting, Value: strconv.FormatInt(size, 10)}}
+	}
+	if !fits {
+		t.resultAddress, locations = t.receive(locations[0][0], t.Pointer()), locations[1:]
+	}
+	for i, p := range t.function.Params {
+		if p.Attrs.Has("byval") {
+			continue
+		}
+		words := locations[i]
+		t.define(p, t.join(p.Type, func(as mir.Type) (word mir.Reg) {
+			word, words = t.receive(words[0], as), words[1:]
+			return word
+		}))
+		if p.Attrs.Has("sret") && ir.IsVoid(t.function.Result) {
+			t.resultAddress = t.reg(p)
+		}
+	}
+	// These come last, for a copy is a call, which overwrites the argument registers.
+	for i, p := range t.function.Params {
+		if c, ok := t.byValue(p.Attrs); ok {
+			t.slots[p] = t.receiveAggregate(c, locations[i])
+		}
+	}
+}
+
+func (t *translator) receive(at described.Location, as mir.Type) mir.Reg {
+	if !at.OnStack {
+		t.F.LiveIns = append(t.F.LiveIns, mir.Argument{Reg: at.Reg})
+		t.Block.LiveIns = append(t.Block.LiveIns, mir.LiveIn{Reg: at.Reg, Lanes: mir.AllLanes})
+		return t.Read(at.Reg, as)
+	}
+	word := uint64(t.Machine.WordBytes())
+	object := t.F.Frame.NewFixedObject(mir.DefaultObject, at.Offset, word, word)
+	object.Immutable = true
+	return t.Load(as, t.addressOf(slot{object, word}), mir.MemOperand{Base: object, BaseAlign: word})
+}
+
+func (t *translator) receiveAggregate(c copied, words []described.Location) slot {
+	if len(words) == 0 {
+		return t.newSlot(0, c.align)
+	}
+	word := uint64(t.Machine.WordBytes())
+	s := slot{t.F.Frame.NewFixedObject(mir.DefaultObject, words[0].Offset, uint64(len(words))*word, word), word}
+	if s.object.Aliased = true; c.align > word {
+		return t.copyToFrame(t.addressOf(s), mir.MemOperand{Base: s.object, BaseAlign: word}, c.size, c.align)
+	}
+	return s
+}
+
+// leave returns from the function with the value, if there is one.
+func (t *translator) leave(value []ir.Value) {
+	var words []mir.Reg
+	if len(value) > 0 {
+		words = t.split(value[0], t.function.Prefix)
+	}
+	if t.resultAddress != mir.NoReg {
+		for i, word := range words {
+			t.Store(word, t.Offset(t.resultAddress, t.Machine.ResultOffset(i, len(words))), mir.MemOperand{BaseAlign: uint64(t.Machine.WordBytes())})
+		}
+		words = []mir.Reg{t.resultAddress}
+	}
+	t.Return(words)
+}
+
+func (t *translator) call(in *ir.Instr) []mir.Reg {
+	var callee mir.Operand
+	if _, ok := in.Callee().(*ir.InlineAsm); ok {
+		t.refuse("inline assembly")
+		return nil
+	} else if in.Tail == "musttail" {
+		t.refuse("'musttail'")
+	}
+	declared := t.module.Callee(in)
+	if c, ok := in.Callee().(ir.Const); ok {
+		if g, ok := c.Value.(irconst.GlobalRef); ok && isIntrinsic(g.Name) {
+			return t.intrinsic(g.Name.Text, in)
+		} else if ok {
+			callee = mir.Ref(mir.Global(irName(g.Name)))
+		}
+	}
+	if callee.IsReg() {
+		callee = mir.Use(t.reg(in.Callee()))
+	}
+	if t.module.Expand(in.Attrs).Has("returns_twice") || declared != nil && t.module.Expand(declared.Attrs).Has("returns_twice") {
+		t.F.ExposesReturnsTwice = true
+	}
+	arguments := make([]gmir.Argument, len(in.Args()))
+	for i, v := range in.Args() {
+		var attrs ir.Attrs
+		if i < len(in.ArgAttrs) {
+			attrs = in.ArgAttrs[i]
+		}
+		if declared != nil && i < len(declared.Params) && declared.Signature().Equal(in.Signature) {
+			attrs = slices.Concat(attrs, declared.Params[i].Attrs)
+		}
+		arguments[i] = t.argument(v, attrs, i < len(in.Signature.Fields))
+	}
+	return t.callWith(callee, arguments, in.Signature.Variadic, in.Type)
+}
+
+func (t *translator) callWith(callee mir.Operand, arguments []gmir.Argument, variadic bool, result *ir.Type) []mir.Reg {
+	words := t.Call(callee, arguments, variadic, t.wordsIn(result))
+	return t.join(result, func(mir.Type) (word mir.Reg) {
+		word, words = words[0], words[1:]
+		return word
+	})
+}
+
+func (t *translator) argument(v ir.Value, attrs ir.Attrs, named bool) gmir.Argument {
+	c, ok := t.byValue(attrs)
+	if !ok {
+		return gmir.Argument{Words: t.split(v, attrs)}
+	}
+	address, access, word := t.reg(v), memoryAt(v, c.align), uint64(t.Machine.WordBytes())
+	if !named || c.align < word || c.size%word != 0 {
+		address, access = t.addressOf(t.copyToFrame(address, access, c.size, c.align)), mir.MemOperand{BaseAlign: word}
+	}
+	if !named { // clang reads an aggregate from a va_list as a pointer to it
+		return gmir.Argument{Words: []mir.Reg{address}}
+	}
+	a := gmir.Argument{InMemory: true}
+	if !t.afford(c.words) {
+		return a
+	}
+	for i := range int64(c.words) {
+		a.Words = append(a.Words, t.Load(t.Word(), t.Offset(address, i*int64(word)), displaced(access, i*int64(word))))
+	}
+	return a
+}

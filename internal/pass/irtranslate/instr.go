@@ -1,0 +1,116 @@
+package irtranslate
+
+import (
+	"slices"
+
+	"github.com/mirrun/mirrun/internal/llvmir/ir"
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/text/syntax"
+	"github.com/mirrun/mirrun/mir"
+)
+
+// plainOpcodes has the instructions whose generic form takes the same operands.
+var plainOpcodes = [ir.ShuffleVector + 1]string{
+	ir.Add: "G_ADD", ir.Sub: "G_SUB", ir.Mul: "G_MUL", ir.UDiv: "G_UDIV", ir.SDiv: "G_SDIV", ir.URem: "G_UREM", ir.SRem: "G_SREM",
+	ir.Shl: "G_SHL", ir.LShr: "G_LSHR", ir.AShr: "G_ASHR", ir.And: "G_AND", ir.Or: "G_OR", ir.Xor: "G_XOR",
+	ir.FAdd: "G_FADD", ir.FSub: "G_FSUB", ir.FMul: "G_FMUL", ir.FDiv: "G_FDIV", ir.FRem: "G_FREM", ir.FNeg: "G_FNEG",
+	ir.Trunc: "G_TRUNC", ir.ZExt: "G_ZEXT", ir.SExt: "G_SEXT", ir.FPTrunc: "G_FPTRUNC", ir.FPExt: "G_FPEXT",
+	ir.FPToUI: "G_FPTOUI", ir.FPToSI: "G_FPTOSI", ir.UIToFP: "G_UITOFP", ir.SIToFP: "G_SITOFP",
+	ir.PtrToInt: "G_PTRTOINT", ir.PtrToAddr: "G_PTRTOINT", ir.IntToPtr: "G_INTTOPTR", ir.BitCast: "G_BITCAST",
+}
+
+// instr adds the code for in, and returns the registers of its result.
+func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
+	if opcode := plainOpcodes[in.Op]; opcode != "" {
+		return []mir.Reg{t.operation(opcode, t.scalarType(in.Type), in.Operands...)}
+	}
+	switch in.Op {
+	case ir.Ret:
+		t.leave(in.Operands)
+	case ir.Br:
+		t.branch(in.Operands)
+	case ir.Switch:
+		t.multiway(in.Operands)
+	case ir.IndirectBr:
+		t.Do("G_BRINDIRECT", t.uses(in.Operands[0])...)
+		for _, to := range in.Operands[1:] {
+			t.link(t.block(to))
+		}
+	case ir.Unreachable:
+	case ir.Phi:
+		return t.beginPHI(in)
+	case ir.Call:
+		return t.call(in)
+	case ir.Alloca:
+		return t.alloca(in)
+	case ir.Load:
+		return t.load(in)
+	case ir.Store:
+		t.store(in)
+	case ir.GetElementPtr:
+		t.scalarType(in.Type)
+		return []mir.Reg{t.elementAddress(in.ElemType, in.Operands[0], in.Operands[1:])}
+	case ir.VAArg:
+		list := t.reg(in.Operands[0])
+		for _, p := range t.parts(in.Type) {
+			result = append(result, t.Value("G_VAARG", p.Type, mir.Use(list), mir.Imm(t.Machine.WordBytes())))
+		}
+	case ir.ICmp:
+		p := mir.IntEQ + mir.Predicate(slices.Index(syntax.IntPredicates, string(in.Predicate)))
+		return []mir.Reg{t.compare(p, t.reg(in.Operands[0]), t.reg(in.Operands[1]))}
+	case ir.FCmp:
+		p := mir.FloatFalse + mir.Predicate(slices.Index(syntax.FloatPredicates, string(in.Predicate)))
+		return []mir.Reg{t.compare(p, t.reg(in.Operands[0]), t.reg(in.Operands[1]))}
+	case ir.Select:
+		condition, yes, no := t.reg(in.Operands[0]), t.regs(in.Operands[1]), t.regs(in.Operands[2])
+		for i := range min(len(yes), len(no)) {
+			result = append(result, t.Value("G_SELECT", t.typeOf(yes[i]), mir.Use(condition), mir.Use(yes[i]), mir.Use(no[i])))
+		}
+	case ir.Freeze:
+		for _, r := range t.regs(in.Operands[0]) {
+			result = append(result, t.Value("G_FREEZE", t.typeOf(r), mir.Use(r)))
+		}
+	case ir.ExtractValue:
+		if whole := t.regs(in.Operands[0]); t.Err == nil {
+			return whole[t.firstPart(in):][:len(t.parts(in.Type))]
+		}
+	case ir.InsertValue:
+		if result = slices.Clone(t.regs(in.Operands[0])); t.Err == nil {
+			copy(result[t.firstPart(in):], t.regs(in.Operands[1]))
+		}
+	default:
+		t.refuse("the instruction '%s'", in.Op)
+	}
+	return result
+}
+
+func (t *translator) operation(opcode string, result mir.Type, operands ...ir.Value) mir.Reg {
+	if opcode == "G_BITCAST" { // without vectors, both sides have the same machine type
+		return t.reg(operands[0])
+	}
+	return t.Value(opcode, result, t.uses(operands...)...)
+}
+
+func (t *translator) compare(p mir.Predicate, a, b mir.Reg) mir.Reg {
+	opcode := "G_FCMP"
+	if p.IsInteger() {
+		opcode = "G_ICMP"
+	}
+	return t.Value(opcode, mir.Scalar(1), mir.Ref(p), mir.Use(a), mir.Use(b))
+}
+
+// firstPart returns how many parts of its aggregate come before the member that in names.
+func (t *translator) firstPart(in *ir.Instr) (n int) {
+	of := ir.TypeOf(in.Operands[0])
+	for _, index := range in.Indices {
+		if of = t.module.Underlying(of); of.Kind == irconst.ArrayType {
+			n += int(index) * len(t.parts(of.Elem))
+		} else {
+			for _, field := range of.Fields[:index] {
+				n += len(t.parts(field))
+			}
+		}
+		of = t.module.Member(of, index)
+	}
+	return n
+}

@@ -1,0 +1,211 @@
+// Package irtranslate turns LLVM IR into generic machine code for a described machine.
+//
+// A value becomes one virtual register of its own width, or one for each scalar in an
+// aggregate. Only where the calling convention demands it is a value cut into words:
+//
+//	define i8 @f(i8 %a) {            %0:_(s16) = COPY $r0
+//	  %b = add i8 %a, 1       =>     %1:_(s8) = G_TRUNC %0
+//	  ret i8 %b                      %2:_(s8) = G_CONSTANT i8 1
+//	}                                %3:_(s8) = G_ADD %1, %2
+//	                                 %4:_(s16) = G_ANYEXT %3
+//	                                 $r0 = COPY %4
+//	                                 RET implicit $r0
+//
+// Constants and the addresses of stack objects are made anew at each use, so that none
+// is live across blocks.
+package irtranslate
+
+import (
+	"strings"
+
+	"github.com/mirrun/mirrun/internal/llvmir/ir"
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/internal/pass/gmir"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// Translate returns the machine code of source's functions, with positions in its text.
+// It gives source the triple of t, and t's data layout if it has none. An error is a
+// [mir.Diagnostics].
+func Translate(source *ir.Module, t *targets.Target) (*mir.Module, error) {
+	if fault := retarget(source, t); fault != nil {
+		return nil, mir.Diagnostics{fault}
+	}
+	index, _ := irindex.Scan(indent(source.String()))
+	m := &mir.Module{Source: source.Source, Target: t, IR: irindex.Hold(index)}
+	taken := takenAddresses(source)
+	all := &shared{flattened: map[*ir.Type][]part{}}
+	var faults mir.Diagnostics
+	for _, function := range source.Functions {
+		if len(function.Blocks) == 0 || all.isExhausted() {
+			continue
+		}
+		f := newFunction(m, function)
+		tr := translator{
+			Builder: gmir.Builder{Machine: described.Of(f.Target), F: f, Pos: f.Pos}, shared: all, module: source, function: function,
+			values: map[ir.Value][]mir.Reg{}, slots: map[ir.Value]slot{}, blocks: map[*ir.Block]*mir.Block{},
+		}
+		if tr.body(taken); tr.Err != nil {
+			faults = append(faults, tr.Err.(*mir.Diagnostic))
+		}
+	}
+	if faults != nil {
+		return nil, faults
+	}
+	return m, nil
+}
+
+func retarget(m *ir.Module, t *targets.Target) *mir.Diagnostic {
+	machine := described.Of(t)
+	if machine == nil {
+		return m.Unsupportedf(mir.NoPos, "irtranslator handles only machines that are described in YAML, and %s is not", t.Name()).
+			WithFix("choose one with -mtriple, or run LLVM's with -llc=PATH -stop-after=irtranslator")
+	}
+	m.Triple = t.Triple().String()
+	if m.DataLayout == "" {
+		m.DataLayout = t.DataLayout()
+		m.Layout, _ = irconst.ParseLayout(m.DataLayout) // checked when the description was read
+		return nil
+	}
+	const fix = "compile for a target that agrees with the machine"
+	pos := mir.Pos(strings.Index(m.Source.Text, m.DataLayout) + 1)
+	if bits := m.Layout.PointerBits(0); bits != machine.WordBits {
+		return m.Errorf(pos, "the data layout has pointers of %d bits, but those of %s have %d", bits, m.Triple, machine.WordBits).WithFix(fix)
+	}
+	if big := strings.Contains("-"+m.DataLayout+"-", "-E-"); big != machine.BigEndian {
+		order := map[bool]string{false: "little-endian", true: "big-endian"}
+		return m.Errorf(pos, "the data layout is %s, but %s is %s", order[big], m.Triple, order[!big]).WithFix(fix)
+	}
+	return nil
+}
+
+// indent makes text fit to stand in a YAML block.
+func indent(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		if line != "\n" {
+			out.WriteString("  ")
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+func newFunction(m *mir.Module, source *ir.Function) *mir.Function {
+	f := m.NewFunction(source.Name.Text)
+	cpu, _ := f.Attribute("target-cpu")
+	features, _ := f.Attribute("target-features")
+	f.Pos, f.Target = source.Pos, m.Target.Subtarget(cpu, features)
+	return f
+}
+
+// A translator works on one function. After a refusal it goes on to the end of the
+// instruction at hand, with registers that mean nothing.
+type translator struct {
+	gmir.Builder
+	*shared
+	module   *ir.Module
+	function *ir.Function
+
+	values  map[ir.Value][]mir.Reg // a register for each scalar
+	slots   map[ir.Value]slot      // the values that are addresses in the frame
+	blocks  map[*ir.Block]*mir.Block
+	origins []*ir.Block // by the ID of a machine block
+	phis    []phi
+
+	resultAddress mir.Reg // the hidden or sret pointer, or NoReg
+}
+
+func (t *translator) refuse(format string, args ...any) {
+	if t.Err == nil {
+		t.Err = t.F.Unsupportedf(t.Pos, "irtranslator does not handle "+format, args...)
+	}
+}
+
+func (t *translator) fail(format string, args ...any) {
+	if t.Err == nil {
+		t.Err = t.F.Errorf(t.Pos, format, args...)
+	}
+}
+
+func (t *translator) body(taken map[irconst.BlockAddress]bool) {
+	if t.function.Name.IsNumber {
+		t.refuse("a function without a name")
+	}
+	for _, source := range t.function.Blocks {
+		b := t.newBlock(t.F.LastBlock(), source)
+		b.IRBlock, t.blocks[source] = mir.Some(irName(source.Name)), b
+		if taken[irconst.BlockAddress{Function: t.function.Name, Block: source.Name}] {
+			b.IRAddressTaken = b.IRBlock
+		}
+	}
+	t.Block = t.F.Entry()
+	if t.affordSignature() {
+		t.receiveArguments()
+	}
+	for _, source := range t.function.Blocks {
+		t.Block = t.blocks[source]
+		for _, in := range source.Instrs {
+			if t.Err != nil {
+				return
+			}
+			if t.Pos = in.Pos; t.affordInstr(in) {
+				t.define(in, t.instr(in))
+			}
+		}
+	}
+	if t.Err != nil {
+		return
+	}
+	t.completePHIs()
+	t.F.Renumber()
+	t.F.Properties = mir.TracksLiveness | t.F.InferProperties()
+}
+
+func irName(name ir.Name) mir.IRName {
+	if n, ok := name.Number(); ok {
+		return mir.IRName{Number: n}
+	}
+	return mir.IRName{Name: name.Text}
+}
+
+// takenAddresses returns the block addresses that occur anywhere in m.
+func takenAddresses(m *ir.Module) map[irconst.BlockAddress]bool {
+	taken := map[irconst.BlockAddress]bool{}
+	var visit func(...*irconst.Constant)
+	visit = func(constants ...*irconst.Constant) {
+		for _, c := range constants {
+			switch v := c.Value.(type) {
+			case irconst.BlockAddress:
+				taken[v] = true
+			case irconst.Aggregate:
+				visit(v.Elements...)
+			case irconst.Expr:
+				visit(v.Operands...)
+			case irconst.ElementPtr:
+				visit(v.Base)
+				visit(v.Indices...)
+			}
+		}
+	}
+	for _, g := range m.Globals {
+		if g.Init != nil {
+			visit(g.Init)
+		}
+	}
+	for _, f := range m.Functions {
+		for _, b := range f.Blocks {
+			for _, in := range b.Instrs {
+				for _, o := range in.Operands {
+					if c, ok := o.(ir.Const); ok {
+						visit(c.Constant)
+					}
+				}
+			}
+		}
+	}
+	return taken
+}

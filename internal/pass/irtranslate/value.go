@@ -1,0 +1,193 @@
+package irtranslate
+
+import (
+	"github.com/mirrun/mirrun/internal/llvmir/ir"
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/mir"
+)
+
+// A part is one scalar of a value.
+type part struct {
+	mir.Type
+	offset int64 // in memory
+}
+
+// parts flattens a type. Void has none. The caller must not change them.
+func (t *translator) parts(whole *ir.Type) (parts []part) {
+	key := t.module.Underlying(whole)
+	if parts, ok := t.flattened[key]; ok {
+		return parts
+	}
+	members := 0
+	var walk func(*ir.Type, int64)
+	walk = func(of *ir.Type, offset int64) {
+		if members++; members > maxMembers {
+			t.refuse("a value as large as %s outside memory", whole)
+			return
+		}
+		switch of = t.module.Underlying(of); {
+		case of.Kind == irconst.StructType || of.Kind == irconst.ArrayType:
+			for i := 0; members <= maxMembers && t.module.Member(of, uint64(i)) != nil; i++ {
+				walk(t.module.Member(of, uint64(i)), offset+int64(t.module.FieldOffset(of, i)))
+			}
+		case !ir.IsVoid(of):
+			parts = append(parts, part{t.scalarType(of), offset})
+		}
+	}
+	if walk(whole, 0); members > 1 && t.Err == nil {
+		t.flattened[key] = parts
+	}
+	return parts
+}
+
+func (t *translator) scalarType(of *ir.Type) mir.Type {
+	switch of = t.module.Underlying(of); {
+	case of.Kind == irconst.IntType && of.Bits > maxIntBits:
+		t.refuse("integers of more than %d bits, such as %s", maxIntBits, of)
+	case of.Kind == irconst.IntType:
+		return mir.Scalar(of.Bits)
+	case of.Kind == irconst.FloatType && of.Format != irconst.BFloat && of.Format != irconst.PPCFP128:
+		return mir.Scalar(of.Format.Bits())
+	case of.Kind == irconst.PointerType && of.AddrSpace == 0:
+		return t.Pointer()
+	case of.Kind == irconst.VectorType:
+		t.refuse("vectors, such as %s", of)
+	default:
+		t.refuse("the type %s", of)
+	}
+	return t.Word()
+}
+
+func (t *translator) typeOf(r mir.Reg) mir.Type { return t.F.VReg(r).Type }
+
+// regs returns a register for each part of v. The caller must not change them.
+func (t *translator) regs(v ir.Value) []mir.Reg {
+	if c, ok := v.(ir.Const); ok {
+		return t.constant(c.Constant)
+	} else if s, ok := t.slots[v]; ok {
+		return []mir.Reg{t.addressOf(s)}
+	}
+	regs, known := t.values[v]
+	if !known { // its block comes later
+		for _, p := range t.parts(ir.TypeOf(v)) {
+			regs = append(regs, t.F.NewGenericVReg(p.Type))
+		}
+		t.values[v] = regs
+	}
+	return regs
+}
+
+// reg is regs for a scalar.
+func (t *translator) reg(v ir.Value) mir.Reg {
+	regs := t.regs(v)
+	if len(regs) != 1 {
+		t.fail("expected a scalar, but found a value of type %s", ir.TypeOf(v))
+		return t.F.NewGenericVReg(t.Word())
+	}
+	return regs[0]
+}
+
+func (t *translator) uses(values ...ir.Value) []mir.Operand {
+	operands := make([]mir.Operand, len(values))
+	for i, v := range values {
+		operands[i] = mir.Use(t.reg(v))
+	}
+	return operands
+}
+
+// define records the registers of v, or fills those that earlier blocks already read.
+func (t *translator) define(v ir.Value, regs []mir.Reg) {
+	if promised, used := t.values[v]; used {
+		for i := range min(len(promised), len(regs)) {
+			t.Copy(promised[i], regs[i])
+		}
+	} else if regs != nil {
+		t.values[v] = regs
+	}
+}
+
+func (t *translator) undefined(of *ir.Type) (regs []mir.Reg) {
+	for _, p := range t.parts(of) {
+		regs = append(regs, t.Value("G_IMPLICIT_DEF", p.Type))
+	}
+	return regs
+}
+
+func (t *translator) constant(c *irconst.Constant) (regs []mir.Reg) {
+	parts := t.parts(c.Type)
+	if t.Err != nil {
+		return t.undefined(c.Type)
+	}
+	switch v := c.Value.(type) {
+	case irconst.Keyword:
+		if v != irconst.Zero {
+			return t.undefined(c.Type)
+		}
+		for _, p := range parts {
+			regs = append(regs, t.Constant(p.Type, 0))
+		}
+	case irconst.Bytes:
+		for _, b := range []byte(v) {
+			regs = append(regs, t.Constant(mir.Scalar(8), int64(int8(b))))
+		}
+	case irconst.Aggregate:
+		for _, element := range v.Elements {
+			regs = append(regs, t.constant(element)...)
+		}
+	default:
+		return []mir.Reg{t.scalarConstant(c, t.scalarType(c.Type))}
+	}
+	return regs
+}
+
+func (t *translator) scalarConstant(c *irconst.Constant, result mir.Type) mir.Reg {
+	switch v := c.Value.(type) {
+	case irconst.Int:
+		return t.Value("G_CONSTANT", result, mir.Ref(mir.TypedInt{Bits: result.Bits(), Value: v.Int}))
+	case irconst.Float:
+		return t.Value("G_FCONSTANT", result, mir.Ref(mir.Float{Format: mir.FloatFormat(v.Format), High: v.Hi, Low: v.Lo}))
+	case irconst.GlobalRef:
+		return t.Value("G_GLOBAL_VALUE", result, mir.Ref(mir.Global(irName(v.Name))))
+	case irconst.BlockAddress:
+		return t.Value("G_BLOCK_ADDR", result, mir.Ref(mir.BlockAddress{Function: mir.Global(irName(v.Function)), Block: irName(v.Block)}))
+	case irconst.ElementPtr:
+		return t.elementAddress(v.Source, ir.Const{Constant: v.Base}, asValues(v.Indices))
+	case irconst.Expr:
+		if opcode := constantOpcode(v.Opcode); opcode != "" {
+			return t.operation(opcode, result, asValues(v.Operands)...)
+		}
+	}
+	t.refuse("the constant %s", c)
+	return t.F.NewGenericVReg(result)
+}
+
+func constantOpcode(op irconst.Opcode) string {
+	return [irconst.PtrAuth + 1]string{
+		irconst.Trunc: "G_TRUNC", irconst.PtrToInt: "G_PTRTOINT", irconst.PtrToAddr: "G_PTRTOINT", irconst.IntToPtr: "G_INTTOPTR",
+		irconst.BitCast: "G_BITCAST", irconst.Add: "G_ADD", irconst.Sub: "G_SUB", irconst.Xor: "G_XOR",
+	}[op]
+}
+
+func asValues(constants []*irconst.Constant) []ir.Value {
+	values := make([]ir.Value, len(constants))
+	for i, c := range constants {
+		values[i] = ir.Const{Constant: c}
+	}
+	return values
+}
+
+// resize gives the scalar r another width. extend is the opcode that makes it wider.
+func (t *translator) resize(r mir.Reg, bits int, extend string) mir.Reg {
+	if have := t.typeOf(r).Bits(); have == bits {
+		return r
+	} else if have > bits {
+		extend = "G_TRUNC"
+	}
+	return t.Value(extend, mir.Scalar(bits), mir.Use(r))
+}
+
+// wrap returns the signed word that has the low bits of n.
+func (t *translator) wrap(n uint64) int64 {
+	spare := 64 - t.Machine.WordBits
+	return int64(n) << spare >> spare
+}

@@ -1,0 +1,186 @@
+package regalloc
+
+import (
+	"slices"
+
+	"github.com/mirrun/mirrun/internal/analysis/allocatable"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// occupancy says who holds each register unit when. Time is cut into pages, each with a
+// short list, so that neither asking nor changing depends on the size of the function.
+type occupancy struct {
+	target *targets.Target
+	pages  int
+	units  [][][]tenancy // by unit, then by page; nil for a unit that nothing holds
+	calls  []calls
+}
+
+const pageSize = 32 * perInstr
+
+type tenancy struct {
+	segment
+	piece *piece // nil where the code names the register itself
+}
+
+// calls are the points at which one mask clobbers registers.
+type calls struct {
+	mask   *targets.RegMask
+	points []point
+}
+
+// findFixedRanges starts afresh, with what the physical operands and masks occupy.
+func (a *allocator) findFixedRanges() {
+	t := a.target
+	a.occupancy = occupancy{target: t, pages: len(a.instrs)*int(perInstr)/int(pageSize) + 1, units: make([][][]tenancy, t.NumUnits())}
+	open := make([]segment, t.NumUnits()) // by unit: since its last def
+	var held []targets.Unit
+	touch := func(r mir.Reg, b *block, s segment, begins bool) {
+		if !r.IsPhysical() || a.regs.Reserved(r) {
+			return
+		}
+		for _, u := range t.Units(r) {
+			switch now := &open[u]; {
+			case now.end == 0 && !begins:
+				*now, held = segment{b.start, s.end}, append(held, u)
+			case now.end == 0:
+				*now, held = s, append(held, u)
+			case begins && s.start > now.end:
+				a.occupancy.addUnit(u, *now, nil)
+				*now = s
+			default:
+				now.end = max(now.end, s.end)
+			}
+		}
+	}
+	for code := range a.f.Blocks() {
+		b := &a.blocks[code.ID()]
+		for gap := b.start + perInstr; gap < b.end-perInstr; gap += perInstr {
+			operands := a.instrAt(gap).Operands
+			for i := range operands {
+				if o := &operands[i]; o.Reads() {
+					touch(o.Reg, b, segment{gap, gap + atWork}, false)
+				} else if o.RegMask() != nil {
+					a.occupancy.addCall(o.RegMask(), gap+atWork)
+				} else if o.IsUse() && o.Reg.IsPhysical() && allocatable.ClobbersEarly(a.instrAt(gap)) {
+					a.occupancy.add(o.Reg, []segment{{gap + atEarly, gap + atWork}}, nil)
+				}
+			}
+			for i := range operands {
+				if o := &operands[i]; o.IsDef() {
+					touch(o.Reg, b, mention{gap: gap, writes: true, early: o.Has(mir.EarlyClobber)}.span(), true)
+				}
+			}
+		}
+		for _, e := range code.Succs() {
+			for _, in := range e.To.LiveIns {
+				if !e.To.IsLandingPad {
+					touch(in.Reg, b, b.segment, false)
+				}
+			}
+		}
+		for _, in := range code.LiveIns {
+			if code.IsLandingPad {
+				a.occupancy.add(in.Reg, []segment{{b.start, b.firstGap}}, nil)
+			}
+		}
+		for _, u := range held {
+			a.occupancy.addUnit(u, open[u], nil)
+			open[u] = segment{}
+		}
+		held = held[:0]
+	}
+}
+
+func (o *occupancy) addCall(mask *targets.RegMask, p point) {
+	i := slices.IndexFunc(o.calls, func(c calls) bool { return c.mask == mask })
+	if i < 0 {
+		i, o.calls = len(o.calls), append(o.calls, calls{mask: mask})
+	}
+	o.calls[i].points = append(o.calls[i].points, p)
+}
+
+func (o *occupancy) addUnit(u targets.Unit, s segment, p *piece) {
+	if o.units[u] == nil {
+		o.units[u] = make([][]tenancy, o.pages)
+	}
+	for page := s.start / pageSize; page <= (s.end-1)/pageSize; page++ {
+		o.units[u][page] = append(o.units[u][page], tenancy{s, p})
+	}
+}
+
+func (o *occupancy) add(r mir.Reg, segments []segment, p *piece) {
+	for _, u := range o.target.Units(r) {
+		for _, s := range segments {
+			o.addUnit(u, s, p)
+		}
+	}
+}
+
+func (o *occupancy) remove(r mir.Reg, segments []segment, p *piece) {
+	for _, u := range o.target.Units(r) {
+		for _, s := range segments {
+			for page := s.start / pageSize; page <= (s.end-1)/pageSize; page++ {
+				o.units[u][page] = slices.DeleteFunc(o.units[u][page], func(t tenancy) bool { return t.piece == p })
+			}
+		}
+	}
+}
+
+// each calls visit on all that keeps r from holding a value throughout s, some of it
+// more than once, until that returns false. It reports whether it got to the end.
+func (o *occupancy) each(r mir.Reg, s segment, visit func(tenancy) bool) bool {
+	for _, c := range o.calls {
+		if c.mask.Preserves(r) {
+			continue
+		}
+		first, _ := slices.BinarySearch(c.points, s.start+1)
+		if first == len(c.points) || c.points[first] >= s.end {
+			continue
+		}
+		after, _ := slices.BinarySearch(c.points, s.end)
+		for _, p := range [...]point{c.points[first], c.points[after-1]} {
+			if !visit(tenancy{segment: segment{p, p + 1}}) {
+				return false
+			}
+		}
+	}
+	for _, u := range o.target.Units(r) {
+		for page := s.start / pageSize; page <= (s.end-1)/pageSize && o.units[u] != nil; page++ {
+			for _, t := range o.units[u][page] {
+				if t.start < s.end && s.start < t.end && !visit(t) {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+// isFree reports whether nothing but p holds r in the segments.
+func (o *occupancy) isFree(r mir.Reg, segments []segment, p *piece) bool {
+	for _, s := range segments {
+		if !o.each(r, s, func(t tenancy) bool { return p != nil && t.piece == p }) {
+			return false
+		}
+	}
+	return true
+}
+
+// conflict returns the least part of s outside which r is free. It is empty if r is free throughout.
+func (o *occupancy) conflict(r mir.Reg, s segment) (c segment) {
+	c = segment{s.end, s.start}
+	o.each(r, s, func(t tenancy) bool {
+		c = segment{min(c.start, max(t.start, s.start)), max(c.end, min(t.end, s.end))}
+		return c != s
+	})
+	return c
+}
+
+func (o *occupancy) hasCall(s segment) bool {
+	return slices.ContainsFunc(o.calls, func(c calls) bool {
+		i, _ := slices.BinarySearch(c.points, s.start)
+		return i < len(c.points) && c.points[i] < s.end
+	})
+}
