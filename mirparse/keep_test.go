@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/mirrun/mirrun/internal/testing/seeded"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
@@ -27,7 +27,7 @@ func parseFor(arch, text string) (*mir.Module, error) {
 // Any mixture of what a body can say comes back word for word. The text is not made
 // by the printer, which would leave out whatever the model cannot hold.
 func TestAllThatIsReadIsKept(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	harness.Property(t, func(t *rapid.T) {
 		// some picks from each group at most one choice, and fills its holes.
 		some := func(separator string, groups ...[]string) string {
 			var picked []string

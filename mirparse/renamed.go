@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/targets"
 )
 
@@ -15,8 +16,8 @@ var renamings = [...]struct{ old, now string }{
 	{`^((?:L|I)?RETI?)L$`, "${1}32"},
 	{`^((?:L|I)?RETI?)W$`, "${1}16"},
 	{`^((?:ADD|SUB|AND|OR|XOR|CMP|ADC|SBB)64[rm]i)$`, "${1}32"},
-	{`^G_GEP$`, "G_PTR_ADD"},
-	{`^G_PTR_MASK$`, "G_PTRMASK"},
+	{`^G_GEP$`, string(gop.PtrAdd)},
+	{`^G_PTR_MASK$`, string(gop.PtrMask)},
 }
 
 // conditional gives x86's opcodes that had a condition in their name.

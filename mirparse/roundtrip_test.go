@@ -13,8 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
-	"github.com/mirrun/mirrun/internal/testing/seeded"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/mirprint"
@@ -25,7 +24,7 @@ import (
 func TestRoundTripProperty(t *testing.T) {
 	target, err := targets.New(x86.Target)
 	require.NoError(t, err)
-	seeded.Check(t, func(t *rapid.T) {
+	harness.Property(t, func(t *rapid.T) {
 		built := &mir.Module{Target: target}
 		f := built.NewFunction(rapid.StringMatching(`[a-z0-9 '"#:é.-]{1,6}`).Draw(t, "name"))
 		fill(t, f)
@@ -90,7 +89,7 @@ func describe(f *mir.Function) (lines []string) {
 
 // What llc prints at each stage of its pipeline is a fixed point.
 func TestLLCOutputIsAFixedPoint(t *testing.T) {
-	llc := llvmtest.Tool(t, "llc")
+	llc := harness.Tool(t, "llc")
 	for _, triple := range []string{"x86_64", "aarch64", "riscv64", "thumbv7", "powerpc64le"} {
 		for _, stop := range []string{"-stop-after=finalize-isel", "-stop-after=prologepilog", "-simplify-mir -stop-after=virtregrewriter"} {
 			text, err := exec.Command(llc, append(strings.Fields(stop), "-mtriple="+triple, "-o", "-", "../testdata/ll/Inputs/mixed.ll")...).Output()

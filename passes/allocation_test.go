@@ -12,8 +12,8 @@ import (
 	"github.com/mirrun/mirrun/internal/analysis/liveness"
 	"github.com/mirrun/mirrun/internal/check/alloccheck"
 	"github.com/mirrun/mirrun/internal/machine/machines"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/internal/testing/mirgen"
-	"github.com/mirrun/mirrun/internal/testing/seeded"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/mirprint"
@@ -65,7 +65,7 @@ func TestAllocationKeepsEveryValue(t *testing.T) {
 		{"riscv", targets.Spec{Triple: "riscv64-linux-gnu", Features: "+d"}, mirgen.Awkward("riscv64")},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			seeded.Check(t, func(t *rapid.T) {
+			harness.Property(t, func(t *rapid.T) {
 				text := c.functions.Draw(t, "function")
 				for _, a := range allocators() {
 					before, after := a.allocate(t, c.spec, text)

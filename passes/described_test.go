@@ -11,8 +11,8 @@ import (
 	"github.com/mirrun/mirrun/internal/check/alloccheck"
 	"github.com/mirrun/mirrun/internal/exec/interp"
 	"github.com/mirrun/mirrun/internal/machine/machines"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/internal/testing/mirgen"
-	"github.com/mirrun/mirrun/internal/testing/seeded"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/mirprint"
@@ -154,7 +154,7 @@ func TestDescribedMachinesKeepMeaning(t *testing.T) {
 	for _, a := range allocators() {
 		t.Run(a.name, func(t *testing.T) {
 			t.Parallel()
-			seeded.Check(t, func(t *rapid.T) {
+			harness.Property(t, func(t *rapid.T) {
 				spec := evenly(t, "machine", describedMachines())
 				t.Log(spec.Triple, spec.Features)
 				s := newSubject(t, spec, programs[spec].Draw(t, "program"))
@@ -235,7 +235,7 @@ func TestFoldingKeepsMeaning(t *testing.T) {
 		routes = append(routes, route{"fold after " + a.name, a.passes, []string{"fold-mem"}})
 	}
 	steps, effective := map[string]int{}, map[string]int{}
-	seeded.Check(t, func(t *rapid.T) {
+	harness.Property(t, func(t *rapid.T) {
 		r := evenly(t, "route", routes)
 		t.Log(r.name)
 		s := newSubject(t, spec, programs.Draw(t, "program"))

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mirrun/mirrun/internal/cli"
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 )
 
 // A stand is a stretch of llc's pipeline for which our passes stand in.
@@ -96,7 +96,7 @@ func (b builder) needEmulation() {
 
 func (b builder) tool(input []byte, name string, args ...string) []byte {
 	var messages strings.Builder
-	cmd := exec.Command(llvmtest.Tool(b, name), args...)
+	cmd := exec.Command(harness.Tool(b, name), args...)
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &messages
 	output, err := cmd.Output()
 	require.NoError(b, err, "%s %s\n%s", name, args, &messages)

@@ -12,12 +12,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/targets"
 )
 
 func TestRegeneratingChangesNothing(t *testing.T) {
-	config, compiler := llvmtest.Tool(t, "llvm-config"), llvmtest.Tool(t, "clang++")
+	config, compiler := harness.Tool(t, "llvm-config"), harness.Tool(t, "clang++")
 	if os.Getenv("CI") != "true" {
 		t.Skip("takes most of a minute; set CI=true to run it")
 	}
@@ -40,7 +40,7 @@ func TestRegeneratingChangesNothing(t *testing.T) {
 }
 
 func TestTriplesAndLayoutsAreLLCs(t *testing.T) {
-	llc := llvmtest.Tool(t, "llc")
+	llc := harness.Tool(t, "llc")
 	for _, c := range triples {
 		run := exec.Command(llc, "-mtriple="+c.given, "-stop-after=pre-isel-intrinsic-lowering", "-o", "-")
 		run.Stdin = strings.NewReader("")
@@ -53,7 +53,7 @@ func TestTriplesAndLayoutsAreLLCs(t *testing.T) {
 }
 
 func TestEveryArchOfLLCIsKnown(t *testing.T) {
-	out, err := exec.Command(llvmtest.Tool(t, "llc"), "--version").Output()
+	out, err := exec.Command(harness.Tool(t, "llc"), "--version").Output()
 	require.NoError(t, err)
 	arches := regexp.MustCompile(`(?m)^ +(\S+) +- `).FindAllStringSubmatch(string(out), -1)
 	require.NotEmpty(t, arches)
@@ -66,7 +66,7 @@ func TestEveryCPUOfLLCIsKnown(t *testing.T) {
 	listed := 0
 	for _, name := range targets.Names() {
 		target := open(t, targets.Spec{Arch: name})
-		help, _ := exec.Command(llvmtest.Tool(t, "llc"), "-mtriple="+target.Triple().String(), "-mcpu=help").CombinedOutput()
+		help, _ := exec.Command(harness.Tool(t, "llc"), "-mtriple="+target.Triple().String(), "-mcpu=help").CombinedOutput()
 		list, _, _ := strings.Cut(string(help), "Available features")
 		for line := range strings.Lines(list) {
 			if cpu, _, ok := strings.Cut(line, " - "); ok {

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 )
 
 const repeated = `---
@@ -34,14 +34,14 @@ func write(t testing.TB, dir, name, text string) {
 }
 
 func TestPassesMixWithLLVMs(t *testing.T) {
-	llc, dir := llvmtest.Tool(t, "llc"), t.TempDir()
+	llc, dir := harness.Tool(t, "llc"), t.TempDir()
 	write(t, dir, "f.mir", repeated)
 	out := mirrun(t, dir, "-llc", llc, "-mtriple=x86_64", "-run-pass=none,machine-cse,llc:machineverifier,xray-expand", "f.mir")
 	assert.Equal(t, 1, strings.Count(out, "ADD32ri"))
 }
 
 func TestRunnerUpdatesTestsOfLLVMsPasses(t *testing.T) {
-	llc, dir := llvmtest.Tool(t, "llc"), t.TempDir()
+	llc, dir := harness.Tool(t, "llc"), t.TempDir()
 	write(t, dir, "f.mir", "# RUN: llc -mtriple=x86_64 -run-pass=machine-cse -o - %s | FileCheck %s\n# RUN: not llc -run-pass=nope %s\n"+repeated)
 	assert.Contains(t, mirrun(t, dir, "test", "-update", "-llc", llc, "f.mir"), "1 updated")
 	assert.Contains(t, mirrun(t, dir, "test", "-llc", llc, "f.mir"), "1 passed")
@@ -62,11 +62,11 @@ func BenchmarkSuite(b *testing.B) {
 		}
 	})
 	b.Run("lit", func(b *testing.B) {
-		llc, err := filepath.EvalSymlinks(llvmtest.Tool(b, "llc"))
+		llc, err := filepath.EvalSymlinks(harness.Tool(b, "llc"))
 		require.NoError(b, err)
 		write(b, dir, "lit.cfg", fmt.Sprintf("import lit.formats\nconfig.name = 'suite'\nconfig.suffixes = ['.mir']\n"+
 			"config.test_format = lit.formats.ShTest()\nconfig.environment['PATH'] = %q\n", filepath.Dir(llc)))
-		lit := llvmtest.Tool(b, "lit")
+		lit := harness.Tool(b, "lit")
 		for b.Loop() {
 			out, err := exec.Command(lit, "-q", strings.Replace(jobs, "=", "", 1), dir).CombinedOutput()
 			require.NoError(b, err, "%s", out)

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mirrun/mirrun/internal/machine/backend"
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/targets"
@@ -32,7 +32,7 @@ body: |
 `
 
 func TestSpillsAndReloadsAreThoseOfLLVM(t *testing.T) {
-	llc := llvmtest.Tool(t, "llc")
+	llc := harness.Tool(t, "llc")
 	for features, classes := range map[string]string{
 		"+sse2":               "gr8 gr8_abcd_h gr16 gr32 gr64_nosp fr16 fr32 fr64 vr128 vr64 rfp32 rfp64 rfp80",
 		"+avx":                "fr16 fr32 fr64 vr128 vr256",

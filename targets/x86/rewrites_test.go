@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mirrun/mirrun/internal/machine/backend"
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/mirprint"
@@ -25,7 +25,7 @@ import (
 // An allocator and its checker both trust these hooks, so here the processor judges them.
 // Each instruction runs in a function of (rdi, rsi, rdx, rcx), with the flags of rdx - rcx.
 // It returns rax and the flags.
-const harness = `---
+const wrapper = `---
 name: f
 body: |
   bb.0:
@@ -141,7 +141,7 @@ func (b *bench) asTied(in *mir.Instr) []*mir.Instr {
 }
 
 func (b *bench) function(name string, code []*mir.Instr) string {
-	m, err := mirparse.Parse("f.mir", []byte(harness), mirparse.Options{Target: targets.Spec{Triple: "x86_64-linux-gnu"}})
+	m, err := mirparse.Parse("f.mir", []byte(wrapper), mirparse.Options{Target: targets.Spec{Triple: "x86_64-linux-gnu"}})
 	require.NoError(b.t, err)
 	f := m.Functions[0]
 	f.Name = name
@@ -154,7 +154,7 @@ func (b *bench) run() {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		b.t.Skip("needs x86-64 Linux")
 	}
-	llc, clang, dir := llvmtest.Tool(b.t, "llc"), llvmtest.Tool(b.t, "clang"), b.t.TempDir()
+	llc, clang, dir := harness.Tool(b.t, "llc"), harness.Tool(b.t, "clang"), b.t.TempDir()
 	var functions []string
 	main := driver + "int main(void) {\n"
 	for i, p := range b.pairs {

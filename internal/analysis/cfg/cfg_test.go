@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mirrun/mirrun/internal/analysis/cfg"
-	"github.com/mirrun/mirrun/internal/testing/seeded"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -48,7 +48,7 @@ func reaches(from, to, avoid *mir.Block) bool {
 }
 
 func TestOrderPutsBlocksBeforeTheirSuccessors(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	harness.Property(t, func(t *rapid.T) {
 		f, blocks := randomGraph(t)
 		o := cfg.NewOrder(f)
 		for _, b := range blocks {
@@ -63,7 +63,7 @@ func TestOrderPutsBlocksBeforeTheirSuccessors(t *testing.T) {
 }
 
 func TestDominatorsMeetTheDefinition(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	harness.Property(t, func(t *rapid.T) {
 		f, blocks := randomGraph(t)
 		o := cfg.NewOrder(f)
 		d := cfg.NewDominators(o)
@@ -81,7 +81,7 @@ func TestDominatorsMeetTheDefinition(t *testing.T) {
 }
 
 func TestLoopsMeetTheDefinition(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	harness.Property(t, func(t *rapid.T) {
 		f, blocks := randomGraph(t)
 		o := cfg.NewOrder(f)
 		d := cfg.NewDominators(o)

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/mirrun/mirrun/internal/testing/seeded"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 )
 
 func TestUnified(t *testing.T) {
@@ -78,7 +78,7 @@ func drawText(t *rapid.T, name string) string {
 }
 
 func TestDiffApplies(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	harness.Property(t, func(t *rapid.T) {
 		old, new := drawText(t, "old"), drawText(t, "new")
 		require.Equal(t, new, apply(t, old, Unified("a", "b", old, new)))
 	})
@@ -90,7 +90,7 @@ func TestPatchAcceptsDiff(t *testing.T) {
 	}
 	dir := t.TempDir()
 	path := filepath.Join(dir, "a b.mir")
-	seeded.Check(t, func(t *rapid.T) {
+	harness.Property(t, func(t *rapid.T) {
 		old, new := drawText(t, "old"), drawText(t, "new")
 		require.NoError(t, os.WriteFile(path, []byte(old), 0o600))
 		patch := exec.Command("patch", "--fuzz=0", "--batch", "-p0")

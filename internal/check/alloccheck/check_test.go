@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mirrun/mirrun/internal/check/alloccheck"
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/internal/testing/mirgen"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
@@ -142,7 +142,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestAcceptsLLVM(t *testing.T) {
-	llc := llvmtest.Tool(t, "llc")
+	llc := harness.Tool(t, "llc")
 	for seed := range 8 {
 		text := mirgen.Function().Example(seed)
 		cmd := exec.Command(llc, "-mtriple="+mirgen.Triple, "-O0", "-x=mir", "-verify-machineinstrs",

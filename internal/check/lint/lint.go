@@ -14,7 +14,6 @@ import (
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/internal/machine/patchable"
-	"github.com/mirrun/mirrun/internal/machine/stackmap"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -36,7 +35,7 @@ func Function(f *mir.Function) mir.Diagnostics {
 		case targets.RegSequence:
 			l.checkSequence(in)
 		case targets.StackMap, targets.PatchPoint, targets.Statepoint:
-			if fault := stackmap.CheckEmittable(in); fault != nil {
+			if fault := patchable.CheckEmittable(in); fault != nil {
 				l.warn(fault)
 			}
 		case targets.PatchableRet, targets.PatchableTailCall:

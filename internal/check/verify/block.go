@@ -6,6 +6,7 @@ import (
 	"github.com/mirrun/mirrun/internal/analysis/allocatable"
 	"github.com/mirrun/mirrun/internal/analysis/cfg"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -58,7 +59,7 @@ func (v *verifier) checkInstrs(b *mir.Block) (inOrder bool) {
 			if terminator == nil {
 				terminator = in
 			}
-		case terminator != nil && inOrder && terminator.Op.Name != "G_INVOKE_REGION_START":
+		case terminator != nil && inOrder && gop.Op(terminator.Op.Name) != gop.InvokeRegionStart:
 			inOrder = false
 			v.errorf(in.Pos, "%s comes after the terminator %s, so it would never run", in.Op.Name, terminator.Op.Name).
 				WithFix("move it up, or start a new block before it")

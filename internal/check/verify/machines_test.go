@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mirrun/mirrun/internal/check/verify"
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -58,7 +58,7 @@ func TestMachineRules(t *testing.T) {
 }
 
 func TestLLCAgreesOnMachineRules(t *testing.T) {
-	llc := llvmtest.Tool(t, "llc")
+	llc := harness.Tool(t, "llc")
 	for _, c := range machineCases {
 		for value, accepts := range map[string]bool{c.right: true, c.wrong: false} {
 			cmd := exec.Command(llc, "-mtriple="+c.triple, "-run-pass=none", "-x", "mir", "-o", "-")

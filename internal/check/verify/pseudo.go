@@ -2,7 +2,7 @@ package verify
 
 import (
 	"github.com/mirrun/mirrun/internal/machine/inlineasm"
-	"github.com/mirrun/mirrun/internal/machine/stackmap"
+	"github.com/mirrun/mirrun/internal/machine/patchable"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -21,7 +21,7 @@ func (v *verifier) pseudoFault(in *mir.Instr) *mir.Diagnostic {
 	case targets.InlineAsm, targets.InlineAsmBr:
 		return v.inlineAsmFault(in)
 	case targets.Statepoint:
-		return stackmap.CheckStatepoint(in)
+		return patchable.CheckStatepoint(in)
 	case targets.DbgValue, targets.DbgValueList:
 		if in.DebugLoc == nil && len(in.Operands) == 4 {
 			return v.f.Errorf(in.Pos, "%s needs a debug-location", in.Op.Name)

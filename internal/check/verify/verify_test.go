@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mirrun/mirrun/internal/check/verify"
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/targets"
@@ -143,7 +143,7 @@ func TestFunction(t *testing.T) {
 }
 
 func TestLLCAgrees(t *testing.T) {
-	llc := llvmtest.Tool(t, "llc")
+	llc := harness.Tool(t, "llc")
 	for i, c := range cases {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			t.Parallel()

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mirrun/mirrun/internal/cli/reduce"
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/internal/testing/mirgen"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
@@ -80,8 +80,8 @@ func TestAnInterruptionKeepsTheBest(t *testing.T) {
 }
 
 func TestCompiledCodeAtEachStage(t *testing.T) {
-	llc := llvmtest.Tool(t, "llc")
-	ir, err := exec.Command(llvmtest.Tool(t, "clang"), "--target="+mirgen.Triple, "-O2", "-g", "-S", "-emit-llvm", "-o", "-", "../../../testdata/c/frames.c").Output()
+	llc := harness.Tool(t, "llc")
+	ir, err := exec.Command(harness.Tool(t, "clang"), "--target="+mirgen.Triple, "-O2", "-g", "-S", "-emit-llvm", "-o", "-", "../../../testdata/c/frames.c").Output()
 	require.NoError(t, err)
 	run := func(input string, args ...string) (string, error) {
 		cmd := exec.Command(llc, append(args, "-mtriple="+mirgen.Triple, "-o", "-")...)

@@ -6,6 +6,7 @@ import (
 	"github.com/mirrun/mirrun/internal/analysis/liveness"
 	"github.com/mirrun/mirrun/internal/check/verify"
 	"github.com/mirrun/mirrun/internal/machine/backend"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -58,7 +59,7 @@ func repairPHI(phi *mir.Instr) {
 
 func undefinedOpcode(f *mir.Function, r mir.Reg) *targets.Opcode {
 	if r.IsVirtual() && f.VReg(r).Class == nil {
-		return f.Target.Opcode("G_IMPLICIT_DEF")
+		return f.Target.Opcode(string(gop.ImplicitDef))
 	}
 	return f.Target.Pseudo(targets.ImplicitDef)
 }

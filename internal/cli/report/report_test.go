@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/mirrun/mirrun/internal/testing/seeded"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -73,7 +73,7 @@ func TestColorNeedsATerminal(t *testing.T) {
 }
 
 func TestAnyBytesGiveThreeCleanLines(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	harness.Property(t, func(t *rapid.T) {
 		text := string(rapid.SliceOf(rapid.Byte()).Draw(t, "text"))
 		pos := mir.Pos(rapid.IntRange(1, len(text)+2).Draw(t, "pos"))
 		out := show(&mir.Diagnostic{Source: &mir.Source{Text: text}, Pos: pos, Message: text}, false)

@@ -6,19 +6,20 @@ package interp
 import (
 	"sync"
 
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
 )
 
 // directOps has the instructions that are one op each.
-var directOps = sync.OnceValue(func() map[string]opcode {
-	return map[string]opcode{
-		"G_ADD": opAdd, "G_SUB": opSub, "G_MUL": opMul, "G_SDIV": opSDiv, "G_UDIV": opUDiv, "G_SREM": opSRem, "G_UREM": opURem,
-		"G_AND": opAnd, "G_OR": opOr, "G_XOR": opXor, "G_SHL": opShl, "G_LSHR": opLShr, "G_ASHR": opAShr, "G_PTRMASK": opAnd,
-		"G_UMULH": opUMulH, "G_SMULH": opSMulH, "G_BSWAP": opSwapBytes, "G_BITREVERSE": opReverseBits, "G_CTPOP": opCountOnes,
-		"G_CTLZ": opLeadingZeros, "G_CTLZ_ZERO_UNDEF": opLeadingZeros, "G_CTTZ": opTrailingZeros, "G_CTTZ_ZERO_UNDEF": opTrailingZeros,
-		"G_SEXT": opSignExtend, "G_FREEZE": opFreeze,
-		"G_FADD": opFAdd, "G_FSUB": opFSub, "G_FMUL": opFMul, "G_FDIV": opFDiv, "G_FREM": opFRem, "G_FSQRT": opFSqrt,
-		"G_FPEXT": opFConvert, "G_FPTRUNC": opFConvert, "G_FPTOSI": opFToSigned, "G_FPTOUI": opFToUnsigned, "G_SITOFP": opSignedToF, "G_UITOFP": opUnsignedToF,
+var directOps = sync.OnceValue(func() map[gop.Op]opcode {
+	return map[gop.Op]opcode{
+		gop.Add: opAdd, gop.Sub: opSub, gop.Mul: opMul, gop.SDiv: opSDiv, gop.UDiv: opUDiv, gop.SRem: opSRem, gop.URem: opURem,
+		gop.And: opAnd, gop.Or: opOr, gop.Xor: opXor, gop.Shl: opShl, gop.LShr: opLShr, gop.AShr: opAShr, gop.PtrMask: opAnd,
+		gop.UMulH: opUMulH, gop.SMulH: opSMulH, gop.BSwap: opSwapBytes, gop.BitReverse: opReverseBits, gop.CtPop: opCountOnes,
+		gop.CtLZ: opLeadingZeros, gop.CtLZZeroUndef: opLeadingZeros, gop.CtTZ: opTrailingZeros, gop.CtTZZeroUndef: opTrailingZeros,
+		gop.SExt: opSignExtend, gop.Freeze: opFreeze,
+		gop.FAdd: opFAdd, gop.FSub: opFSub, gop.FMul: opFMul, gop.FDiv: opFDiv, gop.FRem: opFRem, gop.FSqrt: opFSqrt,
+		gop.FPExt: opFConvert, gop.FPTrunc: opFConvert, gop.FPToSI: opFToSigned, gop.FPToUI: opFToUnsigned, gop.SIToFP: opSignedToF, gop.UIToFP: opUnsignedToF,
 	}
 })
 
@@ -43,60 +44,60 @@ func (c *compiler) needFloat(i int) {
 }
 
 func (c *compiler) genericValue() (value slot, ok bool) {
-	name := c.in.Op.Name
+	name := gop.Op(c.in.Op.Name)
 	if code, ok := directOps()[name]; ok {
 		return c.direct(code), true
 	}
 	w := c.width(0)
 	sign := c.number(1<<(w-1), w)
 	switch name {
-	case "G_CONSTANT", "G_FCONSTANT", "G_FRAME_INDEX", "G_GLOBAL_VALUE", "G_CONSTANT_POOL", "G_BLOCK_ADDR", "G_ZEXT", "G_TRUNC",
-		"G_PTRTOINT", "G_INTTOPTR", "G_BITCAST", "G_ASSERT_SEXT", "G_ASSERT_ZEXT", "G_ASSERT_ALIGN", "G_CONSTANT_FOLD_BARRIER":
+	case gop.Constant, gop.FConstant, gop.FrameIndex, gop.GlobalValue, gop.ConstantPool, gop.BlockAddr, gop.ZExt, gop.Trunc,
+		gop.PtrToInt, gop.IntToPtr, gop.BitCast, gop.AssertSExt, gop.AssertZExt, gop.AssertAlign, gop.ConstantFoldBarrier:
 		value = c.read(1)
-	case "G_IMPLICIT_DEF":
+	case gop.ImplicitDef:
 		value = c.op(opUndefine, w)
-	case "G_ANYEXT":
+	case gop.AnyExt:
 		value = c.anyExtend(c.read(1), c.width(1), w)
-	case "G_SEXT_INREG":
+	case gop.SExtInReg:
 		value = c.convert(opSignExtend, int(c.operand(2).Imm), w, c.read(1))
-	case "G_MERGE_VALUES":
+	case gop.MergeValues:
 		for i := 1; i < len(c.in.Operands); i++ {
 			value = c.op(opOr, w, value, c.op(opShl, w, c.read(i), c.number(uint64((i-1)*c.width(1)), 64)))
 		}
-	case "G_PTR_ADD":
+	case gop.PtrAdd:
 		value = c.op(opAdd, w, c.read(1), c.convert(opSignExtend, c.width(2), w, c.read(2)))
-	case "G_LOAD", "G_SEXTLOAD", "G_ZEXTLOAD":
+	case gop.Load, gop.SExtLoad, gop.ZExtLoad:
 		value = c.genericLoad()
-	case "G_STACKSAVE":
+	case gop.StackSave:
 		value = slot(c.sp)
-	case "G_SELECT":
+	case gop.Select:
 		value = c.op(opSelect, w, c.op(opMove, 1, c.read(1)), c.read(2), c.read(3))
-	case "G_ICMP", "G_FCMP":
+	case gop.ICmp, gop.FCmp:
 		value = c.comparison()
-	case "G_SMIN", "G_UMIN":
+	case gop.SMin, gop.UMin:
 		value = c.op(opSelect, w, c.less(1, 2), c.read(1), c.read(2))
-	case "G_SMAX", "G_UMAX":
+	case gop.SMax, gop.UMax:
 		value = c.op(opSelect, w, c.less(2, 1), c.read(1), c.read(2))
-	case "G_SCMP", "G_UCMP":
+	case gop.SCmp, gop.UCmp:
 		value = c.op(opSub, w, c.less(2, 1), c.less(1, 2))
-	case "G_ABS":
+	case gop.Abs:
 		value = c.op(opSelect, w, c.op(opSLT, w, c.read(1)), c.op(opSub, w, 0, c.read(1)), c.read(1))
-	case "G_FSHL", "G_FSHR":
-		value = c.funnel(name == "G_FSHL", w, c.read(1), c.read(2), c.read(3))
-	case "G_ROTL", "G_ROTR":
-		value = c.funnel(name == "G_ROTL", w, c.read(1), c.read(1), c.read(2))
-	case "G_UADDSAT", "G_USUBSAT", "G_SADDSAT", "G_SSUBSAT":
-		result, overflow := c.checked(name[2] == 'S', name[3:6], w, c.read(1), c.read(2))
-		limit := c.number(-truth(name == "G_UADDSAT"), w)
-		if name[2] == 'S' {
+	case gop.FShl, gop.FShr:
+		value = c.funnel(name == gop.FShl, w, c.read(1), c.read(2), c.read(3))
+	case gop.RotL, gop.RotR:
+		value = c.funnel(name == gop.RotL, w, c.read(1), c.read(1), c.read(2))
+	case gop.UAddSat, gop.USubSat, gop.SAddSat, gop.SSubSat:
+		result, overflow := c.checked(name, w, c.read(1), c.read(2))
+		limit := c.number(-truth(name == gop.UAddSat), w)
+		if name.IsSigned() {
 			limit = c.op(opXor, w, c.signOf(result, w), sign)
 		}
 		value = c.op(opSelect, w, overflow, limit, result)
-	case "G_FNEG":
+	case gop.FNeg:
 		value = c.op(opXor, w, c.read(1), sign)
-	case "G_FABS":
+	case gop.FAbs:
 		value = c.op(opMove, max(w-1, 1), c.read(1))
-	case "G_FCOPYSIGN":
+	case gop.FCopySign:
 		value = c.op(opOr, w, c.op(opMove, max(w-1, 1), c.read(1)), c.op(opSelect, w, c.op(opSLT, c.width(2), c.read(2)), sign))
 	default:
 		return 0, false
@@ -107,7 +108,7 @@ func (c *compiler) genericValue() (value slot, ok bool) {
 // less compares two operands, as signed if the opcode starts with G_S.
 func (c *compiler) less(i, j int) slot {
 	code := opULT
-	if c.in.Op.Name[2] == 'S' {
+	if gop.Op(c.in.Op.Name).IsSigned() {
 		code = opSLT
 	}
 	return c.op(code, c.width(i), c.read(i), c.read(j))
@@ -144,17 +145,18 @@ func (c *compiler) funnel(left bool, w int, high, low, amount slot) slot {
 	return c.op(opOr, w, c.op(opShl, w, high, up), c.op(opLShr, w, low, down))
 }
 
-// checked does the ADD, SUB or MUL of an opcode's name, and says whether it overflows.
-func (c *compiler) checked(isSigned bool, operation string, w int, a, b slot) (result, overflow slot) {
-	result = c.op(directOps()["G_"+operation], w, a, b)
+// checked does the plain operation of an opcode, and says whether it overflows.
+func (c *compiler) checked(name gop.Op, w int, a, b slot) (result, overflow slot) {
+	isSigned, operation := name.IsSigned(), name.Unchecked()
+	result = c.op(directOps()[operation], w, a, b)
 	switch {
-	case operation == "MUL" && isSigned:
+	case operation == gop.Mul && isSigned:
 		return result, c.op(opNe, w, c.op(opSMulH, w, a, b), c.signOf(result, w))
-	case operation == "MUL":
+	case operation == gop.Mul:
 		return result, c.op(opNe, w, c.op(opUMulH, w, a, b))
-	case operation == "ADD" && isSigned:
+	case operation == gop.Add && isSigned:
 		return result, c.op(opXor, 1, c.op(opSLT, w, result, a), c.op(opSLT, w, b))
-	case operation == "ADD":
+	case operation == gop.Add:
 		return result, c.op(opULT, w, result, a)
 	case isSigned:
 		return result, c.op(opXor, 1, c.op(opSLT, w, a, result), c.op(opSLT, w, b))

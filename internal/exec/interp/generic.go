@@ -3,18 +3,19 @@ package interp
 import (
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
 )
 
 // genericBranch compiles the instruction if it is a branch, and reports whether it was.
 func (c *compiler) genericBranch() bool {
 	code, a, to := opJump, slot(0), c.in.Block()
-	switch c.in.Op.Name {
-	case "G_BR":
+	switch gop.Op(c.in.Op.Name) {
+	case gop.Br:
 		to = c.operand(0).Block()
-	case "G_BRCOND":
+	case gop.BrCond:
 		code, a, to = opJumpIf, c.op(opMove, 1, c.read(0)), c.operand(1).Block()
-	case "G_BRINDIRECT":
+	case gop.BrIndirect:
 		code, a = opJumpTo, c.read(0)
 	default:
 		return false
@@ -31,37 +32,37 @@ func (c *compiler) genericBranch() bool {
 }
 
 func (c *compiler) generic() {
-	switch name := c.in.Op.Name; name {
-	case "G_STORE":
+	switch name := gop.Op(c.in.Op.Name); name {
+	case gop.Store:
 		size, align := c.access()
 		c.emit(op{code: opStore, from: uint8(8 * size), n: int32(align), a: c.read(1), c: c.read(0)})
-	case "G_MEMCPY", "G_MEMCPY_INLINE", "G_MEMMOVE":
+	case gop.MemCpy, gop.MemCpyInline, gop.MemMove:
 		c.emit(op{code: opCopyBytes, a: c.read(0), b: c.read(1), c: c.read(2)})
-	case "G_MEMSET":
+	case gop.MemSet:
 		c.emit(op{code: opFillBytes, a: c.read(0), b: c.read(1), c: c.read(2)})
-	case "G_UNMERGE_VALUES":
+	case gop.UnmergeValues:
 		last := len(c.in.Operands) - 1
 		for i := range last {
 			c.set(i, c.op(opLShr, c.width(last), c.read(last), c.number(uint64(i*c.width(0)), 64)))
 		}
-	case "G_UADDO", "G_SADDO", "G_USUBO", "G_SSUBO", "G_UMULO", "G_SMULO":
-		result, overflow := c.checked(name[2] == 'S', name[3:6], c.width(0), c.read(2), c.read(3))
+	case gop.UAddO, gop.SAddO, gop.USubO, gop.SSubO, gop.UMulO, gop.SMulO:
+		result, overflow := c.checked(name, c.width(0), c.read(2), c.read(3))
 		c.set(1, overflow)
 		c.set(0, result)
-	case "G_DYN_STACKALLOC":
+	case gop.DynStackAlloc:
 		align := max(uint64(c.operand(2).Imm), uint64(c.m.Stack.Align))
 		c.assign(slot(c.sp), c.op(opAnd, c.word, c.op(opSub, c.word, slot(c.sp), c.read(1)), c.number(-align, c.word)), c.word)
 		c.set(0, slot(c.sp))
-	case "G_STACKRESTORE":
+	case gop.StackRestore:
 		c.assign(slot(c.sp), c.read(0), c.word)
-	case "G_VASTART":
+	case gop.VAStart:
 		c.storeWord(c.read(0), c.stackAddress(c.namedBytes(), true))
-	case "G_VAARG":
+	case gop.VAArg:
 		c.nextArgument()
-	case "G_TRAP", "G_DEBUGTRAP", "G_UBSANTRAP":
+	case gop.Trap, gop.DebugTrap, gop.UBSanTrap:
 		c.failWith(c.f.Errorf(c.in.Pos, "the program traps"))
-	case "G_FENCE":
-	case "G_INTRINSIC", "G_INTRINSIC_W_SIDE_EFFECTS":
+	case gop.Fence:
+	case gop.Intrinsic, gop.IntrinsicWSideEffects:
 		c.intrinsic()
 	default:
 		if value, ok := c.genericValue(); ok {
@@ -87,9 +88,9 @@ func (c *compiler) genericLoad() slot {
 	switch {
 	case c.refusal != nil:
 		return 0
-	case c.in.Op.Name == "G_SEXTLOAD":
+	case gop.Op(c.in.Op.Name) == gop.SExtLoad:
 		return c.convert(opSignExtend, c.in.Mem[0].Type.Bits(), w, value)
-	case c.in.Op.Name == "G_LOAD":
+	case gop.Op(c.in.Op.Name) == gop.Load:
 		return c.anyExtend(value, 8*size, w)
 	}
 	return c.op(opMove, c.in.Mem[0].Type.Bits(), value)

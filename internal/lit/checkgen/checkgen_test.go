@@ -8,8 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
 	"github.com/stretchr/testify/require"
+
+	"github.com/mirrun/mirrun/internal/testing/harness"
 )
 
 func doc(name string, lines ...string) string {
@@ -38,7 +39,7 @@ func TestUpdateRefuses(t *testing.T) {
 }
 
 func TestFileCheckPassesOutputAndCatchesCuts(t *testing.T) {
-	fileCheck := llvmtest.Tool(t, "FileCheck")
+	fileCheck := harness.Tool(t, "FileCheck")
 	f, g := doc("f", "NOOP", "NOOP", "RET"), doc("fg", "RET")
 	odd := doc("'a b'", `INLINEASM &"[[x]] {{}} {[[ %0 B: RUN: y"`, "%1:gr32 = A %1", "%10:gr32 = A [%1]", "RET %1")
 	for name, c := range map[string]struct {

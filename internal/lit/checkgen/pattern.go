@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/mirrun/mirrun/internal/machine/gop"
 )
 
 var (
@@ -123,7 +125,7 @@ func (w *patternWriter) pattern(line string) string {
 }
 
 func (w *patternWriter) newVariable(opcode string) string {
-	base := strings.TrimPrefix(opcode, "G_")
+	base := strings.TrimPrefix(opcode, gop.Prefix)
 	if base == "" || isDigit(base[0]) {
 		base = opcode
 	}

@@ -4,10 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mirrun/mirrun/internal/testing/seeded"
-	"github.com/mirrun/mirrun/mir"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/mirrun/mirrun/internal/testing/harness"
+	"github.com/mirrun/mirrun/mir"
 )
 
 func TestFind(t *testing.T) {
@@ -39,7 +40,7 @@ func TestUpdate(t *testing.T) {
 func TestUpdateSatisfiesCompare(t *testing.T) {
 	lines := rapid.SampledFrom([]string{"", "--- |", "body: |", "a: 'b", "# it's", "  RET ; c", `  A "x;y"`, `  A "x`})
 	words := rapid.SampledFrom([]string{"a", "b", " ", ";", "#", `"`, "'", "\n", "expected-error:"})
-	seeded.Check(t, func(t *rapid.T) {
+	harness.Property(t, func(t *rapid.T) {
 		original := rapid.SliceOfN(lines, 1, 5).Draw(t, "lines")
 		test := strings.Join(original, "\n") + "\n"
 		finding := rapid.Custom(func(t *rapid.T) Finding {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/cli"
 	"github.com/mirrun/mirrun/internal/lit/filecheck"
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -125,7 +125,7 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestVerdictsAreFileChecks(t *testing.T) {
-	tool := llvmtest.Tool(t, "FileCheck")
+	tool := harness.Tool(t, "FileCheck")
 	for _, v := range verdicts() {
 		cmd := exec.Command(tool, v.arguments(t)...)
 		cmd.Stdin = strings.NewReader(v.input)

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/mirrun/mirrun/internal/testing/seeded"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 )
 
 func parseTypedFloat(t *testing.T, text string) (Float, error) {
@@ -66,7 +66,7 @@ func TestFloatRefusals(t *testing.T) {
 }
 
 func TestFloatsReadBack(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	harness.Property(t, func(t *rapid.T) {
 		f := Float{Format: FloatFormat(rapid.IntRange(int(Half), int(Double)).Draw(t, "format"))}
 		f.Lo = rapid.Uint64().Draw(t, "bits") & (1<<f.Format.Bits() - 1)
 		back, err := ParseFloat(f.Format, f.String())

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/internal/machine/targetdata"
 )
@@ -17,7 +18,7 @@ const CallMask = "csr"
 type Common struct{ targetdata.Source }
 
 func (c Common) count() int {
-	last, _ := c.Find(targetdata.Opcodes, "G_UBFX")
+	last, _ := c.Find(targetdata.Opcodes, string(gop.UBFX))
 	return last + 1
 }
 

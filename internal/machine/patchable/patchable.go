@@ -1,4 +1,12 @@
-// Package patchable reads the PATCHABLE_* pseudos that wrap another instruction.
+// Package patchable reads the pseudos that a runtime patches: PATCHABLE_*, which wrap
+// another instruction, and STACKMAP, PATCHPOINT and STATEPOINT.
+//
+// Each of the latter records where some values lie. A value is a register, a frame
+// index, or a mark and what that announces:
+//
+//	0, BASE, OFFSET          an address
+//	1, SIZE, BASE, OFFSET    what lies at an address
+//	2, NUMBER                a constant
 package patchable
 
 import (

@@ -12,7 +12,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
 	"github.com/mirrun/mirrun/internal/pass/fppromote"
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -37,12 +37,12 @@ func run(t *testing.T, input, program string, args ...string) string {
 func promote(t *testing.T, text string) string {
 	m := parse(t, text)
 	require.NoError(t, fppromote.Run(m))
-	run(t, m.String(), llvmtest.Tool(t, "opt"), "-passes=verify", "-disable-output")
+	run(t, m.String(), harness.Tool(t, "opt"), "-passes=verify", "-disable-output")
 	return m.String()
 }
 
 func TestSeriesMatchesLongDouble(t *testing.T) {
-	clang := llvmtest.Tool(t, "clang")
+	clang := harness.Tool(t, "clang")
 	if !strings.HasPrefix(run(t, "", clang, "-dumpmachine"), "x86_64") {
 		t.Skip("runs x86-64 code")
 	}
@@ -68,7 +68,7 @@ func TestExamples(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			text, err := os.ReadFile(path)
 			require.NoError(t, err)
-			run(t, promote(t, string(text)), llvmtest.Tool(t, "FileCheck"), path)
+			run(t, promote(t, string(text)), harness.Tool(t, "FileCheck"), path)
 		})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -36,12 +37,12 @@ func (b *Builder) Add(in *mir.Instr) *mir.Instr {
 }
 
 // Do adds an instruction.
-func (b *Builder) Do(opcode string, operands ...mir.Operand) *mir.Instr {
-	return b.Add(b.Machine.Instr(opcode, operands...))
+func (b *Builder) Do(opcode gop.Op, operands ...mir.Operand) *mir.Instr {
+	return b.Add(b.Machine.Instr(string(opcode), operands...))
 }
 
 // Value adds an instruction that defines one new register of type t, and returns that.
-func (b *Builder) Value(opcode string, t mir.Type, sources ...mir.Operand) mir.Reg {
+func (b *Builder) Value(opcode gop.Op, t mir.Type, sources ...mir.Operand) mir.Reg {
 	r := b.F.NewGenericVReg(t)
 	b.Do(opcode, append([]mir.Operand{mir.Def(r)}, sources...)...)
 	return r
@@ -49,7 +50,7 @@ func (b *Builder) Value(opcode string, t mir.Type, sources ...mir.Operand) mir.R
 
 // Constant adds a G_CONSTANT. n must be within the signed range of t.
 func (b *Builder) Constant(t mir.Type, n int64) mir.Reg {
-	return b.Value("G_CONSTANT", t, mir.Ref(mir.TypedInt{Bits: t.Bits(), Value: big.NewInt(n)}))
+	return b.Value(gop.Constant, t, mir.Ref(mir.TypedInt{Bits: t.Bits(), Value: big.NewInt(n)}))
 }
 
 // Offset returns the address n bytes after base.
@@ -57,21 +58,21 @@ func (b *Builder) Offset(base mir.Reg, n int64) mir.Reg {
 	if n == 0 {
 		return base
 	}
-	return b.Value("G_PTR_ADD", b.Pointer(), mir.Use(base), mir.Use(b.Constant(b.Word(), n)))
+	return b.Value(gop.PtrAdd, b.Pointer(), mir.Use(base), mir.Use(b.Constant(b.Word(), n)))
 }
 
 // Load adds a G_LOAD of type t. access need give only what is known of the address.
 func (b *Builder) Load(t mir.Type, address mir.Reg, access mir.MemOperand) mir.Reg {
 	r := b.F.NewGenericVReg(t)
 	access.Flags, access.Type = access.Flags|mir.Load, t
-	b.Do("G_LOAD", mir.Def(r), mir.Use(address)).Mem = []mir.MemOperand{access}
+	b.Do(gop.Load, mir.Def(r), mir.Use(address)).Mem = []mir.MemOperand{access}
 	return r
 }
 
 // Store is like Load.
 func (b *Builder) Store(value, address mir.Reg, access mir.MemOperand) {
 	access.Flags, access.Type = access.Flags|mir.Store, b.F.VReg(value).Type
-	b.Do("G_STORE", mir.Use(value), mir.Use(address)).Mem = []mir.MemOperand{access}
+	b.Do(gop.Store, mir.Use(value), mir.Use(address)).Mem = []mir.MemOperand{access}
 }
 
 // Copy adds a COPY.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -27,7 +28,7 @@ func (b *Builder) Call(callee mir.Operand, arguments []Argument, variadic bool, 
 	var resultSlot *mir.StackObject
 	if !fits {
 		resultSlot = b.F.Frame.NewObject(mir.DefaultObject, uint64(resultWords)*word, word)
-		arguments = slices.Insert(slices.Clip(arguments), 0, Argument{Words: []mir.Reg{b.Value("G_FRAME_INDEX", b.Pointer(), mir.Ref(resultSlot))}})
+		arguments = slices.Insert(slices.Clip(arguments), 0, Argument{Words: []mir.Reg{b.Value(gop.FrameIndex, b.Pointer(), mir.Ref(resultSlot))}})
 	}
 	shapes := make([]described.Argument, len(arguments))
 	for i, a := range arguments {
@@ -35,7 +36,7 @@ func (b *Builder) Call(callee mir.Operand, arguments []Argument, variadic bool, 
 	}
 	locations, size := m.Assign(shapes, variadic)
 	b.F.Frame.HasCalls, b.F.Frame.AdjustsStack = true, true
-	b.Do(m.Stack.Open, mir.Imm(size), mir.Imm(0))
+	b.Do(gop.Op(m.Stack.Open), mir.Imm(size), mir.Imm(0))
 	used := b.passArguments(arguments, locations)
 	call := b.transfer(meaning.Call, "that calls this", callee)
 	call.Add(mir.Ref(mir.RegMask{RegMask: m.CallMask()}))
@@ -47,10 +48,10 @@ func (b *Builder) Call(callee mir.Operand, arguments []Argument, variadic bool, 
 		call.Add(mir.Def(r).With(mir.Implicit))
 		results[i] = b.Read(r, b.Word())
 	}
-	b.Do(m.Stack.Close, mir.Imm(size), mir.Imm(0))
+	b.Do(gop.Op(m.Stack.Close), mir.Imm(size), mir.Imm(0))
 	for i := 0; i < resultWords && !fits; i++ {
 		access := mir.MemOperand{Base: resultSlot, Offset: m.ResultOffset(i, resultWords), BaseAlign: word}
-		results[i] = b.Load(b.Word(), b.Offset(b.Value("G_FRAME_INDEX", b.Pointer(), mir.Ref(resultSlot)), access.Offset), access)
+		results[i] = b.Load(b.Word(), b.Offset(b.Value(gop.FrameIndex, b.Pointer(), mir.Ref(resultSlot)), access.Offset), access)
 	}
 	return results
 }
@@ -98,7 +99,7 @@ func (b *Builder) transfer(action meaning.Action, what string, operands ...mir.O
 	for _, v := range b.Machine.Variants {
 		if v.Selectable && len(v.Does) == 1 && v.Has(action) && len(v.Operands) == len(operands) &&
 			(len(operands) == 0 || b.Machine.Fits(b.Block, &v.Operands[0], &operands[0])) {
-			return b.Do(v.Name, operands...)
+			return b.Do(gop.Op(v.Name), operands...)
 		}
 	}
 	b.Lack(what)

@@ -3,20 +3,21 @@ package gmir
 import (
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 )
 
-var opcodes = [...]string{
-	meaning.Add: "G_ADD", meaning.Sub: "G_SUB", meaning.Mul: "G_MUL", meaning.SDiv: "G_SDIV", meaning.UDiv: "G_UDIV",
-	meaning.SRem: "G_SREM", meaning.URem: "G_UREM", meaning.And: "G_AND", meaning.Or: "G_OR", meaning.Xor: "G_XOR",
-	meaning.Shl: "G_SHL", meaning.LShr: "G_LSHR", meaning.AShr: "G_ASHR", meaning.Select: "G_SELECT",
+var opcodes = [...]gop.Op{
+	meaning.Add: gop.Add, meaning.Sub: gop.Sub, meaning.Mul: gop.Mul, meaning.SDiv: gop.SDiv, meaning.UDiv: gop.UDiv,
+	meaning.SRem: gop.SRem, meaning.URem: gop.URem, meaning.And: gop.And, meaning.Or: gop.Or, meaning.Xor: gop.Xor,
+	meaning.Shl: gop.Shl, meaning.LShr: gop.LShr, meaning.AShr: gop.AShr, meaning.Select: gop.Select,
 }
 
 // Opcode returns the generic opcode that does op.
-func Opcode(op meaning.Op) string { return opcodes[op] }
+func Opcode(op meaning.Op) gop.Op { return opcodes[op] }
 
 // Operation is the inverse of Opcode.
-func Operation(opcode string) (meaning.Op, bool) {
+func Operation(opcode gop.Op) (meaning.Op, bool) {
 	i := slices.Index(opcodes[:], opcode)
 	return meaning.Op(max(i, 0)), i >= 0
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -32,14 +33,14 @@ func (t *translator) link(to *mir.Block) {
 
 func (t *translator) jump(to *mir.Block) {
 	if t.link(to); to != t.Block.Next() {
-		t.Do("G_BR", mir.Ref(to))
+		t.Do(gop.Br, mir.Ref(to))
 	}
 }
 
 func (t *translator) jumpIf(condition mir.Reg, yes, no *mir.Block) {
 	if yes != no {
 		t.link(yes)
-		t.Do("G_BRCOND", mir.Use(condition), mir.Ref(yes))
+		t.Do(gop.BrCond, mir.Use(condition), mir.Ref(yes))
 	}
 	t.jump(no)
 }
@@ -105,7 +106,7 @@ func (t *translator) beginPHI(in *ir.Instr) []mir.Reg {
 	// Defining the registers that regs hands out keeps copies from between the PHIs.
 	p := phi{source: in}
 	for _, r := range t.regs(in) {
-		p.parts = append(p.parts, t.Do("G_PHI", mir.Def(r)))
+		p.parts = append(p.parts, t.Do(gop.Phi, mir.Def(r)))
 	}
 	t.phis = append(t.phis, p)
 	return nil

@@ -11,6 +11,7 @@ import (
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -24,11 +25,11 @@ func (t *translator) wordsIn(of *ir.Type) (n int) {
 
 // split returns the words of v, each part's low one first, extended as attrs ask.
 func (t *translator) split(v ir.Value, attrs ir.Attrs) (words []mir.Reg) {
-	extend := "G_ANYEXT"
+	extend := gop.AnyExt
 	if attrs.Has("signext") {
-		extend = "G_SEXT"
+		extend = gop.SExt
 	} else if attrs.Has("zeroext") {
-		extend = "G_ZEXT"
+		extend = gop.ZExt
 	}
 	for _, r := range t.regs(v) {
 		n := t.Machine.WordsIn(t.typeOf(r).Bits())
@@ -41,7 +42,7 @@ func (t *translator) split(v ir.Value, attrs ir.Attrs) (words []mir.Reg) {
 			word := t.F.NewGenericVReg(t.Word())
 			words, operands = append(words, word), append(operands, mir.Def(word))
 		}
-		t.Do("G_UNMERGE_VALUES", append(operands, mir.Use(r))...)
+		t.Do(gop.UnmergeValues, append(operands, mir.Use(r))...)
 	}
 	return words
 }
@@ -53,7 +54,7 @@ func (t *translator) join(of *ir.Type, next func(mir.Type) mir.Reg) (regs []mir.
 		switch n := t.Machine.WordsIn(p.Bits()); {
 		case p.IsPointer():
 			if r = next(p.Type); t.typeOf(r) != p.Type {
-				r = t.Value("G_INTTOPTR", p.Type, mir.Use(r))
+				r = t.Value(gop.IntToPtr, p.Type, mir.Use(r))
 			}
 		case n == 1:
 			r = next(t.Word())
@@ -62,7 +63,7 @@ func (t *translator) join(of *ir.Type, next func(mir.Type) mir.Reg) (regs []mir.
 			for i := range words {
 				words[i] = mir.Use(next(t.Word()))
 			}
-			r = t.Value("G_MERGE_VALUES", mir.Scalar(n*t.Machine.WordBits), words...)
+			r = t.Value(gop.MergeValues, mir.Scalar(n*t.Machine.WordBits), words...)
 		}
 		regs = append(regs, t.resize(r, p.Bits(), ""))
 	}

@@ -5,18 +5,19 @@ import (
 
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 )
 
 // plainOpcodes has the instructions whose generic form takes the same operands.
-var plainOpcodes = [ir.ShuffleVector + 1]string{
-	ir.Add: "G_ADD", ir.Sub: "G_SUB", ir.Mul: "G_MUL", ir.UDiv: "G_UDIV", ir.SDiv: "G_SDIV", ir.URem: "G_UREM", ir.SRem: "G_SREM",
-	ir.Shl: "G_SHL", ir.LShr: "G_LSHR", ir.AShr: "G_ASHR", ir.And: "G_AND", ir.Or: "G_OR", ir.Xor: "G_XOR",
-	ir.FAdd: "G_FADD", ir.FSub: "G_FSUB", ir.FMul: "G_FMUL", ir.FDiv: "G_FDIV", ir.FRem: "G_FREM", ir.FNeg: "G_FNEG",
-	ir.Trunc: "G_TRUNC", ir.ZExt: "G_ZEXT", ir.SExt: "G_SEXT", ir.FPTrunc: "G_FPTRUNC", ir.FPExt: "G_FPEXT",
-	ir.FPToUI: "G_FPTOUI", ir.FPToSI: "G_FPTOSI", ir.UIToFP: "G_UITOFP", ir.SIToFP: "G_SITOFP",
-	ir.PtrToInt: "G_PTRTOINT", ir.PtrToAddr: "G_PTRTOINT", ir.IntToPtr: "G_INTTOPTR", ir.BitCast: "G_BITCAST",
+var plainOpcodes = [ir.ShuffleVector + 1]gop.Op{
+	ir.Add: gop.Add, ir.Sub: gop.Sub, ir.Mul: gop.Mul, ir.UDiv: gop.UDiv, ir.SDiv: gop.SDiv, ir.URem: gop.URem, ir.SRem: gop.SRem,
+	ir.Shl: gop.Shl, ir.LShr: gop.LShr, ir.AShr: gop.AShr, ir.And: gop.And, ir.Or: gop.Or, ir.Xor: gop.Xor,
+	ir.FAdd: gop.FAdd, ir.FSub: gop.FSub, ir.FMul: gop.FMul, ir.FDiv: gop.FDiv, ir.FRem: gop.FRem, ir.FNeg: gop.FNeg,
+	ir.Trunc: gop.Trunc, ir.ZExt: gop.ZExt, ir.SExt: gop.SExt, ir.FPTrunc: gop.FPTrunc, ir.FPExt: gop.FPExt,
+	ir.FPToUI: gop.FPToUI, ir.FPToSI: gop.FPToSI, ir.UIToFP: gop.UIToFP, ir.SIToFP: gop.SIToFP,
+	ir.PtrToInt: gop.PtrToInt, ir.PtrToAddr: gop.PtrToInt, ir.IntToPtr: gop.IntToPtr, ir.BitCast: gop.BitCast,
 }
 
 // instr adds the code for in, and returns the registers of its result.
@@ -32,7 +33,7 @@ func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
 	case ir.Switch:
 		t.multiway(in.Operands)
 	case ir.IndirectBr:
-		t.Do("G_BRINDIRECT", t.uses(in.Operands[0])...)
+		t.Do(gop.BrIndirect, t.uses(in.Operands[0])...)
 		for _, to := range in.Operands[1:] {
 			t.link(t.block(to))
 		}
@@ -53,7 +54,7 @@ func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
 	case ir.VAArg:
 		list := t.reg(in.Operands[0])
 		for _, p := range t.parts(in.Type) {
-			result = append(result, t.Value("G_VAARG", p.Type, mir.Use(list), mir.Imm(t.Machine.WordBytes())))
+			result = append(result, t.Value(gop.VAArg, p.Type, mir.Use(list), mir.Imm(t.Machine.WordBytes())))
 		}
 	case ir.ICmp:
 		p := mir.IntEQ + mir.Predicate(slices.Index(syntax.IntPredicates, string(in.Predicate)))
@@ -64,11 +65,11 @@ func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
 	case ir.Select:
 		condition, yes, no := t.reg(in.Operands[0]), t.regs(in.Operands[1]), t.regs(in.Operands[2])
 		for i := range min(len(yes), len(no)) {
-			result = append(result, t.Value("G_SELECT", t.typeOf(yes[i]), mir.Use(condition), mir.Use(yes[i]), mir.Use(no[i])))
+			result = append(result, t.Value(gop.Select, t.typeOf(yes[i]), mir.Use(condition), mir.Use(yes[i]), mir.Use(no[i])))
 		}
 	case ir.Freeze:
 		for _, r := range t.regs(in.Operands[0]) {
-			result = append(result, t.Value("G_FREEZE", t.typeOf(r), mir.Use(r)))
+			result = append(result, t.Value(gop.Freeze, t.typeOf(r), mir.Use(r)))
 		}
 	case ir.ExtractValue:
 		if whole := t.regs(in.Operands[0]); t.Err == nil {
@@ -84,17 +85,17 @@ func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
 	return result
 }
 
-func (t *translator) operation(opcode string, result mir.Type, operands ...ir.Value) mir.Reg {
-	if opcode == "G_BITCAST" { // without vectors, both sides have the same machine type
+func (t *translator) operation(opcode gop.Op, result mir.Type, operands ...ir.Value) mir.Reg {
+	if opcode == gop.BitCast { // without vectors, both sides have the same machine type
 		return t.reg(operands[0])
 	}
 	return t.Value(opcode, result, t.uses(operands...)...)
 }
 
 func (t *translator) compare(p mir.Predicate, a, b mir.Reg) mir.Reg {
-	opcode := "G_FCMP"
+	opcode := gop.FCmp
 	if p.IsInteger() {
-		opcode = "G_ICMP"
+		opcode = gop.ICmp
 	}
 	return t.Value(opcode, mir.Scalar(1), mir.Ref(p), mir.Use(a), mir.Use(b))
 }

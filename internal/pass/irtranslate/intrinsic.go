@@ -6,6 +6,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -33,31 +34,31 @@ var lowerings = sync.OnceValue(func() map[string]lowering {
 		"launder.invariant.group": first, "strip.invariant.group": first, "threadlocal.address": first, "arithmetic.fence": first,
 		"start.loop.iterations": first,
 
-		"smin": plain("G_SMIN", 2), "smax": plain("G_SMAX", 2), "umin": plain("G_UMIN", 2), "umax": plain("G_UMAX", 2),
-		"abs": plain("G_ABS", 1), "scmp": plain("G_SCMP", 2), "ucmp": plain("G_UCMP", 2), "ptrmask": plain("G_PTRMASK", 2),
-		"fshl": plain("G_FSHL", 3), "fshr": plain("G_FSHR", 3), "bswap": plain("G_BSWAP", 1), "bitreverse": plain("G_BITREVERSE", 1),
-		"ctpop": plain("G_CTPOP", 1), "ctlz": plain("G_CTLZ", 1), "cttz": plain("G_CTTZ", 1),
-		"sadd.sat": plain("G_SADDSAT", 2), "uadd.sat": plain("G_UADDSAT", 2), "ssub.sat": plain("G_SSUBSAT", 2), "usub.sat": plain("G_USUBSAT", 2),
-		"sadd.with.overflow": plain("G_SADDO", 2), "ssub.with.overflow": plain("G_SSUBO", 2), "smul.with.overflow": plain("G_SMULO", 2),
-		"uadd.with.overflow": plain("G_UADDO", 2), "usub.with.overflow": plain("G_USUBO", 2), "umul.with.overflow": plain("G_UMULO", 2),
+		"smin": plain(gop.SMin, 2), "smax": plain(gop.SMax, 2), "umin": plain(gop.UMin, 2), "umax": plain(gop.UMax, 2),
+		"abs": plain(gop.Abs, 1), "scmp": plain(gop.SCmp, 2), "ucmp": plain(gop.UCmp, 2), "ptrmask": plain(gop.PtrMask, 2),
+		"fshl": plain(gop.FShl, 3), "fshr": plain(gop.FShr, 3), "bswap": plain(gop.BSwap, 1), "bitreverse": plain(gop.BitReverse, 1),
+		"ctpop": plain(gop.CtPop, 1), "ctlz": plain(gop.CtLZ, 1), "cttz": plain(gop.CtTZ, 1),
+		"sadd.sat": plain(gop.SAddSat, 2), "uadd.sat": plain(gop.UAddSat, 2), "ssub.sat": plain(gop.SSubSat, 2), "usub.sat": plain(gop.USubSat, 2),
+		"sadd.with.overflow": plain(gop.SAddO, 2), "ssub.with.overflow": plain(gop.SSubO, 2), "smul.with.overflow": plain(gop.SMulO, 2),
+		"uadd.with.overflow": plain(gop.UAddO, 2), "usub.with.overflow": plain(gop.USubO, 2), "umul.with.overflow": plain(gop.UMulO, 2),
 
-		"fabs": plain("G_FABS", 1), "copysign": plain("G_FCOPYSIGN", 2), "sqrt": plain("G_FSQRT", 1), "fma": plain("G_FMA", 3),
-		"minnum": plain("G_FMINNUM", 2), "maxnum": plain("G_FMAXNUM", 2), "floor": plain("G_FFLOOR", 1), "ceil": plain("G_FCEIL", 1),
-		"trunc": plain("G_INTRINSIC_TRUNC", 1), "round": plain("G_INTRINSIC_ROUND", 1), "rint": plain("G_FRINT", 1), "nearbyint": plain("G_FNEARBYINT", 1),
+		"fabs": plain(gop.FAbs, 1), "copysign": plain(gop.FCopySign, 2), "sqrt": plain(gop.FSqrt, 1), "fma": plain(gop.FMA, 3),
+		"minnum": plain(gop.FMinNum, 2), "maxnum": plain(gop.FMaxNum, 2), "floor": plain(gop.FFloor, 1), "ceil": plain(gop.FCeil, 1),
+		"trunc": plain(gop.IntrinsicTrunc, 1), "round": plain(gop.IntrinsicRound, 1), "rint": plain(gop.FRInt, 1), "nearbyint": plain(gop.FNearbyInt, 1),
 		"fmuladd": {3, (*translator).multiplyAdd}, "is.fpclass": {2, (*translator).classify},
 		"sin": library("sin", 1), "cos": library("cos", 1), "tan": library("tan", 1), "exp": library("exp", 1), "exp2": library("exp2", 1),
 		"log": library("log", 1), "log2": library("log2", 1), "log10": library("log10", 1), "pow": library("pow", 2),
 
-		"memcpy": bulk("G_MEMCPY"), "memcpy.inline": bulk("G_MEMCPY"), "memmove": bulk("G_MEMMOVE"),
-		"memset": bulk("G_MEMSET"), "memset.inline": bulk("G_MEMSET"),
-		"stacksave": plain("G_STACKSAVE", 0), "stackrestore": plain("G_STACKRESTORE", 1),
+		"memcpy": bulk(gop.MemCpy), "memcpy.inline": bulk(gop.MemCpy), "memmove": bulk(gop.MemMove),
+		"memset": bulk(gop.MemSet), "memset.inline": bulk(gop.MemSet),
+		"stacksave": plain(gop.StackSave, 0), "stackrestore": plain(gop.StackRestore, 1),
 		"va_start": {1, (*translator).startArguments}, "va_copy": {2, (*translator).copyArguments},
-		"trap": plain("G_TRAP", 0), "debugtrap": plain("G_TRAP", 0), "ubsantrap": plain("G_TRAP", 0),
+		"trap": plain(gop.Trap, 0), "debugtrap": plain(gop.Trap, 0), "ubsantrap": plain(gop.Trap, 0),
 
 		"objectsize": {2, (*translator).objectSize}, "is.constant": {1, (*translator).isConstant},
 		"invariant.start": {0, func(t *translator, in *ir.Instr) []mir.Reg { return t.undefined(in.Type) }},
 
-		"set.loop.iterations": kept("llvm.set.loop.iterations"), "loop.decrement": kept("llvm.loop.decrement"), "loop.decrement.reg": plain("G_SUB", 2),
+		"set.loop.iterations": kept("llvm.set.loop.iterations"), "loop.decrement": kept("llvm.loop.decrement"), "loop.decrement.reg": plain(gop.Sub, 2),
 	}
 })
 
@@ -90,7 +91,7 @@ func withoutTypes(name string) string {
 }
 
 // plain is an instruction that takes the first n arguments.
-func plain(opcode string, n int) lowering {
+func plain(opcode gop.Op, n int) lowering {
 	return lowering{n, func(t *translator, in *ir.Instr) []mir.Reg {
 		return t.apply(opcode, in.Type, t.uses(in.Args()[:n]...)...)
 	}}
@@ -99,12 +100,12 @@ func plain(opcode string, n int) lowering {
 // kept is an intrinsic of one argument that is left to the legalizer.
 func kept(name mir.Intrinsic) lowering {
 	return lowering{1, func(t *translator, in *ir.Instr) []mir.Reg {
-		return t.apply("G_INTRINSIC_W_SIDE_EFFECTS", in.Type, mir.Ref(name), mir.Use(t.reg(in.Args()[0])))
+		return t.apply(gop.IntrinsicWSideEffects, in.Type, mir.Ref(name), mir.Use(t.reg(in.Args()[0])))
 	}}
 }
 
 // apply adds an instruction that defines each part of a result.
-func (t *translator) apply(opcode string, of *ir.Type, sources ...mir.Operand) (result []mir.Reg) {
+func (t *translator) apply(opcode gop.Op, of *ir.Type, sources ...mir.Operand) (result []mir.Reg) {
 	var operands []mir.Operand
 	for _, p := range t.parts(of) {
 		r := t.F.NewGenericVReg(p.Type)
@@ -131,11 +132,11 @@ func library(name string, n int) lowering {
 	}}
 }
 
-func bulk(opcode string) lowering {
+func bulk(opcode gop.Op) lowering {
 	return lowering{4, func(t *translator, in *ir.Instr) []mir.Reg {
 		args := in.Args()
 		accesses := make([]mir.MemOperand, 2)
-		if opcode == "G_MEMSET" {
+		if opcode == gop.MemSet {
 			accesses = accesses[:1]
 		}
 		for i := range accesses {
@@ -161,12 +162,12 @@ func (t *translator) immediate(v ir.Value) int64 {
 }
 
 func (t *translator) multiplyAdd(in *ir.Instr) []mir.Reg {
-	product := t.operation("G_FMUL", t.scalarType(in.Type), in.Args()[:2]...)
-	return t.apply("G_FADD", in.Type, mir.Use(product), mir.Use(t.reg(in.Args()[2])))
+	product := t.operation(gop.FMul, t.scalarType(in.Type), in.Args()[:2]...)
+	return t.apply(gop.FAdd, in.Type, mir.Use(product), mir.Use(t.reg(in.Args()[2])))
 }
 
 func (t *translator) classify(in *ir.Instr) []mir.Reg {
-	return t.apply("G_IS_FPCLASS", in.Type, mir.Use(t.reg(in.Args()[0])), mir.Imm(t.immediate(in.Args()[1])))
+	return t.apply(gop.IsFPClass, in.Type, mir.Use(t.reg(in.Args()[0])), mir.Imm(t.immediate(in.Args()[1])))
 }
 
 // objectSize answers that the size is unknown: 0 as a lower bound, -1 as an upper one.
@@ -202,7 +203,7 @@ func (t *translator) startArguments(in *ir.Instr) []mir.Reg {
 	}
 	access := t.listAt(in.Args()[0])
 	access.Flags, t.F.Frame.HasVAStart = mir.Store, true
-	t.Do("G_VASTART", t.uses(in.Args()[0])...).Mem = []mir.MemOperand{access}
+	t.Do(gop.VAStart, t.uses(in.Args()[0])...).Mem = []mir.MemOperand{access}
 	return nil
 }
 

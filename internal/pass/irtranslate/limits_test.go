@@ -17,7 +17,7 @@ import (
 func chain(n int, body string) string {
 	var text strings.Builder
 	for i := n; i > 0; i-- {
-		fmt.Fprintf(&text, "%%t%d = type %s\n", i, strings.ReplaceAll(body, "T", fmt.Sprint("%t", i-1)))
+		fmt.Fprintf(&text, "%%t%d = type %s\n", i, strings.ReplaceAll(body, "T", fmt.Sprintf("%%t%d", i-1)))
 	}
 	return text.String() + "%t0 = type { i8 }\n"
 }

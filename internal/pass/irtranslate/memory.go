@@ -7,6 +7,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -23,12 +24,12 @@ func (t *translator) newSlot(size, align uint64) slot {
 }
 
 func (t *translator) addressOf(s slot) mir.Reg {
-	address := t.Value("G_FRAME_INDEX", t.Pointer(), mir.Ref(s.object))
+	address := t.Value(gop.FrameIndex, t.Pointer(), mir.Ref(s.object))
 	if s.align <= s.object.Align {
 		return address
 	}
 	address = t.Offset(address, t.wrap(s.align-s.object.Align))
-	return t.Value("G_PTRMASK", t.Pointer(), mir.Use(address), mir.Use(t.Constant(t.Word(), t.wrap(-s.align))))
+	return t.Value(gop.PtrMask, t.Pointer(), mir.Use(address), mir.Use(t.Constant(t.Word(), t.wrap(-s.align))))
 }
 
 func (t *translator) alloca(in *ir.Instr) []mir.Reg {
@@ -49,19 +50,19 @@ func (t *translator) alloca(in *ir.Instr) []mir.Reg {
 	}
 	var bytes mir.Reg
 	if len(in.Operands) > 0 {
-		bytes = t.scale(t.resize(t.reg(in.Operands[0]), t.Machine.WordBits, "G_ZEXT"), size)
+		bytes = t.scale(t.resize(t.reg(in.Operands[0]), t.Machine.WordBits, gop.ZExt), size)
 	} else {
 		bytes = t.Constant(t.Word(), t.wrap(size))
 	}
 	t.F.Frame.NewObject(mir.VariableSized, 0, 1).Name = irName(in.Name).Name
-	return []mir.Reg{t.Value("G_DYN_STACKALLOC", t.Pointer(), mir.Use(bytes), mir.Imm(int64(align)))}
+	return []mir.Reg{t.Value(gop.DynStackAlloc, t.Pointer(), mir.Use(bytes), mir.Imm(int64(align)))}
 }
 
 func (t *translator) scale(index mir.Reg, size uint64) mir.Reg {
 	if size == 1 {
 		return index
 	}
-	return t.Value("G_MUL", t.Word(), mir.Use(index), mir.Use(t.Constant(t.Word(), t.wrap(size))))
+	return t.Value(gop.Mul, t.Word(), mir.Use(index), mir.Use(t.Constant(t.Word(), t.wrap(size))))
 }
 
 // elementAddress does a getelementptr. The constant steps are added last, as one.
@@ -84,8 +85,8 @@ func (t *translator) elementAddress(of *ir.Type, base ir.Value, indices []ir.Val
 		if size := t.sizeOf(of); n != nil {
 			offset += size * new(big.Int).And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
 		} else {
-			step := t.scale(t.resize(t.reg(index), t.Machine.WordBits, "G_SEXT"), size)
-			address = t.Value("G_PTR_ADD", t.Pointer(), mir.Use(address), mir.Use(step))
+			step := t.scale(t.resize(t.reg(index), t.Machine.WordBits, gop.SExt), size)
+			address = t.Value(gop.PtrAdd, t.Pointer(), mir.Use(address), mir.Use(step))
 		}
 	}
 	return t.Offset(address, t.wrap(offset))
@@ -149,18 +150,18 @@ func displaced(access mir.MemOperand, offset int64) mir.MemOperand {
 }
 
 // bulk adds a G_MEMCPY, G_MEMMOVE or G_MEMSET. accesses are of the destination and any source.
-func (t *translator) bulk(opcode string, to, from, size mir.Reg, accesses ...mir.MemOperand) {
+func (t *translator) bulk(opcode gop.Op, to, from, size mir.Reg, accesses ...mir.MemOperand) {
 	for i := range accesses {
 		accesses[i].Flags |= [...]mir.MemFlags{mir.Store, mir.Load}[i]
 	}
 	const isTailCall = 0
-	t.Do(opcode, mir.Use(to), mir.Use(from), mir.Use(t.resize(size, t.Machine.WordBits, "G_ZEXT")), mir.Imm(isTailCall)).Mem = accesses
+	t.Do(opcode, mir.Use(to), mir.Use(from), mir.Use(t.resize(size, t.Machine.WordBits, gop.ZExt)), mir.Imm(isTailCall)).Mem = accesses
 }
 
 // copyToFrame returns a new slot that holds a copy of size bytes, and is a whole number of words.
 func (t *translator) copyToFrame(from mir.Reg, source mir.MemOperand, size, align uint64) slot {
 	word := uint64(t.Machine.WordBytes())
 	s := t.newSlot((size+word-1)/word*word, max(align, word))
-	t.bulk("G_MEMCPY", t.addressOf(s), from, t.Constant(t.Word(), t.wrap(size)), mir.MemOperand{BaseAlign: s.align}, source)
+	t.bulk(gop.MemCpy, t.addressOf(s), from, t.Constant(t.Word(), t.wrap(size)), mir.MemOperand{BaseAlign: s.align}, source)
 	return s
 }

@@ -3,6 +3,7 @@ package irtranslate
 import (
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -108,7 +109,7 @@ func (t *translator) define(v ir.Value, regs []mir.Reg) {
 
 func (t *translator) undefined(of *ir.Type) (regs []mir.Reg) {
 	for _, p := range t.parts(of) {
-		regs = append(regs, t.Value("G_IMPLICIT_DEF", p.Type))
+		regs = append(regs, t.Value(gop.ImplicitDef, p.Type))
 	}
 	return regs
 }
@@ -143,13 +144,13 @@ func (t *translator) constant(c *irconst.Constant) (regs []mir.Reg) {
 func (t *translator) scalarConstant(c *irconst.Constant, result mir.Type) mir.Reg {
 	switch v := c.Value.(type) {
 	case irconst.Int:
-		return t.Value("G_CONSTANT", result, mir.Ref(mir.TypedInt{Bits: result.Bits(), Value: v.Int}))
+		return t.Value(gop.Constant, result, mir.Ref(mir.TypedInt{Bits: result.Bits(), Value: v.Int}))
 	case irconst.Float:
-		return t.Value("G_FCONSTANT", result, mir.Ref(mir.Float{Format: mir.FloatFormat(v.Format), High: v.Hi, Low: v.Lo}))
+		return t.Value(gop.FConstant, result, mir.Ref(mir.Float{Format: mir.FloatFormat(v.Format), High: v.Hi, Low: v.Lo}))
 	case irconst.GlobalRef:
-		return t.Value("G_GLOBAL_VALUE", result, mir.Ref(mir.Global(irName(v.Name))))
+		return t.Value(gop.GlobalValue, result, mir.Ref(mir.Global(irName(v.Name))))
 	case irconst.BlockAddress:
-		return t.Value("G_BLOCK_ADDR", result, mir.Ref(mir.BlockAddress{Function: mir.Global(irName(v.Function)), Block: irName(v.Block)}))
+		return t.Value(gop.BlockAddr, result, mir.Ref(mir.BlockAddress{Function: mir.Global(irName(v.Function)), Block: irName(v.Block)}))
 	case irconst.ElementPtr:
 		return t.elementAddress(v.Source, ir.Const{Constant: v.Base}, asValues(v.Indices))
 	case irconst.Expr:
@@ -161,10 +162,10 @@ func (t *translator) scalarConstant(c *irconst.Constant, result mir.Type) mir.Re
 	return t.F.NewGenericVReg(result)
 }
 
-func constantOpcode(op irconst.Opcode) string {
-	return [irconst.PtrAuth + 1]string{
-		irconst.Trunc: "G_TRUNC", irconst.PtrToInt: "G_PTRTOINT", irconst.PtrToAddr: "G_PTRTOINT", irconst.IntToPtr: "G_INTTOPTR",
-		irconst.BitCast: "G_BITCAST", irconst.Add: "G_ADD", irconst.Sub: "G_SUB", irconst.Xor: "G_XOR",
+func constantOpcode(op irconst.Opcode) gop.Op {
+	return [irconst.PtrAuth + 1]gop.Op{
+		irconst.Trunc: gop.Trunc, irconst.PtrToInt: gop.PtrToInt, irconst.PtrToAddr: gop.PtrToInt, irconst.IntToPtr: gop.IntToPtr,
+		irconst.BitCast: gop.BitCast, irconst.Add: gop.Add, irconst.Sub: gop.Sub, irconst.Xor: gop.Xor,
 	}[op]
 }
 
@@ -177,11 +178,11 @@ func asValues(constants []*irconst.Constant) []ir.Value {
 }
 
 // resize gives the scalar r another width. extend is the opcode that makes it wider.
-func (t *translator) resize(r mir.Reg, bits int, extend string) mir.Reg {
+func (t *translator) resize(r mir.Reg, bits int, extend gop.Op) mir.Reg {
 	if have := t.typeOf(r).Bits(); have == bits {
 		return r
 	} else if have > bits {
-		extend = "G_TRUNC"
+		extend = gop.Trunc
 	}
 	return t.Value(extend, mir.Scalar(bits), mir.Use(r))
 }

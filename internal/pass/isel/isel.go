@@ -20,6 +20,7 @@ import (
 	"github.com/mirrun/mirrun/internal/analysis/cfg"
 	"github.com/mirrun/mirrun/internal/machine/debugvalue"
 	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
 	"github.com/mirrun/mirrun/targets"
@@ -98,24 +99,24 @@ func (s *selector) survey() error {
 // holdsWord also allows the one bit that a comparison gives to a branch or a select.
 func (s *selector) holdsWord(in *mir.Instr, r mir.Reg) bool {
 	t := s.f.VReg(r).Type
-	isCondition := in.Op.Name == "G_ICMP" && in.Operands[0].Reg == r || in.Op.Name == "G_BRCOND" || in.Op.Name == "G_SELECT" && in.Operands[1].Reg == r
+	isCondition := gop.Op(in.Op.Name) == gop.ICmp && in.Operands[0].Reg == r || gop.Op(in.Op.Name) == gop.BrCond || gop.Op(in.Op.Name) == gop.Select && in.Operands[1].Reg == r
 	return !t.IsValid() || !t.IsVector() && t.Bits() == s.WordBits || t == mir.Scalar(1) && isCondition
 }
 
 // instr reports whether it could deal with in.
 func (s *selector) instr(in *mir.Instr) bool {
-	switch name := in.Op.Name; {
+	switch name := gop.Op(in.Op.Name); {
 	case in.IsDebug():
 		debugvalue.Forget(in)
 		return true
-	case s.isDead(in), name == "G_BR" && in.Operands[0].Block() == in.Block().Next():
+	case s.isDead(in), name == gop.Br && in.Operands[0].Block() == in.Block().Next():
 		in.Erase()
 		return true
 	case in.Is(targets.Copy) && s.setsStackPointer(in):
 		return true
 	case in.IsPHI():
 		in.Op = s.Pseudo(targets.Phi)
-	case name == "G_IMPLICIT_DEF":
+	case name == gop.ImplicitDef:
 		in.Op = s.Pseudo(targets.ImplicitDef)
 	case isCast(in):
 		in.Op = s.Pseudo(targets.Copy)
@@ -127,7 +128,7 @@ func (s *selector) instr(in *mir.Instr) bool {
 }
 
 func isCast(in *mir.Instr) bool {
-	return slices.Contains([]string{"G_PTRTOINT", "G_INTTOPTR", "G_BITCAST", "G_FREEZE"}, in.Op.Name)
+	return slices.Contains([]gop.Op{gop.PtrToInt, gop.IntToPtr, gop.BitCast, gop.Freeze}, gop.Op(in.Op.Name))
 }
 
 func (s *selector) isDead(in *mir.Instr) bool {

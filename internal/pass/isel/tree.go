@@ -1,6 +1,7 @@
 package isel
 
 import (
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
@@ -68,10 +69,10 @@ func (s *selector) operand(r mir.Reg, depth int) *node {
 
 // root returns the tree of the instruction at hand, or nil.
 func (s *selector) root(in *mir.Instr) *node {
-	switch in.Op.Name {
-	case "G_LOAD", "G_ZEXTLOAD":
+	switch gop.Op(in.Op.Name) {
+	case gop.Load, gop.ZExtLoad:
 		return s.memory(in)
-	case "G_SEXTLOAD":
+	case gop.SExtLoad:
 		return &node{op: meaning.SignExtend, n: int64(in.Mem[0].Type.Bits()), args: []*node{s.memory(in)}}
 	}
 	return s.describe(in, 0)
@@ -88,21 +89,21 @@ func (s *selector) memory(in *mir.Instr) *node {
 
 func (s *selector) describe(in *mir.Instr, depth int) *node {
 	source := func(i int) *node { return s.operand(in.Operands[i].Reg, depth) }
-	switch in.Op.Name {
-	case "G_CONSTANT":
+	switch gop.Op(in.Op.Name) {
+	case gop.Constant:
 		return number(in.Operands[1].Value.(mir.TypedInt).Value.Int64())
-	case "G_FRAME_INDEX", "G_GLOBAL_VALUE", "G_CONSTANT_POOL", "G_BLOCK_ADDR":
+	case gop.FrameIndex, gop.GlobalValue, gop.ConstantPool, gop.BlockAddr:
 		return &node{op: symbol, leaf: in.Operands[1]}
-	case "G_PTR_ADD":
+	case gop.PtrAdd:
 		return &node{op: meaning.Add, args: []*node{source(1), source(2)}}
-	case "G_SEXT_INREG":
+	case gop.SExtInReg:
 		return &node{op: meaning.SignExtend, n: in.Operands[2].Imm, args: []*node{source(1)}}
-	case "G_SELECT":
+	case gop.Select:
 		return &node{op: meaning.Select, args: []*node{asCondition(source(1)), source(2), source(3)}}
-	case "G_ICMP":
+	case gop.ICmp:
 		return comparison(in.Operands[1].Value.(mir.Predicate), source(2), source(3))
 	}
-	if op, ok := gmir.Operation(in.Op.Name); ok {
+	if op, ok := gmir.Operation(gop.Op(in.Op.Name)); ok {
 		return &node{op: op, args: []*node{source(1), source(2)}}
 	}
 	return nil
@@ -181,14 +182,14 @@ type statement struct {
 
 func (s *selector) statement(in *mir.Instr) (statement, bool) {
 	source := func(i int) *node { return s.operand(in.Operands[i].Reg, 0) }
-	switch in.Op.Name {
-	case "G_STORE":
+	switch gop.Op(in.Op.Name) {
+	case gop.Store:
 		return statement{to: s.memory(in), value: source(0)}, true
-	case "G_BR":
+	case gop.Br:
 		return statement{action: meaning.Jump, value: &node{op: symbol, leaf: in.Operands[0]}}, true
-	case "G_BRCOND":
+	case gop.BrCond:
 		return statement{action: meaning.Jump, value: &node{op: symbol, leaf: in.Operands[1]}, condition: asCondition(source(0))}, true
-	case "G_BRINDIRECT":
+	case gop.BrIndirect:
 		return statement{action: meaning.Jump, value: source(0)}, true
 	}
 	return statement{}, false

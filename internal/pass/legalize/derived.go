@@ -5,46 +5,47 @@ package legalize
 import (
 	"math/big"
 	"math/bits"
-	"strings"
 
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
+	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
 )
 
 func (l *legalizer) derived(in *mir.Instr) (integer, bool) {
-	bits, name := l.resultBits(0), in.Op.Name
-	signed := strings.HasPrefix(name, "G_S")
+	bits, name := l.resultBits(0), gop.Op(in.Op.Name)
+	signed := name.IsSigned()
 	below := map[bool]mir.Predicate{false: mir.IntULT, true: mir.IntSLT}[signed]
 	switch name {
-	case "G_SMIN", "G_UMIN":
+	case gop.SMin, gop.UMin:
 		return l.choose(l.compare(below, l.source(1), l.source(2)), l.source(1), l.source(2)), true
-	case "G_SMAX", "G_UMAX":
+	case gop.SMax, gop.UMax:
 		return l.choose(l.compare(below, l.source(1), l.source(2)), l.source(2), l.source(1)), true
-	case "G_ABS":
+	case gop.Abs:
 		return l.choose(l.isNegative(l.source(1)), l.negate(l.source(1)), l.source(1)), true
-	case "G_SCMP", "G_UCMP":
+	case gop.SCmp, gop.UCmp:
 		greater, less := l.compare(below, l.source(2), l.source(1)), l.compare(below, l.source(1), l.source(2))
 		return l.sum(meaning.Sub, l.resize(greater, bits, zeros), l.resize(less, bits, zeros)), true
-	case "G_SMULH", "G_UMULH":
+	case gop.SMulH, gop.UMulH:
 		return l.slice(l.exactly(meaning.Mul, l.source(1), l.source(2), signed), bits, bits), true
-	case "G_SADDSAT", "G_UADDSAT":
+	case gop.SAddSat, gop.UAddSat:
 		return l.saturate(meaning.Add, l.source(1), l.source(2), signed), true
-	case "G_SSUBSAT", "G_USUBSAT":
+	case gop.SSubSat, gop.USubSat:
 		return l.saturate(meaning.Sub, l.source(1), l.source(2), signed), true
-	case "G_FSHL", "G_FSHR":
-		return l.funnel(l.source(1), l.source(2), l.source(3), name == "G_FSHL"), true
-	case "G_ROTL", "G_ROTR":
-		return l.funnel(l.source(1), l.source(1), l.source(2), name == "G_ROTL"), true
-	case "G_BSWAP":
+	case gop.FShl, gop.FShr:
+		return l.funnel(l.source(1), l.source(2), l.source(3), name == gop.FShl), true
+	case gop.RotL, gop.RotR:
+		return l.funnel(l.source(1), l.source(1), l.source(2), name == gop.RotL), true
+	case gop.BSwap:
 		return l.reverse(l.source(1), 8), true
-	case "G_BITREVERSE":
+	case gop.BitReverse:
 		return l.reverse(l.source(1), 1), true
-	case "G_CTPOP":
+	case gop.CtPop:
 		return l.countOnes(l.source(1), bits), true
-	case "G_CTTZ", "G_CTTZ_ZERO_UNDEF":
+	case gop.CtTZ, gop.CtTZZeroUndef:
 		a := l.source(1)
 		return l.countOnes(l.bitwise(meaning.And, l.not(a), l.sum(meaning.Sub, a, l.constant(a.bits, 1))), bits), true
-	case "G_CTLZ", "G_CTLZ_ZERO_UNDEF":
+	case gop.CtLZ, gop.CtLZZeroUndef:
 		a := l.source(1)
 		for step := 1; step < a.bits; step *= 2 {
 			a = l.bitwise(meaning.Or, a, l.shifted(meaning.LShr, a, step))
@@ -69,10 +70,11 @@ func (l *legalizer) narrow(exact integer, bits int, signed bool) (low, overflows
 }
 
 func (l *legalizer) withOverflow(in *mir.Instr) bool {
-	name := in.Op.Name
-	op, ok := map[string]meaning.Op{"ADDO": meaning.Add, "SUBO": meaning.Sub, "MULO": meaning.Mul}[name[len("G_S"):]]
+	name := gop.Op(in.Op.Name)
+	op, _ := gmir.Operation(name.Unchecked())
+	ok := name.Unchecked() != "" && in.Op.NumDefs == 2
 	if ok {
-		signed := strings.HasPrefix(name, "G_S")
+		signed := name.IsSigned()
 		low, overflows := l.narrow(l.exactly(op, l.source(2), l.source(3), signed), l.resultBits(0), signed)
 		l.result(0, low)
 		l.result(1, l.resize(overflows, l.resultBits(1), zeros))

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -28,39 +29,39 @@ func (l *legalizer) magnitude(a integer) integer {
 // float lowers an operation on floating point, and reports whether it is one.
 func (l *legalizer) float(in *mir.Instr) (v integer, ok bool) {
 	bits := l.resultBits(0)
-	switch name := in.Op.Name; name {
-	case "G_FCONSTANT":
+	switch name := gop.Op(in.Op.Name); name {
+	case gop.FConstant:
 		f := in.Operands[1].Value.(mir.Float)
 		high := new(big.Int).Lsh(new(big.Int).SetUint64(f.High), 64)
 		return l.bigConstant(bits, high.Or(high, new(big.Int).SetUint64(f.Low))), true
-	case "G_FNEG":
+	case gop.FNeg:
 		return l.bitwise(meaning.Xor, l.source(1), l.signBit(bits)), true
-	case "G_FABS":
+	case gop.FAbs:
 		return l.magnitude(l.source(1)), true
-	case "G_FCOPYSIGN":
+	case gop.FCopySign:
 		return l.bitwise(meaning.Or, l.magnitude(l.source(1)), l.choose(l.isNegative(l.source(2)), l.signBit(bits), l.constant(bits, 0))), true
-	case "G_FADD", "G_FSUB", "G_FMUL", "G_FDIV":
-		return l.call("__"+strings.ToLower(name[len("G_F"):])+l.floatMode(bits)+"3", bits, l.source(1), l.source(2)), true
-	case "G_FPEXT", "G_FPTRUNC":
-		verb := map[string]string{"G_FPEXT": "__extend", "G_FPTRUNC": "__trunc"}[name]
+	case gop.FAdd, gop.FSub, gop.FMul, gop.FDiv:
+		return l.call("__"+strings.ToLower(strings.TrimPrefix(string(name), gop.Prefix+"F"))+l.floatMode(bits)+"3", bits, l.source(1), l.source(2)), true
+	case gop.FPExt, gop.FPTrunc:
+		verb := map[gop.Op]string{gop.FPExt: "__extend", gop.FPTrunc: "__trunc"}[name]
 		return l.call(verb+l.floatMode(l.source(1).bits)+l.floatMode(bits)+"2", bits, l.source(1)), true
-	case "G_FPTOSI", "G_FPTOUI":
+	case gop.FPToSI, gop.FPToUI:
 		wide, mode := l.integerMode(bits, 32)
-		verb := map[string]string{"G_FPTOSI": "__fix", "G_FPTOUI": "__fixuns"}[name]
+		verb := map[gop.Op]string{gop.FPToSI: "__fix", gop.FPToUI: "__fixuns"}[name]
 		return l.resize(l.call(verb+l.floatMode(l.source(1).bits)+mode, wide, l.source(1)), bits, anything), true
-	case "G_SITOFP", "G_UITOFP":
+	case gop.SIToFP, gop.UIToFP:
 		wide, mode := l.integerMode(l.source(1).bits, 32)
-		verb := map[string]string{"G_SITOFP": "__float", "G_UITOFP": "__floatun"}[name]
-		return l.call(verb+mode+l.floatMode(bits), bits, l.resize(l.source(1), wide, fillingFor(name == "G_SITOFP"))), true
-	case "G_FCMP":
+		verb := map[gop.Op]string{gop.SIToFP: "__float", gop.UIToFP: "__floatun"}[name]
+		return l.call(verb+mode+l.floatMode(bits), bits, l.resize(l.source(1), wide, fillingFor(name == gop.SIToFP))), true
+	case gop.FCmp:
 		return l.resize(l.compareFloats(in.Operands[1].Value.(mir.Predicate), l.source(2), l.source(3)), bits, zeros), true
-	case "G_IS_FPCLASS":
+	case gop.IsFPClass:
 		return l.resize(l.classify(l.source(1), in.Operands[2].Imm), bits, zeros), true
 	}
-	function := map[string]string{
-		"G_FREM": "fmod", "G_FSQRT": "sqrt", "G_FMA": "fma", "G_FMINNUM": "fmin", "G_FMAXNUM": "fmax", "G_FFLOOR": "floor", "G_FCEIL": "ceil",
-		"G_INTRINSIC_TRUNC": "trunc", "G_INTRINSIC_ROUND": "round", "G_FRINT": "rint", "G_FNEARBYINT": "rint",
-	}[in.Op.Name]
+	function := map[gop.Op]string{
+		gop.FRem: "fmod", gop.FSqrt: "sqrt", gop.FMA: "fma", gop.FMinNum: "fmin", gop.FMaxNum: "fmax", gop.FFloor: "floor", gop.FCeil: "ceil",
+		gop.IntrinsicTrunc: "trunc", gop.IntrinsicRound: "round", gop.FRInt: "rint", gop.FNearbyInt: "rint",
+	}[gop.Op(in.Op.Name)]
 	if function == "" {
 		return integer{}, false
 	} else if l.floatMode(bits) == "sf" {

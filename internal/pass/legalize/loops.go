@@ -11,6 +11,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/analysis/cfg"
 	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/machinedesc"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/mir"
@@ -38,7 +39,7 @@ func (l *legalizer) loopIntrinsic(in *mir.Instr) bool {
 		l.loops.starts[l.Block] = loopMark{l.Do("KILL"), count}
 	case last == 2 && isIntrinsic(in.Operands[1], "llvm.loop.decrement"):
 		amount, goesOn := l.resize(l.source(2), l.Machine.WordBits, zeros).words[0], l.F.NewGenericVReg(l.Word())
-		l.loops.steps = append(l.loops.steps, loopMark{l.Do("G_IMPLICIT_DEF", mir.Def(goesOn)), amount})
+		l.loops.steps = append(l.loops.steps, loopMark{l.Do(gop.ImplicitDef, mir.Def(goesOn)), amount})
 		l.values[in.Operands[0].Reg.Index()] = truth(word{reg: goesOn})
 	default:
 		return false
@@ -109,7 +110,7 @@ func (l *legalizer) countReads() map[mir.Reg]int {
 func (l *legalizer) countInSlot(start, step loopMark) {
 	size := uint64(l.Machine.WordBytes())
 	slot := l.F.Frame.NewObject(mir.DefaultObject, size, size)
-	address := func() word { return word{reg: l.Value("G_FRAME_INDEX", l.Pointer(), mir.Ref(slot))} }
+	address := func() word { return word{reg: l.Value(gop.FrameIndex, l.Pointer(), mir.Ref(slot))} }
 	l.moveTo(start.in)
 	l.store(l.whole(start.amount), address(), l.wordAccess(mir.Store))
 	l.moveTo(step.in)
@@ -123,7 +124,7 @@ func (l *legalizer) countInSlot(start, step loopMark) {
 func (l *legalizer) countInHardware(start, step loopMark, reads map[mir.Reg]int) bool {
 	jump, counter := l.loopJump()
 	branch, goesOn := step.in.Block().FirstTerminator(), step.in.Operands[0].Reg
-	if jump == nil || !step.amount.is(1) || branch == nil || branch.Op.Name != "G_BRCOND" || branch.Operands[0].Reg != goesOn || reads[goesOn] != 1 {
+	if jump == nil || !step.amount.is(1) || branch == nil || gop.Op(branch.Op.Name) != gop.BrCond || branch.Operands[0].Reg != goesOn || reads[goesOn] != 1 {
 		return false
 	}
 	setter := l.loopSetter(counter, start.amount)
@@ -140,7 +141,7 @@ func (l *legalizer) countInHardware(start, step loopMark, reads map[mir.Reg]int)
 		*count = mir.Use(l.F.NewVReg(l.Machine.General()))
 		l.Copy(count.Reg, l.register(start.amount))
 	}
-	l.Do(setter.Name, operands...)
+	l.Do(gop.Op(setter.Name), operands...)
 	branch.Replace(l.Machine.Instr(jump.Name, branch.Operands[1]).At(branch))
 	return true
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/mirrun/mirrun/internal/machine/backend"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
@@ -46,7 +47,7 @@ func (l *legalizer) offset(base, by word) mir.Reg {
 	if by.is(0) {
 		return l.as(l.Pointer(), base)
 	}
-	return l.Value("G_PTR_ADD", l.Pointer(), mir.Use(l.as(l.Pointer(), base)), l.use(by))
+	return l.Value(gop.PtrAdd, l.Pointer(), mir.Use(l.as(l.Pointer(), base)), l.use(by))
 }
 
 func (l *legalizer) load(address word, access mir.MemOperand, with filling) integer {
@@ -72,7 +73,7 @@ func (l *legalizer) loadPiece(p piece, with filling) integer {
 		return l.loadWithinWord(p)
 	}
 	r := l.F.NewGenericVReg(l.Word())
-	l.Do(map[bool]string{false: "G_ZEXTLOAD", true: "G_SEXTLOAD"}[signed], mir.Def(r), mir.Use(p.address)).Mem = []mir.MemOperand{p.access}
+	l.Do(map[bool]gop.Op{false: gop.ZExtLoad, true: gop.SExtLoad}[signed], mir.Def(r), mir.Use(p.address)).Mem = []mir.MemOperand{p.access}
 	return integer{int(8 * size), []word{{reg: r}}, fillingFor(signed)}
 }
 
@@ -98,7 +99,7 @@ func (l *legalizer) store(v integer, address word, access mir.MemOperand) {
 		if p.access.Type.IsPointer() {
 			t = l.Pointer()
 		}
-		l.Do("G_STORE", mir.Use(l.as(t, part.words[0])), mir.Use(p.address)).Mem = []mir.MemOperand{p.access}
+		l.Do(gop.Store, mir.Use(l.as(t, part.words[0])), mir.Use(p.address)).Mem = []mir.MemOperand{p.access}
 	}
 }
 
@@ -129,7 +130,7 @@ func (l *legalizer) startArguments(list word) {
 	}
 	size := uint64(l.Machine.WordBytes())
 	first := l.F.Frame.NewFixedObject(mir.DefaultObject, offset, size, size)
-	l.store(l.whole(word{reg: l.Value("G_FRAME_INDEX", l.Pointer(), mir.Ref(first))}), list, l.wordAccess(mir.Store))
+	l.store(l.whole(word{reg: l.Value(gop.FrameIndex, l.Pointer(), mir.Ref(first))}), list, l.wordAccess(mir.Store))
 }
 
 func (l *legalizer) stackPointer() mir.Reg { return l.Machine.R(l.Machine.Stack.Pointer) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/internal/text/syntax"
@@ -30,7 +31,7 @@ func (l *legalizer) lower(in *mir.Instr) bool {
 }
 
 func (l *legalizer) arithmetic(in *mir.Instr) (integer, bool) {
-	switch op, _ := gmir.Operation(in.Op.Name); op {
+	switch op, _ := gmir.Operation(gop.Op(in.Op.Name)); op {
 	case meaning.Add, meaning.Sub:
 		return l.sum(op, l.source(1), l.source(2)), true
 	case meaning.And, meaning.Or, meaning.Xor:
@@ -44,29 +45,29 @@ func (l *legalizer) arithmetic(in *mir.Instr) (integer, bool) {
 	case meaning.Select:
 		return l.choose(l.source(1), l.source(2), l.source(3)), true
 	}
-	if in.Op.Name == "G_ICMP" {
+	if gop.Op(in.Op.Name) == gop.ICmp {
 		return l.resize(l.compare(in.Operands[1].Value.(mir.Predicate), l.source(2), l.source(3)), l.resultBits(0), zeros), true
 	}
 	return integer{}, false
 }
 
 func (l *legalizer) conversion(in *mir.Instr) (integer, bool) {
-	switch bits := l.resultBits(0); in.Op.Name {
-	case "G_CONSTANT":
+	switch bits := l.resultBits(0); gop.Op(in.Op.Name) {
+	case gop.Constant:
 		return l.bigConstant(bits, in.Operands[1].Value.(mir.TypedInt).Value), true
-	case "G_IMPLICIT_DEF":
+	case gop.ImplicitDef:
 		return l.constant(bits, 0), true
-	case "G_FREEZE", "G_BITCAST", "G_TRUNC", "G_ANYEXT", "G_ADDRSPACE_CAST", "G_ASSERT_ZEXT", "G_ASSERT_SEXT", "G_ASSERT_ALIGN":
+	case gop.Freeze, gop.BitCast, gop.Trunc, gop.AnyExt, gop.AddrSpaceCast, gop.AssertZExt, gop.AssertSExt, gop.AssertAlign:
 		return l.resize(l.source(1), bits, anything), true
-	case "G_ZEXT", "G_PTRTOINT", "G_INTTOPTR":
+	case gop.ZExt, gop.PtrToInt, gop.IntToPtr:
 		return l.resize(l.source(1), bits, zeros), true
-	case "G_SEXT":
+	case gop.SExt:
 		return l.resize(l.source(1), bits, signs), true
-	case "G_SEXT_INREG":
+	case gop.SExtInReg:
 		return l.resize(l.resize(l.source(1), int(in.Operands[2].Imm), anything), bits, signs), true
-	case "G_EXTRACT":
+	case gop.Extract:
 		return l.slice(l.source(1), int(in.Operands[2].Imm), bits), true
-	case "G_MERGE_VALUES":
+	case gop.MergeValues:
 		v := l.constant(bits, 0)
 		for i := range in.Operands[1:] {
 			part := l.source(i + 1)
@@ -79,27 +80,27 @@ func (l *legalizer) conversion(in *mir.Instr) (integer, bool) {
 
 func (l *legalizer) address(in *mir.Instr) (integer, bool) {
 	pointer := func(r mir.Reg) (integer, bool) { return l.whole(word{reg: r}), true }
-	switch name := in.Op.Name; name {
-	case "G_GLOBAL_VALUE":
+	switch name := gop.Op(in.Op.Name); name {
+	case gop.GlobalValue:
 		if g, named := in.Operands[1].Value.(mir.Global); named && !l.can.takesGlobal {
 			address := l.fromPool(l.Pointer(), string(syntax.AppendIRName([]byte("ptr @"), mir.IRName(g))))
 			return pointer(l.offset(word{reg: address}, l.number(in.Operands[1].Imm)))
 		}
 		fallthrough
-	case "G_FRAME_INDEX", "G_CONSTANT_POOL", "G_BLOCK_ADDR":
+	case gop.FrameIndex, gop.ConstantPool, gop.BlockAddr:
 		return pointer(l.Value(name, l.Pointer(), in.Operands[1]))
-	case "G_PTR_ADD":
+	case gop.PtrAdd:
 		return pointer(l.offset(l.source(1).words[0], l.resize(l.source(2), l.Machine.WordBits, signs).words[0]))
-	case "G_PTRMASK":
+	case gop.PtrMask:
 		return l.bitwise(meaning.And, l.source(1), l.resize(l.source(2), l.Machine.WordBits, zeros)), true
-	case "G_LOAD", "G_ZEXTLOAD", "G_SEXTLOAD":
-		with := map[string]filling{"G_ZEXTLOAD": zeros, "G_SEXTLOAD": signs}[name]
+	case gop.Load, gop.ZExtLoad, gop.SExtLoad:
+		with := map[gop.Op]filling{gop.ZExtLoad: zeros, gop.SExtLoad: signs}[name]
 		return l.resize(l.load(l.source(1).words[0], l.accessOf(in), cmp.Or(with, l.wantedFilling(in))), l.resultBits(0), with), true
-	case "G_VAARG":
+	case gop.VAArg:
 		return l.nextArgument(l.source(1).words[0], l.resultBits(0)), true
-	case "G_DYN_STACKALLOC":
+	case gop.DynStackAlloc:
 		return l.allocate(l.source(1), in.Operands[2].Imm), true
-	case "G_STACKSAVE":
+	case gop.StackSave:
 		return pointer(l.Read(l.stackPointer(), l.Pointer()))
 	}
 	return integer{}, false
@@ -116,7 +117,7 @@ func (l *legalizer) accessOf(in *mir.Instr) mir.MemOperand {
 
 // wantedFilling guesses from the next instruction how a loaded value will be extended.
 func (l *legalizer) wantedFilling(load *mir.Instr) filling {
-	if next := load.Next(); next != nil && next.Op.Name == "G_SEXT" && next.Operands[1].Reg == load.Operands[0].Reg {
+	if next := load.Next(); next != nil && gop.Op(next.Op.Name) == gop.SExt && next.Operands[1].Reg == load.Operands[0].Reg {
 		return signs
 	}
 	return anything
@@ -128,29 +129,29 @@ const trapStatus = 134
 // effect lowers an instruction that does not define just one value.
 func (l *legalizer) effect(in *mir.Instr) bool {
 	wordOf := func(i int) integer { return l.resize(l.source(i), l.Machine.WordBits, zeros) }
-	switch name := in.Op.Name; name {
-	case "G_STORE":
+	switch name := gop.Op(in.Op.Name); name {
+	case gop.Store:
 		l.store(l.source(0), l.source(1).words[0], l.accessOf(in))
-	case "G_BR":
+	case gop.Br:
 		l.Do(name, in.Operands...)
-	case "G_BRCOND":
+	case gop.BrCond:
 		l.Do(name, l.use(l.condition(l.source(0))), in.Operands[1])
-	case "G_BRINDIRECT":
+	case gop.BrIndirect:
 		l.Do(name, mir.Use(l.as(l.Pointer(), l.source(0).words[0])))
-	case "G_UNMERGE_VALUES":
+	case gop.UnmergeValues:
 		last := len(in.Operands) - 1
 		for i, o := range in.Operands[:last] {
 			l.values[o.Reg.Index()] = l.slice(l.source(last), i*l.resultBits(i), l.resultBits(i))
 		}
-	case "G_MEMCPY", "G_MEMCPY_INLINE", "G_MEMMOVE", "G_MEMSET":
-		l.call(strings.ToLower(strings.TrimSuffix(name[len("G_"):], "_INLINE")), 0, wordOf(0), wordOf(1), wordOf(2))
-	case "G_TRAP", "G_UBSANTRAP":
+	case gop.MemCpy, gop.MemCpyInline, gop.MemMove, gop.MemSet:
+		l.call(strings.ToLower(strings.TrimSuffix(string(name[len(gop.Prefix):]), "_INLINE")), 0, wordOf(0), wordOf(1), wordOf(2))
+	case gop.Trap, gop.UBSanTrap:
 		l.call("_exit", 0, l.whole(l.number(trapStatus)))
-	case "G_VASTART":
+	case gop.VAStart:
 		l.startArguments(l.source(0).words[0])
-	case "G_STACKRESTORE":
+	case gop.StackRestore:
 		l.Copy(l.stackPointer(), l.register(l.source(0).words[0]))
-	case "G_INTRINSIC", "G_INTRINSIC_W_SIDE_EFFECTS":
+	case gop.Intrinsic, gop.IntrinsicWSideEffects:
 		return l.loopIntrinsic(in)
 	default:
 		return false

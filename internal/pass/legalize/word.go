@@ -3,6 +3,7 @@ package legalize
 import (
 	"fmt"
 
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
@@ -32,7 +33,7 @@ func (l *legalizer) register(w word) mir.Reg {
 	case l.can.moves(w.n) || l.can.moves(l.unsigned(w.n)):
 		return l.Constant(l.Word(), w.n)
 	case w.n < 0 && l.can.moves(l.number(-w.n).n) && l.can.moves(0):
-		return l.emit("G_SUB", word{}, l.number(-w.n)).reg
+		return l.emit(gop.Sub, word{}, l.number(-w.n)).reg
 	}
 	return l.fromPool(l.Word(), fmt.Sprintf("i%d %d", l.Machine.WordBits, w.n))
 }
@@ -44,7 +45,7 @@ func (l *legalizer) fromPool(t mir.Type, value string) mir.Reg {
 		l.nextConstant++
 		l.F.Constants = append(l.F.Constants, l.pool[value])
 	}
-	address := l.Value("G_CONSTANT_POOL", l.Pointer(), mir.Ref(l.pool[value]))
+	address := l.Value(gop.ConstantPool, l.Pointer(), mir.Ref(l.pool[value]))
 	return l.Load(t, address, mir.MemOperand{Base: mir.ConstantPoolRegion, BaseAlign: align})
 }
 
@@ -56,15 +57,15 @@ func (l *legalizer) as(t mir.Type, w word) mir.Reg {
 	case !l.F.VReg(r).Type.IsValid():
 		return l.Value("COPY", t, mir.Use(r))
 	case t.IsPointer():
-		return l.Value("G_INTTOPTR", t, mir.Use(r))
+		return l.Value(gop.IntToPtr, t, mir.Use(r))
 	default:
-		return l.Value("G_PTRTOINT", t, mir.Use(r))
+		return l.Value(gop.PtrToInt, t, mir.Use(r))
 	}
 }
 
 func (l *legalizer) use(w word) mir.Operand { return mir.Use(l.as(l.Word(), w)) }
 
-func (l *legalizer) emit(opcode string, sources ...word) word {
+func (l *legalizer) emit(opcode gop.Op, sources ...word) word {
 	operands := make([]mir.Operand, len(sources))
 	for i, w := range sources {
 		operands[i] = l.use(w)
@@ -98,7 +99,7 @@ func (l *legalizer) shiftBy(op meaning.Op, a word, n int64) word {
 		case step > 0:
 			a, n = l.emit(gmir.Opcode(op), a, l.number(step)), n-step
 		case op == meaning.Shl:
-			a, n = l.emit("G_ADD", a, a), n-1
+			a, n = l.emit(gop.Add, a, a), n-1
 		default:
 			return l.routine(op, l.whole(a), l.whole(l.number(n))).words[0]
 		}
@@ -108,7 +109,7 @@ func (l *legalizer) shiftBy(op meaning.Op, a word, n int64) word {
 
 func (l *legalizer) signExtendWord(a word, bits int) word {
 	if a.reg != mir.NoReg && l.can.extensions[int64(bits)] {
-		return word{reg: l.Value("G_SEXT_INREG", l.Word(), l.use(a), mir.Imm(int64(bits)))}
+		return word{reg: l.Value(gop.SExtInReg, l.Word(), l.use(a), mir.Imm(int64(bits)))}
 	}
 	spare := int64(l.Machine.WordBits - bits)
 	if l.can.largestShift(meaning.AShr, spare) == spare {
@@ -123,7 +124,7 @@ func (l *legalizer) test(p mir.Predicate, a, b word) word {
 	if p == mir.IntULT && b.is(0) {
 		return word{}
 	}
-	return word{reg: l.Value("G_ICMP", l.Word(), mir.Ref(p), l.use(a), l.use(b))}
+	return word{reg: l.Value(gop.ICmp, l.Word(), mir.Ref(p), l.use(a), l.use(b))}
 }
 
 // chooseWord gives a if condition, which is 0 or 1, holds, and else b.
@@ -134,7 +135,7 @@ func (l *legalizer) chooseWord(condition, a, b word) word {
 	case condition.is(0):
 		return b
 	case l.can.operations[meaning.Select]:
-		return l.emit("G_SELECT", condition, a, b)
+		return l.emit(gop.Select, condition, a, b)
 	}
 	unless := l.simple(meaning.Add, condition, l.number(-1))
 	return l.simple(meaning.Or, l.simple(meaning.And, a, l.simple(meaning.Xor, unless, l.number(-1))), l.simple(meaning.And, b, unless))

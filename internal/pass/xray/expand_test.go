@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 )
 
 // expand returns the object files that llc makes of input as it is, and of its
@@ -99,7 +99,7 @@ func TestRuntimePatchesSleds(t *testing.T) {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("needs Linux on x86-64")
 	}
-	llvmtest.Tool(t, "ld.lld")
+	harness.Tool(t, "ld.lld")
 	var objects []string
 	for _, name := range []string{"traced", "shared"} {
 		_, object := expand(t, mirBefore(t, lastPass, read(t, "ll/Inputs/"+name+".ll")))

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mirrun/mirrun/internal/cli"
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 )
 
 const (
@@ -54,7 +54,7 @@ func mirrun(t *testing.T, input string, args ...string) string {
 func llvm(t *testing.T, tool, input string, args ...string) string {
 	t.Helper()
 	var stderr bytes.Buffer
-	cmd := exec.Command(llvmtest.Tool(t, tool), args...)
+	cmd := exec.Command(harness.Tool(t, tool), args...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
 	out, err := cmd.Output()
 	require.NoError(t, err, "%s %q\n%s", tool, args, &stderr)

@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,25 +38,35 @@ func TestAnotherModuleRunsItsOwnPass(t *testing.T) {
 	}
 }
 
-// TestImportsRunDownTheTable holds the packages to the table in docs/architecture.md.
+// TestImportsRunDownTheTable holds the folders of internal to the table in docs/architecture.md.
 func TestImportsRunDownTheTable(t *testing.T) {
 	page, err := os.ReadFile(root + "docs/architecture.md")
 	require.NoError(t, err)
-	rank := map[string]int{}
-	for _, cell := range regexp.MustCompile("(?m)^\\| [*`].*?\\|").FindAllString(string(page), -1) {
-		for _, name := range regexp.MustCompile("`(.+?)`").FindAllStringSubmatch(cell, -1) {
-			assert.DirExists(t, root+name[1])
-			rank[module+name[1]] = len(rank) + 1
-		}
+	_, table, _ := strings.Cut(string(page), "## Inside")
+	rank, rows := map[string]int{}, map[string]string{}
+	for i, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\|.*").FindAllStringSubmatch(table, -1) {
+		assert.DirExists(t, root+"internal/"+row[1])
+		rank[row[1]], rows[row[1]] = i, row[0]
 	}
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports, Dir: root}, "./...")
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports, Dir: root}, "./internal/...")
 	require.NoError(t, err)
 	for _, p := range loaded {
-		assert.NotZero(t, rank[p.PkgPath], "the table lacks %s", p.PkgPath)
+		folder, name := folderOf(p.PkgPath)
+		assert.Contains(t, rows[folder], "`"+cmp.Or(name, folder)+"`", "the table lacks %s", p.PkgPath)
 		for path := range p.Imports {
-			if rank[path] != 0 {
-				assert.Less(t, rank[p.PkgPath], rank[path], "%s imports %s, which is above it", p.PkgPath, path)
+			if imported, _ := folderOf(path); imported != "" {
+				assert.LessOrEqual(t, rank[folder], rank[imported], "%s imports %s, which is above it", p.PkgPath, path)
 			}
 		}
 	}
+}
+
+// folderOf returns the first two names after internal in an import path of ours.
+func folderOf(path string) (folder, name string) {
+	rest, ok := strings.CutPrefix(path, module+"internal/")
+	if !ok {
+		return "", ""
+	}
+	names := append(strings.Split(rest, "/"), "")
+	return names[0], names[1]
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/internal/text/compat"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/mirprint"
@@ -82,7 +82,7 @@ func TestApply(t *testing.T) {
 
 func TestSameAsLLC(t *testing.T) {
 	for flag, style := range map[string]mirprint.Style{"-simplify-mir=0": mirprint.Full, "-simplify-mir": mirprint.Simplified} {
-		llc := exec.Command(llvmtest.Tool(t, "llc"), flag, "-run-pass=none", "-x", "mir", "-o", "-")
+		llc := exec.Command(harness.Tool(t, "llc"), flag, "-run-pass=none", "-x", "mir", "-o", "-")
 		llc.Stdin = strings.NewReader(sample)
 		out, err := llc.Output()
 		require.NoError(t, err)

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/internal/text/mirfmt"
 )
 
@@ -97,7 +97,7 @@ func TestATestOfLLCLosesOnlyWhatLLCCannotSee(t *testing.T) {
 
 func TestLLCReadsAGuardedResultAlike(t *testing.T) {
 	read := func(text string) string {
-		cmd := exec.Command(llvmtest.Tool(t, "llc"), "-mtriple=x86_64--", "-run-pass=none", "-x=mir", "-o", "-")
+		cmd := exec.Command(harness.Tool(t, "llc"), "-mtriple=x86_64--", "-run-pass=none", "-x=mir", "-o", "-")
 		cmd.Stdin = strings.NewReader(text)
 		out, err := cmd.CombinedOutput()
 		require.NoError(t, err, "%s", out)

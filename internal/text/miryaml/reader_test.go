@@ -12,7 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 	"pgregory.net/rapid"
 
-	"github.com/mirrun/mirrun/internal/testing/seeded"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 )
 
 // outline and outlineOfYAML give the two readers' trees a form that compares.
@@ -102,7 +102,7 @@ func TestAgreesWithYAMLOnWhatItWrites(t *testing.T) {
 		}
 		return n
 	}
-	seeded.Check(t, func(t *rapid.T) {
+	harness.Property(t, func(t *rapid.T) {
 		text, err := yaml.Marshal(map[string]*yaml.Node{"top": tree(t, 0)})
 		require.NoError(t, err)
 		agreesWithYAML(t, string(text))

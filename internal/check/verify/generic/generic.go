@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -22,7 +23,7 @@ func Check(in *mir.Instr) *mir.Diagnostic {
 		}
 		return nil
 	}
-	if check := ruleOf(in.Op.Name); check != nil {
+	if check := ruleOf(gop.Op(in.Op.Name)); check != nil {
 		return check(c)
 	}
 	return nil
@@ -31,7 +32,7 @@ func Check(in *mir.Instr) *mir.Diagnostic {
 // IsStandard reports whether the generic opcode op is one that every machine has.
 // LLVM does not hold a machine's own to the rules.
 func IsStandard(t *targets.Target, op *targets.Opcode) bool {
-	last := t.Opcode("G_UBFX")
+	last := t.Opcode(string(gop.UBFX))
 	return last != nil && op.ID <= last.ID
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/check/verify"
 	"github.com/mirrun/mirrun/internal/check/verify/generic"
-	"github.com/mirrun/mirrun/internal/testing/llvmtest"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/targets"
@@ -163,7 +163,7 @@ func TestRightInstructionsAllocateNothing(t *testing.T) {
 }
 
 func TestLLCAgrees(t *testing.T) {
-	llc := llvmtest.Tool(t, "llc")
+	llc := harness.Tool(t, "llc")
 	accepts := func(text string) bool {
 		cmd := exec.Command(llc, "-mtriple="+triple, "-run-pass=none", "-x", "mir", "-o", "-")
 		cmd.Stdin, cmd.Env = strings.NewReader(text), []string{"LLVM_DISABLE_SYMBOLIZATION=1"}

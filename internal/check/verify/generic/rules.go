@@ -1,135 +1,138 @@
 package generic
 
-import "github.com/mirrun/mirrun/mir"
+import (
+	"github.com/mirrun/mirrun/internal/machine/gop"
+	"github.com/mirrun/mirrun/mir"
+)
 
 // A rule finds the error in an instruction whose listed registers have types that
 // agree with their type indices.
 type rule func(instr) *mir.Diagnostic
 
 // ruleOf returns the rule of an opcode, or nil. A switch needs no setting up.
-func ruleOf(opcode string) rule {
+func ruleOf(opcode gop.Op) rule {
 	switch opcode {
 	// scalar.go
-	case "G_CONSTANT":
+	case gop.Constant:
 		return intConstant
-	case "G_FCONSTANT":
+	case gop.FConstant:
 		return floatConstant
-	case "G_PHI":
+	case gop.Phi:
 		return phi
-	case "G_SELECT":
+	case gop.Select:
 		return selection
-	case "G_ICMP", "G_FCMP":
+	case gop.ICmp, gop.FCmp:
 		return comparison
-	case "G_SCMP", "G_UCMP":
+	case gop.SCmp, gop.UCmp:
 		return threeWayComparison
-	case "G_IS_FPCLASS":
+	case gop.IsFPClass:
 		return floatClass
-	case "G_SHL", "G_LSHR", "G_ASHR", "G_ROTL", "G_ROTR":
+	case gop.Shl, gop.LShr, gop.AShr, gop.RotL, gop.RotR:
 		return shift
-	case "G_SMIN", "G_SMAX", "G_UMIN", "G_UMAX":
+	case gop.SMin, gop.SMax, gop.UMin, gop.UMax:
 		return minMax
-	case "G_BSWAP":
+	case gop.BSwap:
 		return byteSwap
-	case "G_SBFX", "G_UBFX":
+	case gop.SBFX, gop.UBFX:
 		return bitfield
-	case "G_UBSANTRAP":
+	case gop.UBSanTrap:
 		return sanitizerTrap
-	case "G_INTRINSIC", "G_INTRINSIC_W_SIDE_EFFECTS", "G_INTRINSIC_CONVERGENT", "G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS":
+	case gop.Intrinsic, gop.IntrinsicWSideEffects, gop.IntrinsicConvergent, gop.IntrinsicConvergentWSideEffects:
 		return intrinsic
 
 	// cast.go
-	case "G_ANYEXT", "G_SEXT", "G_ZEXT", "G_FPEXT":
+	case gop.AnyExt, gop.SExt, gop.ZExt, gop.FPExt:
 		return extension
-	case "G_TRUNC", "G_FPTRUNC", "G_TRUNC_SSAT_S", "G_TRUNC_SSAT_U", "G_TRUNC_USAT_U":
+	case gop.Trunc, gop.FPTrunc, gop.TruncSSatS, gop.TruncSSatU, gop.TruncUSatU:
 		return truncation
-	case "G_SEXT_INREG":
+	case gop.SExtInReg:
 		return extensionInPlace
-	case "G_ASSERT_SEXT", "G_ASSERT_ZEXT":
+	case gop.AssertSExt, gop.AssertZExt:
 		return extensionHint
-	case "G_BITCAST":
+	case gop.BitCast:
 		return bitcast
-	case "G_INTTOPTR":
+	case gop.IntToPtr:
 		return intToPointer
-	case "G_PTRTOINT":
+	case gop.PtrToInt:
 		return pointerToInt
-	case "G_ADDRSPACE_CAST":
+	case gop.AddrSpaceCast:
 		return addrSpaceCast
-	case "G_LROUND", "G_LLROUND":
+	case gop.LRound, gop.LLRound:
 		return roundToInt
 
 	// address.go
-	case "G_PTR_ADD":
+	case gop.PtrAdd:
 		return pointerAdd
-	case "G_PTRMASK":
+	case gop.PtrMask:
 		return pointerMask
-	case "G_ASSERT_ALIGN":
+	case gop.AssertAlign:
 		return alignmentHint
-	case "G_DYN_STACKALLOC":
+	case gop.DynStackAlloc:
 		return stackAllocation
-	case "G_CONSTANT_POOL":
+	case gop.ConstantPool:
 		return constantAddress
-	case "G_JUMP_TABLE":
+	case gop.JumpTable:
 		return jumpTableAddress
-	case "G_BRJT":
+	case gop.BrJT:
 		return jumpTableBranch
-	case "G_PTRAUTH_GLOBAL_VALUE":
+	case gop.PtrAuthGlobalValue:
 		return signedAddress
 
 	// memory.go
-	case "G_LOAD":
+	case gop.Load:
 		return load
-	case "G_SEXTLOAD", "G_ZEXTLOAD":
+	case gop.SExtLoad, gop.ZExtLoad:
 		return extendingLoad
-	case "G_STORE":
+	case gop.Store:
 		return store
-	case "G_MEMCPY", "G_MEMMOVE":
+	case gop.MemCpy, gop.MemMove:
 		return copyCall
-	case "G_MEMCPY_INLINE":
+	case gop.MemCpyInline:
 		return copyMemory
-	case "G_MEMSET", "G_BZERO":
+	case gop.MemSet, gop.BZero:
 		return fillCall
-	case "G_PREFETCH":
+	case gop.Prefetch:
 		return prefetch
 
 	// parts.go
-	case "G_MERGE_VALUES":
+	case gop.MergeValues:
 		return merge
-	case "G_UNMERGE_VALUES":
+	case gop.UnmergeValues:
 		return unmerge
-	case "G_BUILD_VECTOR":
+	case gop.BuildVector:
 		return buildVector
-	case "G_BUILD_VECTOR_TRUNC":
+	case gop.BuildVectorTrunc:
 		return buildVectorTruncating
-	case "G_CONCAT_VECTORS":
+	case gop.ConcatVectors:
 		return concatVectors
-	case "G_EXTRACT":
+	case gop.Extract:
 		return extractBits
-	case "G_INSERT":
+	case gop.Insert:
 		return insertBits
 
 	// vector.go
-	case "G_EXTRACT_VECTOR_ELT":
+	case gop.ExtractVectorElt:
 		return extractElement
-	case "G_INSERT_VECTOR_ELT":
+	case gop.InsertVectorElt:
 		return insertElement
-	case "G_EXTRACT_SUBVECTOR":
+	case gop.ExtractSubvector:
 		return extractSubvector
-	case "G_INSERT_SUBVECTOR":
+	case gop.InsertSubvector:
 		return insertSubvector
-	case "G_SHUFFLE_VECTOR":
+	case gop.ShuffleVector:
 		return shuffle
-	case "G_SPLAT_VECTOR":
+	case gop.SplatVector:
 		return splat
-	case "G_STEP_VECTOR":
+	case gop.StepVector:
 		return stepVector
-	case "G_VSCALE":
+	case gop.VScale:
 		return vscale
-	case "G_VECREDUCE_SEQ_FADD", "G_VECREDUCE_SEQ_FMUL":
+	case gop.VecReduceSeqFAdd, gop.VecReduceSeqFMul:
 		return orderedReduction
-	case "G_VECREDUCE_FADD", "G_VECREDUCE_FMUL", "G_VECREDUCE_FMAX", "G_VECREDUCE_FMIN",
-		"G_VECREDUCE_FMAXIMUM", "G_VECREDUCE_FMINIMUM", "G_VECREDUCE_ADD", "G_VECREDUCE_MUL",
-		"G_VECREDUCE_AND", "G_VECREDUCE_OR", "G_VECREDUCE_XOR",
-		"G_VECREDUCE_SMAX", "G_VECREDUCE_SMIN", "G_VECREDUCE_UMAX", "G_VECREDUCE_UMIN":
+	case gop.VecReduceFAdd, gop.VecReduceFMul, gop.VecReduceFMax, gop.VecReduceFMin,
+		gop.VecReduceFMaximum, gop.VecReduceFMinimum, gop.VecReduceAdd, gop.VecReduceMul,
+		gop.VecReduceAnd, gop.VecReduceOr, gop.VecReduceXor,
+		gop.VecReduceSMax, gop.VecReduceSMin, gop.VecReduceUMax, gop.VecReduceUMin:
 		return reduction
 	}
 	return nil

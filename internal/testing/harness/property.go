@@ -1,5 +1,4 @@
-// Package seeded runs property tests on the same cases every time.
-package seeded
+package harness
 
 import (
 	"flag"
@@ -16,8 +15,8 @@ var fixSeed = sync.OnceFunc(func() {
 	flag.Set("rapid.nofailfile", "true")
 })
 
-// Check is rapid.Check with the seed 1, unless -rapid.seed gives another.
-func Check(t *testing.T, property func(*rapid.T)) {
+// Property is rapid.Check with the seed 1, unless -rapid.seed gives another.
+func Property(t *testing.T, property func(*rapid.T)) {
 	t.Helper()
 	fixSeed()
 	rapid.Check(t, property)

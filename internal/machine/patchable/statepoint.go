@@ -1,4 +1,4 @@
-package stackmap
+package patchable
 
 import "github.com/mirrun/mirrun/mir"
 

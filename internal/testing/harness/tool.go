@@ -1,5 +1,6 @@
-// Package llvmtest finds LLVM's programs for the tests that compare against them.
-package llvmtest
+// Package harness gives tests the outside programs that they compare against, and
+// runs their properties on the same cases every time.
+package harness
 
 import (
 	"os"

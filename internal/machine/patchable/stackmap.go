@@ -1,12 +1,4 @@
-// Package stackmap decodes the operands of STACKMAP, PATCHPOINT and STATEPOINT.
-//
-// Each records where some values lie. A value is a register, a frame index, or a
-// mark and what that announces:
-//
-//	0, BASE, OFFSET          an address
-//	1, SIZE, BASE, OFFSET    what lies at an address
-//	2, NUMBER                a constant
-package stackmap
+package patchable
 
 import (
 	"cmp"
