@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"flag"
 	"fmt"
 	"strings"
 
@@ -61,8 +62,9 @@ func Builtin() []Pass {
 		{
 			Name:        "fold-mem",
 			Description: "Fold loads into their users and stores into their producers",
-			Run: func(f *mir.Function, c *Context) error {
-				return fold.Fold(f, fold.Options{AllUsers: c.FoldAllUsers, Explain: c.explainer()})
+			Run:         foldMemory(new(false)),
+			Options: func(flags *flag.FlagSet) func(*mir.Function, *Context) error {
+				return foldMemory(flags.Bool("all-users", false, "put a load into all of its users"))
 			},
 		},
 		{
@@ -170,6 +172,12 @@ func addingVRegs(run func(*mir.Function, *Context) error) func(*mir.Function, *C
 			f.Properties &^= mir.NoVRegs
 		}
 		return err
+	}
+}
+
+func foldMemory(allUsers *bool) func(*mir.Function, *Context) error {
+	return func(f *mir.Function, c *Context) error {
+		return fold.Fold(f, fold.Options{AllUsers: *allUsers || c.FoldAllUsers, Explain: c.explainer()})
 	}
 }
 

@@ -54,6 +54,9 @@ func (j *job) run() {
 	mended := false
 	for _, pass := range j.pipeline.Passes {
 		if pass.Run == nil {
+			pass, _ = pass.With("")
+		}
+		if pass.Run == nil {
 			continue
 		}
 		if !mended && pass.Name != verifierPass {

@@ -4,7 +4,11 @@
 // [Builtin] are: put it in a [Pipeline] and run that on a module.
 package passes
 
-import "github.com/mirrun/mirrun/mir"
+import (
+	"flag"
+
+	"github.com/mirrun/mirrun/mir"
+)
 
 // A Pass inspects or transforms one function at a time.
 type Pass struct {
@@ -20,6 +24,11 @@ type Pass struct {
 	// has a position of its own if it comes from [mir.Function.Errorf].
 	// If Run is nil, the pass does nothing.
 	Run func(*mir.Function, *Context) error
+
+	// Options, if not nil, declares the options of -run-pass='name<key=value;key>' and
+	// returns the function that reads them, which then takes the place of Run. It is
+	// called for each use of the pass, so each has variables of its own.
+	Options func(*flag.FlagSet) func(*mir.Function, *Context) error
 }
 
 // Settings are the choices that apply to a whole run. The zero Settings means -O0,

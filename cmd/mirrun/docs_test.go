@@ -16,7 +16,7 @@ import (
 
 const root = "../../"
 
-func mirrun(t testing.TB, dir string, args ...string) string {
+func runMirrun(t testing.TB, dir string, args ...string) string {
 	t.Helper()
 	var out strings.Builder
 	status := cli.Main(cli.Invocation{Args: args, Stdout: &out, Stderr: &out, Dir: dir, Getenv: os.Getenv})
@@ -44,7 +44,7 @@ func TestDocumentedCommandsRun(t *testing.T) {
 			for _, example := range examples {
 				words, err := shell.Fields(example[1], os.Getenv)
 				require.NoError(t, err)
-				mirrun(t, dir, words...)
+				runMirrun(t, dir, words...)
 			}
 		})
 	}
@@ -55,10 +55,10 @@ func TestEveryFlagIsDocumented(t *testing.T) {
 	for _, name := range pages(t) {
 		reference += page(t, name)
 	}
-	help := mirrun(t, "", "-h")
+	help := runMirrun(t, "", "-h")
 	for _, command := range regexp.MustCompile(`(?m)^  ([a-z-]+)  +[A-Z]`).FindAllStringSubmatch(help, -1) {
 		if command[1][0] != '-' {
-			help += mirrun(t, "", command[1], "-h")
+			help += runMirrun(t, "", command[1], "-h")
 		}
 	}
 	flags := regexp.MustCompile(`(?m)^  (-\S+)`).FindAllStringSubmatch(help, -1)

@@ -36,15 +36,15 @@ func write(t testing.TB, dir, name, text string) {
 func TestPassesMixWithLLVMs(t *testing.T) {
 	llc, dir := harness.Tool(t, "llc"), t.TempDir()
 	write(t, dir, "f.mir", repeated)
-	out := mirrun(t, dir, "-llc", llc, "-mtriple=x86_64", "-run-pass=none,machine-cse,llc:machineverifier,xray-expand", "f.mir")
+	out := runMirrun(t, dir, "-llc", llc, "-mtriple=x86_64", "-run-pass=none,machine-cse,llc:machineverifier,xray-expand", "f.mir")
 	assert.Equal(t, 1, strings.Count(out, "ADD32ri"))
 }
 
 func TestRunnerUpdatesTestsOfLLVMsPasses(t *testing.T) {
 	llc, dir := harness.Tool(t, "llc"), t.TempDir()
 	write(t, dir, "f.mir", "# RUN: llc -mtriple=x86_64 -run-pass=machine-cse -o - %s | FileCheck %s\n# RUN: not llc -run-pass=nope %s\n"+repeated)
-	assert.Contains(t, mirrun(t, dir, "test", "-update", "-llc", llc, "f.mir"), "1 updated")
-	assert.Contains(t, mirrun(t, dir, "test", "-llc", llc, "f.mir"), "1 passed")
+	assert.Contains(t, runMirrun(t, dir, "test", "-update", "-llc", llc, "f.mir"), "1 updated")
+	assert.Contains(t, runMirrun(t, dir, "test", "-llc", llc, "f.mir"), "1 passed")
 }
 
 // BenchmarkSuite runs the same 500 tests with our runner, and with lit, llc and FileCheck.
@@ -55,10 +55,10 @@ func BenchmarkSuite(b *testing.B) {
 	for i := range 500 {
 		write(b, dir, fmt.Sprint(i, ".mir"), header+strings.Replace(repeated, ", 1,", fmt.Sprint(", ", i, ","), 1))
 	}
-	mirrun(b, dir, "test", "-update", ".")
+	runMirrun(b, dir, "test", "-update", ".")
 	b.Run("mirrun", func(b *testing.B) {
 		for b.Loop() {
-			assert.Equal(b, "500 passed\n", mirrun(b, dir, "test", jobs, "."))
+			assert.Equal(b, "500 passed\n", runMirrun(b, dir, "test", jobs, "."))
 		}
 	})
 	b.Run("lit", func(b *testing.B) {

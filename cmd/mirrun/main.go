@@ -2,19 +2,6 @@
 // Run "mirrun -h" for its commands and flags.
 package main
 
-import (
-	"os"
+import "github.com/mirrun/mirrun"
 
-	"github.com/mirrun/mirrun/internal/cli"
-)
-
-func main() {
-	postponeCollection()
-	os.Exit(cli.Main(cli.Invocation{
-		Args:   os.Args[1:],
-		Stdin:  os.Stdin,
-		Stdout: os.Stdout,
-		Stderr: os.Stderr,
-		Getenv: os.Getenv,
-	}))
-}
+func main() { mirrun.Main() }

@@ -20,7 +20,7 @@ func TestTableOfTargets(t *testing.T) {
 	columns := [][]string{
 		{"x86_64"}, {"i386"}, {"aarch64"}, {"riscv64"}, {"cpu74", "tce", "tcele", "mem3"}, append(others, "riscv32"),
 	}
-	listed := regexp.MustCompile(`(?m)^\S+`).FindAllString(mirrun(t, "", "passes"), -1)
+	listed := regexp.MustCompile(`(?m)^\S+`).FindAllString(runMirrun(t, "", "passes"), -1)
 	rows := regexp.MustCompile("(?m)^\\| \\[`(.+?)`\\].*? \\| .*? \\| (.*) \\|$").FindAllStringSubmatch(page(t, "docs/passes.md"), -1)
 	require.Len(t, rows, len(listed)-1, "each pass but none has a row")
 	for i, row := range rows {

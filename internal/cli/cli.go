@@ -114,7 +114,7 @@ func (inv *Invocation) selectCommand(args []string) (command, []string, error) {
 	}
 	if !inv.isFlagOrFile(args[0]) {
 		return command{}, nil, usagef("unknown command '%s'", args[0]).
-			withFix("run 'mirrun -h' for the commands").suggest("", args[0], append(names, "help"))
+			WithFix("run 'mirrun -h' for the commands").Suggest("", args[0], append(names, "help"))
 	}
 	return commands()[0], args, nil
 }

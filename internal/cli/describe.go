@@ -4,6 +4,7 @@ import (
 	"flag"
 
 	"github.com/mirrun/mirrun/internal/cli/describe"
+	"github.com/mirrun/mirrun/internal/driver"
 	"github.com/mirrun/mirrun/targets"
 )
 
@@ -23,11 +24,11 @@ func describeCommand() command {
 
 func describeName(inv *Invocation, spec targets.Spec, names []string) error {
 	if len(names) != 1 {
-		return usagef("'describe' takes one name, but got %d", len(names)).withFix("run 'mirrun describe -h' for examples")
+		return usagef("'describe' takes one name, but got %d", len(names)).WithFix("run 'mirrun describe -h' for examples")
 	}
 	target, err := targets.New(spec)
 	if err != nil {
-		return targetError(err)
+		return driver.TargetError(err)
 	}
 	return describe.Write(inv.Stdout, target, names[0])
 }

@@ -4,11 +4,9 @@ import (
 	"bufio"
 	"flag"
 	"fmt"
-	"slices"
 
 	"github.com/mirrun/mirrun/internal/exec/interp"
 	"github.com/mirrun/mirrun/mir"
-	"github.com/mirrun/mirrun/passes"
 )
 
 func execCommand() command {
@@ -22,11 +20,8 @@ func execCommand() command {
 			"mirrun exec -mtriple=mem3 f.ll -call='@main()'",
 		},
 		declare: func(flags *flag.FlagSet) action {
-			o := &execOptions{build: runOptions{settings: passes.Settings{OptLevel: 2}}}
-			o.build.target.declare(flags)
-			o.build.declareInput(flags)
-			flags.Func("run-pass", "first run the passes in `LIST`, separated by commas; repeatable (default none)", o.build.addPasses)
-			flags.BoolVar(&o.build.verify, "verify-machineinstrs", true, "verify on loading and after each pass; =0 turns that off")
+			o := new(execOptions)
+			o.declareInput(flags)
 			flags.StringVar(&o.call, "call", "", "the `CALL` to make, such as '@f(1, -2, @global)'")
 			flags.BoolVar(&o.trace, "trace", false, "show on standard error each step and what it wrote")
 			flags.Int64Var(&o.maxSteps, "max-steps", interp.DefaultMaxSteps, "give up after `N` instructions")
@@ -36,7 +31,7 @@ func execCommand() command {
 }
 
 type execOptions struct {
-	build    runOptions
+	jobFlags
 	call     string
 	trace    bool
 	maxSteps int64
@@ -44,7 +39,7 @@ type execOptions struct {
 
 func (o *execOptions) run(inv *Invocation, operands []string) error {
 	if o.call == "" {
-		return usagef("no function to run").withFix("name one, as in -call='@f(1, 2)'")
+		return usagef("no function to run").WithFix("name one, as in -call='@f(1, 2)'")
 	} else if o.maxSteps <= 0 {
 		return usagef("-max-steps must be at least 1")
 	}
@@ -52,11 +47,7 @@ func (o *execOptions) run(inv *Invocation, operands []string) error {
 	if err != nil {
 		return usagef("-call: %v", err)
 	}
-	input, err := inv.inputName(operands)
-	if err != nil {
-		return err
-	}
-	module, err := o.module(inv, input)
+	module, err := o.module(inv, operands)
 	if err != nil {
 		return err
 	}
@@ -79,18 +70,18 @@ func (o *execOptions) run(inv *Invocation, operands []string) error {
 }
 
 // module returns the input as the passes leave it.
-func (o *execOptions) module(inv *Invocation, input string) (*mir.Module, error) {
-	if err := o.build.checkPasses(inv); err != nil {
-		return nil, err
-	}
-	if names := o.build.passNames; names != nil && o.build.readsIR(input) && !slices.ContainsFunc(names, leavesIR) {
-		o.build.passNames = append(names, pipelinePasses()...)
-	}
-	w, err := o.build.begin(inv, input)
+func (o *execOptions) module(inv *Invocation, operands []string) (*mir.Module, error) {
+	job, input, err := o.prepare(inv, operands)
 	if err != nil {
 		return nil, err
-	} else if w.module == nil {
-		return nil, usagef("there is no machine code to run before %s", translatorPass)
 	}
-	return inv.transform(w.module, w.steps, o.build.pipeline(inv), o.build.target)
+	job.CompileFully(input)
+	w, err := inv.begin(job, input)
+	if err != nil {
+		return nil, err
+	} else if err := w.NeedCode("run"); err != nil {
+		return nil, err
+	}
+	err = w.Finish(inv.context())
+	return w.Module, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/base/diff"
 	"github.com/mirrun/mirrun/internal/base/textfile"
+	"github.com/mirrun/mirrun/internal/driver"
 )
 
 func (o *runOptions) checkExpectFlags(inv *Invocation, input string) error {
@@ -17,7 +18,7 @@ func (o *runOptions) checkExpectFlags(inv *Invocation, input string) error {
 		return usagef("-expect needs a file, not standard input")
 	case o.update && o.expect != "" && inv.sameFile(o.expect, input):
 		return usagef("-update would overwrite the input %s, and lose its comments", input).
-			withFix("give -expect a file of its own")
+			WithFix("give -expect a file of its own")
 	}
 	return nil
 }
@@ -39,7 +40,7 @@ func (inv *Invocation) expect(name, output string, update bool) error {
 	case missing && update:
 		return inv.writeText(name, output)
 	case missing:
-		return failf("the expectation %s does not exist", name).withFix("add -update to create it")
+		return failf("the expectation %s does not exist", name).WithFix("add -update to create it")
 	case err != nil:
 		return fileError("read", name, err)
 	}
@@ -53,5 +54,24 @@ func (inv *Invocation) expect(name, output string, update bool) error {
 	}
 	// patch takes what follows a tab for a date, so both lines name the same file.
 	inv.printDiff(inv.Stdout, diff.Unified(name+"\texpected", name+"\tactual", expected, output))
-	return failf("the output differs from %s", name).withFix("if the output is right, add -update to record it")
+	return failf("the output differs from %s", name).WithFix("if the output is right, add -update to record it")
+}
+
+// updateRunLines corrects the results in the run lines of the file called name.
+func (inv *Invocation) updateRunLines(job *driver.Job, name string) error {
+	w, err := inv.begin(job, name)
+	if err != nil {
+		return err
+	}
+	corrections, err := w.Corrections()
+	if err != nil || corrections == nil {
+		return err
+	}
+	saved, _, err := inv.readInput(name)
+	if err != nil {
+		return err
+	} else if !textfile.Same(string(saved), w.Module.Source.Text) {
+		return failf("not updated: %s was changed meanwhile", name)
+	}
+	return inv.writeText(name, corrections.Apply(string(saved)))
 }

@@ -85,7 +85,7 @@ func (o *filecheckOptions) declare(flags *flag.FlagSet) {
 // run keeps status 1 for a mismatch, as FileCheck does; any other fault is status 2.
 func (o *filecheckOptions) run(inv *Invocation, operands []string) error {
 	if len(operands) != 1 {
-		return usagef("filecheck needs one check file").withFix("run 'mirrun filecheck -h' for examples")
+		return usagef("filecheck needs one check file").WithFix("run 'mirrun filecheck -h' for examples")
 	}
 	checks, shown, err := inv.readForFilecheck(operands[0])
 	if err != nil {
@@ -100,7 +100,7 @@ func (o *filecheckOptions) run(inv *Invocation, operands []string) error {
 	if err != nil {
 		return err
 	} else if input == "" && !o.allowEmpty {
-		return usagef("there is nothing to check in %s", shown).withFix("pass -allow-empty if that is expected")
+		return usagef("there is nothing to check in %s", shown).WithFix("pass -allow-empty if that is expected")
 	}
 	if findings := script.Check(shown, input); len(findings) > 0 {
 		return findings

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -63,5 +64,5 @@ func fileError(verb, name string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return failf("cannot %s %s: %v", verb, name, err)
+	return fmt.Errorf("cannot %s %s: %v", verb, name, err)
 }

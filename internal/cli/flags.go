@@ -2,10 +2,8 @@ package cli
 
 import (
 	"flag"
-	"fmt"
 	"strings"
 
-	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
 
@@ -73,7 +71,7 @@ func unknownFlag(flags *flag.FlagSet, name string) error {
 	names := []string{"help"}
 	flags.VisitAll(func(f *flag.Flag) { names = append(names, f.Name) })
 	return usagef("unknown flag '-%s'", name).
-		withFix("run 'mirrun "+flags.Name()+" -h' for the flags").suggest("-", name, names)
+		WithFix("run 'mirrun "+flags.Name()+" -h' for the flags").Suggest("-", name, names)
 }
 
 // targetFlags are the flags that choose a target.
@@ -95,23 +93,6 @@ func (t targetFlags) spec(inv *Invocation) targets.Spec {
 		t.File = inv.resolve(t.File)
 	}
 	return targets.Spec(t)
-}
-
-// slips returns a warning for each processor or feature that the flags name and target lacks.
-func (t targetFlags) slips(target *targets.Target) (warnings mir.Diagnostics) {
-	warn := func(flag, kind, name string) {
-		message := fmt.Sprintf("%s has no %s '%s', so %s ignores it", target.Name(), kind, name, flag)
-		warnings = append(warnings, &mir.Diagnostic{Severity: mir.Warning, Message: message})
-	}
-	if t.CPU != "" && !target.KnowsCPU(t.CPU) {
-		warn("-mcpu", "processor", t.CPU)
-	}
-	for flag := range strings.SplitSeq(t.Features, ",") {
-		if name := strings.TrimLeft(flag, "+-"); name != "" && !target.KnowsFeature(name) {
-			warn("-mattr", "feature", name)
-		}
-	}
-	return warnings
 }
 
 func acceptCallSiteFlag(flags *flag.FlagSet) {

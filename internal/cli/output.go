@@ -101,7 +101,7 @@ func (inv *Invocation) checkReportFile(flag, name string, inputs ...string) erro
 		return inv.sameFile(name, input) || target != "" && filepath.Ext(name) != "" && filepath.Ext(name) == filepath.Ext(input)
 	}
 	if isTest(name) || isTest(target) || slices.ContainsFunc(inputs, isInput) {
-		return usagef("%s would overwrite the test or input %s", flag, name).withFix("give " + flag + " a file of its own")
+		return usagef("%s would overwrite the test or input %s", flag, name).WithFix("give " + flag + " a file of its own")
 	}
 	return nil
 }

@@ -3,9 +3,9 @@ package cli
 import (
 	"flag"
 	"fmt"
-	"slices"
+	"strings"
 
-	"github.com/mirrun/mirrun/passes"
+	"github.com/mirrun/mirrun/internal/driver"
 )
 
 func passesCommand() command {
@@ -22,21 +22,16 @@ func listPasses(inv *Invocation, operands []string) error {
 		return usagef("'passes' takes no arguments, but got '%s'", operands[0])
 	}
 	table := newTable(inv.Stdout)
-	for _, pass := range slices.Insert(inv.availablePasses(), 1, irPasses()...) {
+	for _, pass := range driver.Offered(inv.Passes) {
 		fmt.Fprintf(table, "%s\t%s\n", pass.Name, pass.Description)
+		var options flag.FlagSet
+		if pass.Options != nil {
+			pass.Options(&options)
+		}
+		options.VisitAll(func(f *flag.Flag) {
+			placeholder, usage := flag.UnquoteUsage(f)
+			fmt.Fprintf(table, "  <%s>\t%s\n", strings.TrimSuffix(f.Name+"="+placeholder, "="), usage)
+		})
 	}
 	return table.Flush()
-}
-
-func (inv *Invocation) availablePasses() []passes.Pass {
-	replaced := func(pass passes.Pass) bool { return slices.Contains(passNames(inv.Passes), pass.Name) }
-	return append(slices.DeleteFunc(passes.Builtin(), replaced), inv.Passes...)
-}
-
-func passNames(list []passes.Pass) []string {
-	names := make([]string, len(list))
-	for i, pass := range list {
-		names[i] = pass.Name
-	}
-	return names
 }

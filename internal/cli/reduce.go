@@ -46,7 +46,7 @@ func (o *reduceOptions) run(inv *Invocation, operands []string) error {
 	case err != nil:
 		return err
 	case strings.TrimSpace(o.test.Line) == "":
-		return usagef("'reduce' needs -test=COMMAND").withFix("give a command that exits 0 on a file that is still interesting")
+		return usagef("'reduce' needs -test=COMMAND").WithFix("give a command that exits 0 on a file that is still interesting")
 	case o.jobs < 1:
 		return usagef("-j needs a number above 0")
 	case inv.sameFile(o.output, input), inv.sameFile(o.output, o.target.File):
@@ -70,7 +70,7 @@ func (o *reduceOptions) run(inv *Invocation, operands []string) error {
 	}
 	result, err := r.Reduce(ctx, m)
 	if bar.clear(); errors.Is(err, reduce.ErrNotInteresting) {
-		return failf("%v", err).withFix(fmt.Sprintf("check that this exits 0: %s %s", o.test.Line, input))
+		return failf("%v", err).WithFix("check that this exits 0: %s %s", o.test.Line, input)
 	} else if err != nil {
 		return err
 	}

@@ -3,12 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"runtime/debug"
-	"slices"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/base/spell"
 	"github.com/mirrun/mirrun/internal/cli/report"
+	"github.com/mirrun/mirrun/internal/driver"
+	"github.com/mirrun/mirrun/internal/driver/llc"
 	"github.com/mirrun/mirrun/internal/machine/machinedesc"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
@@ -27,34 +28,12 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
-// A failure is an error that has no place in a source file.
-type failure struct {
-	status       int
-	message, fix string
+// failf returns an error that has no place in a source file.
+func failf(format string, args ...any) *mir.Diagnostic {
+	return &mir.Diagnostic{Message: fmt.Sprintf(format, args...)}
 }
 
-func failf(format string, args ...any) *failure {
-	return &failure{status: statusFailed, message: fmt.Sprintf(format, args...)}
-}
-
-func usagef(format string, args ...any) *failure {
-	return &failure{status: statusUsage, message: fmt.Sprintf(format, args...)}
-}
-
-func (f *failure) Error() string { return f.message }
-
-func (f *failure) withFix(fix string) *failure {
-	f.fix = fix
-	return f
-}
-
-// suggest replaces f's fix with the name that word is a slip for, if there is one.
-func (f *failure) suggest(prefix, word string, names []string) *failure {
-	if name, ok := spell.Nearest(word, slices.Values(names)); ok {
-		f.fix = fmt.Sprintf("did you mean '%s%s'?", prefix, name)
-	}
-	return f
-}
+func usagef(format string, args ...any) *driver.UsageError { return driver.Usagef(format, args...) }
 
 // reportError shows the outcome of a command and returns its exit status.
 func (inv *Invocation) reportError(err error) int {
@@ -74,12 +53,19 @@ func (inv *Invocation) reportError(err error) int {
 		inv.report(findings...)
 		return statusFailed
 	}
-	f, ok := errors.AsType[*failure](err)
-	if !ok {
-		f = failf("%v", err)
+	if misuse, ok := errors.AsType[*driver.UsageError](err); ok {
+		inv.report(&mir.Diagnostic{Message: misuse.Message, Fix: misuse.Fix})
+		return statusUsage
 	}
-	inv.report(&mir.Diagnostic{Message: f.message, Fix: f.fix})
-	return f.status
+	if failure, ok := errors.AsType[*llc.Error](err); ok && !inv.json {
+		io.WriteString(inv.Stderr, failure.Messages)
+	}
+	finding, ok := errors.AsType[*mir.Diagnostic](err)
+	if !ok {
+		finding = failf("%v", err)
+	}
+	inv.report(finding)
+	return statusFailed
 }
 
 func (inv *Invocation) reportPanic(value any) int {
@@ -113,15 +99,6 @@ func (inv *Invocation) report(findings ...*mir.Diagnostic) {
 	} else if len(findings) > 0 {
 		report.Printer{Out: inv.Stderr, Program: "mirrun", Color: report.UseColor(inv.Stderr, inv.Getenv)}.Print(findings...)
 	}
-}
-
-// targetError makes wrong usage of an error in choosing the target, unless a file is at fault.
-func targetError(err error) error {
-	_, inSource := errors.AsType[mir.Diagnostics](err)
-	if _, inFile := errors.AsType[*machinedesc.Error](err); err != nil && !inSource && !inFile {
-		return usagef("%v", err)
-	}
-	return err
 }
 
 func inDescription(fault *machinedesc.Error) mir.Diagnostics {

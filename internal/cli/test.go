@@ -69,7 +69,7 @@ func (o *testOptions) setShard(text string) error {
 
 func (o *testOptions) run(inv *Invocation, operands []string) error {
 	if len(operands) == 0 {
-		return usagef("no tests are named").withFix("give files or folders, such as: mirrun test .")
+		return usagef("no tests are named").WithFix("give files or folders, such as: mirrun test .")
 	} else if o.jobs < 1 {
 		return usagef("-j needs a number above 0")
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/driver"
 	"github.com/mirrun/mirrun/internal/lit/runner"
 	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/mir"
@@ -60,38 +61,34 @@ func (inv Invocation) imitateLLC() (implied []string, err error) {
 	flags := flag.NewFlagSet("llc", flag.ContinueOnError)
 	o.declare(flags)
 	operands, err := parseFlags(flags, inv.Args)
+	input := standardStream
+	if len(operands) > 0 {
+		input = operands[0]
+	}
+	job := &o.job
 	if err == nil {
-		err = o.checkPasses(&inv)
+		_, _, err = o.prepare(&inv, []string{input})
 	}
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("it needs llc: %s", strings.Replace(err.Error(), "unknown", "mirrun has no", 1))
-	case o.needsTranslator(operands) && !o.isForDescribed(&inv, operands):
+	case job.NeedsPipeline(input) && !inv.isForDescribed(job, input):
 		return nil, errors.New("it needs llc's pipeline for this target")
-	case len(o.passNames) == 0 && o.span.stop.pass == "":
+	case len(job.Passes) == 0 && job.Span.Stop.Pass == "":
 		return nil, errors.New("it needs llc's pipeline, not single passes")
-	case o.output == "" && len(operands) > 0 && operands[0] != standardStream:
+	case o.output == "" && input != standardStream:
 		return nil, errors.New("it needs llc to name the output file")
-	}
-	if readsStdin := len(operands) == 0 || operands[0] == standardStream; readsStdin && o.needsTranslator(operands) {
-		implied = []string{"-x", string(irLanguage)}
+	case input == standardStream && job.NeedsPipeline(input):
+		implied = []string{"-x", string(driver.IR)}
 	}
 	return append(implied, "-llc-compat"), nil
 }
 
-// needsTranslator reports whether the command is one that only a described machine
-// can do without llc.
-func (o *runOptions) needsTranslator(operands []string) bool {
-	return o.span.given() || o.language == irLanguage || slices.ContainsFunc(operands, o.readsIR) || slices.ContainsFunc(o.passNames, isIRPass)
-}
-
-func (o *runOptions) isForDescribed(inv *Invocation, operands []string) bool {
+func (inv *Invocation) isForDescribed(job *driver.Job, input string) bool {
 	source := &mir.Source{}
-	if len(operands) > 0 && operands[0] != standardStream {
-		if read, err := inv.readSource(operands[0]); err == nil {
-			source = read
-		}
+	if input != standardStream {
+		source, _ = inv.readSource(input)
 	}
-	target, _, err := targetOfIR(source, o.target.spec(inv))
+	target, _, err := job.TargetOfIR(source)
 	return err == nil && described.Of(target) != nil
 }

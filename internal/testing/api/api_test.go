@@ -70,7 +70,7 @@ type lister struct {
 }
 
 func (l *lister) add(of types.Object, text string) {
-	l.lines = append(l.lines, strings.TrimPrefix(of.Pkg().Path(), module)+": "+text)
+	l.lines = append(l.lines, strings.TrimPrefix(strings.TrimPrefix(of.Pkg().Path(), module), "github.com/mirrun/")+": "+text)
 }
 
 func (l *lister) object(o types.Object) {

@@ -1,0 +1,128 @@
+package cli
+
+// The flags that choose an input's target and passes, as a job for the driver.
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/mirrun/mirrun/internal/driver"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/mirprint"
+)
+
+type jobFlags struct {
+	job      driver.Job
+	target   targetFlags
+	verify   bool
+	simplify bool
+}
+
+// declareInput declares the flags of every command that runs passes.
+func (o *jobFlags) declareInput(flags *flag.FlagSet) {
+	o.job.OptLevel = 2
+	o.target.declare(flags)
+	declareBoundary(flags, "start", &o.job.Span.Start)
+	declareBoundary(flags, "stop", &o.job.Span.Stop)
+	flags.Func("run-pass", "run the passes in `LIST`, separated by commas, each as NAME or NAME<OPTIONS>; repeatable (default none)", o.job.AddPasses)
+	flags.BoolVar(&o.verify, "verify-machineinstrs", true, "verify on loading and after each pass; =0 turns that off")
+	flags.Func("x", "the input's `LANGUAGE`: mir, or ir for LLVM IR (default ir for .ll files, else mir)", func(name string) error {
+		if o.job.Language = driver.Language(name); o.job.Language != driver.IR && o.job.Language != driver.MIR {
+			return errors.New("want mir or ir")
+		}
+		return nil
+	})
+}
+
+// declare declares those too that say how passes run and code is printed.
+func (o *jobFlags) declare(flags *flag.FlagSet) {
+	o.declareInput(flags)
+	j := &o.job
+	flags.Func("passes", "the same as -run-pass `LIST`", j.AddPasses)
+	flags.Func("O", "the optimization `LEVEL` that passes see: -O0 to -O3 (default 2)", func(level string) error {
+		if len(level) != 1 || level < "0" || level > "3" {
+			return errors.New("want 0, 1, 2 or 3")
+		}
+		j.OptLevel = int(level[0] - '0')
+		return nil
+	})
+	flags.BoolVar(&j.LLCCompat, "llc-compat", false, "renumber and print every key, as llc does")
+	flags.BoolVar(&j.NoWarnings, "w", false, "show no warnings")
+	flags.BoolVar(&j.WarningsAreErrors, "Werror", false, "make warnings errors")
+	flags.BoolVar(&j.Remarks, "remarks", false, "say why a pass leaves a candidate alone")
+	flags.BoolVar(&j.Stats, "stats", false, "have an allocator count the spills, reloads and copies of each function")
+	flags.BoolVar(&j.FoldAllUsers, "fold-all-users", false, "have fold-mem put a load into all of its users")
+	flags.BoolVar(&o.simplify, "simplify-mir", false, "leave out what a reader can infer")
+	acceptCallSiteFlag(flags)
+}
+
+func declareBoundary(flags *flag.FlagSet, verb string, b *driver.Boundary) {
+	for _, side := range [...]string{"before", "after"} {
+		flags.Func(verb+"-"+side, fmt.Sprintf("%s the pipeline %s `PASS`", verb, side), func(pass string) error {
+			if pass == "" {
+				return errors.New("want the name of a pass")
+			} else if b.Pass != "" {
+				return fmt.Errorf("%s is given too", b)
+			}
+			*b = driver.Boundary{Flag: verb + "-" + side, Pass: pass, After: side == "after"}
+			return nil
+		})
+	}
+}
+
+// prepare returns the job that the flags ask for, and the name of its input.
+func (o *jobFlags) prepare(inv *Invocation, operands []string) (job *driver.Job, input string, err error) {
+	j := &o.job
+	j.Target, j.NoVerify = o.target.spec(inv), !o.verify
+	j.Extra, j.LLC, j.Report, j.OnWrongResults = inv.Passes, inv.llc, inv.report, inv.correct
+	if o.simplify {
+		j.Style = mirprint.Simplified
+	} else if j.LLCCompat {
+		j.Style = mirprint.Full
+	}
+	if err = j.Check(); err == nil {
+		input, err = inv.inputName(operands)
+	}
+	return j, input, err
+}
+
+func (inv *Invocation) begin(j *driver.Job, name string) (*driver.Work, error) {
+	text, name, err := inv.readInput(name)
+	if err != nil {
+		return nil, err
+	}
+	return j.Begin(inv.context(), driver.Input{Name: name, Text: text})
+}
+
+// load only reads a MIR file.
+func (inv *Invocation) load(name string, target targetFlags) (*mir.Module, error) {
+	text, name, err := inv.readInput(name)
+	if err != nil {
+		return nil, err
+	}
+	return (&driver.Job{Target: target.spec(inv)}).Parse(driver.Input{Name: name, Text: text})
+}
+
+func (inv *Invocation) readSource(name string) (*mir.Source, error) {
+	text, name, err := inv.readInput(name)
+	if err != nil {
+		return &mir.Source{}, err
+	}
+	return driver.Input{Name: name, Text: text}.Source()
+}
+
+// setLLC takes the value of -llc: a path, or a name to look for in PATH.
+func (inv *Invocation) setLLC(name string) error {
+	if filepath.Base(name) != name {
+		name = inv.resolve(name)
+	}
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return errors.New("there is no such program")
+	}
+	inv.llc, err = filepath.Abs(path)
+	return err
+}

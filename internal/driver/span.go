@@ -1,0 +1,65 @@
+package driver
+
+import (
+	"slices"
+	"strings"
+)
+
+// pipelinePasses returns the passes that take IR to finished code for a described machine.
+func pipelinePasses() []string {
+	return []string{
+		translatorPass, "legalizer", "instruction-select", "phi-node-elimination",
+		"twoaddressinstruction", "regallocfast", "prologepilog", "postrapseudos",
+	}
+}
+
+// A Span is the part of the pipeline that the flags ask for.
+type Span struct{ Start, Stop Boundary }
+
+// A Boundary is the place before or after a pass. The zero Boundary is not given.
+type Boundary struct {
+	Flag, Pass string
+	After      bool
+}
+
+func (b Boundary) String() string { return "-" + b.Flag + "=" + b.Pass }
+
+func (s Span) Given() bool { return s != Span{} }
+
+// llcFlags returns the flags that ask llc for s.
+func (s Span) llcFlags() []string {
+	if s.Start.Pass == "" {
+		return []string{s.Stop.String()}
+	}
+	return []string{s.Start.String(), s.Stop.String()}
+}
+
+// passes returns those of s. If no start is given, it is after the first skip passes.
+func (s Span) passes(skip int) ([]string, error) {
+	all := pipelinePasses()
+	from, err := s.Start.index(all, skip)
+	if err != nil {
+		return nil, err
+	}
+	to, err := s.Stop.index(all, len(all))
+	if err != nil {
+		return nil, err
+	} else if to < from {
+		return nil, Usagef("%s comes before the start, which is at %s", s.Stop, all[min(from, len(all)-1)])
+	}
+	return all[from:to], nil
+}
+
+// index returns how many passes come before b.
+func (b Boundary) index(all []string, otherwise int) (int, error) {
+	switch i := slices.Index(all, b.Pass); {
+	case b.Pass == "":
+		return otherwise, nil
+	case i < 0:
+		return 0, Usagef("%s names no pass of the pipeline", b).WithFix("its passes are " + strings.Join(all, ", "))
+	case b.After:
+		return i + 1, nil
+	default:
+		return i, nil
+	}
+}
