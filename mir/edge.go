@@ -131,8 +131,7 @@ func (b *Block) ownCopy(table *JumpTable) (copied *JumpTable) {
 				continue
 			}
 			if copied == nil {
-				last := slices.MaxFunc(all.Tables, func(x, y *JumpTable) int { return x.ID - y.ID })
-				copied = &JumpTable{ID: last.ID + 1, Blocks: slices.Clone(table.Blocks), Written: table.Written}
+				copied = &JumpTable{ID: all.freeID(), Blocks: slices.Clone(table.Blocks), Written: table.Written}
 				all.Tables = append(all.Tables, copied)
 			}
 			o.Value = copied

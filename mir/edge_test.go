@@ -58,3 +58,30 @@ body: |
 		assert.Equal(t, c.jumpAfter, mirprint.Instr(blocks[0].First()))
 	}
 }
+
+func TestCopiedJumpTableGetsAnIDThatReadsBack(t *testing.T) {
+	opts := mirparse.Options{Target: targets.Spec{Triple: "x86_64--"}}
+	m, err := mirparse.Parse("t.mir", []byte(`name: f
+jumpTable:
+  kind: block-address
+  entries:
+    - { id: 4294967295, blocks: [ '%bb.2' ] }
+body: |
+  bb.0:
+    successors: %bb.2
+    JMP64m $noreg, 8, $rdi, %jump-table.4294967295, $noreg
+  bb.1:
+    successors: %bb.2
+    JMP64m $noreg, 8, $rdi, %jump-table.4294967295, $noreg
+  bb.2:
+  bb.3:
+    RET64
+`), opts)
+	require.NoError(t, err)
+	f := m.Functions[0]
+	blocks := slices.Collect(f.Blocks())
+	blocks[0].Redirect(blocks[2], blocks[3])
+	assert.Equal(t, "JMP64m $noreg, 8, $rdi, %jump-table.0, $noreg", mirprint.Instr(blocks[0].First()))
+	_, err = mirparse.Parse("t.mir", []byte(mirprint.Function(f, mirprint.AsWritten)), opts)
+	assert.NoError(t, err)
+}

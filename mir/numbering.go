@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// numberLimit is above every number that the text of a register, a block or a stack
-// object may have.
+// numberLimit is above every number that the text of a register, a block, a stack
+// object or a jump table may have.
 const numberLimit = math.MaxUint32 + 1
 
 // A numbering hands out numbers above all that are taken. When there are no more of
@@ -59,4 +59,14 @@ func (f *Function) freeBlockNumber() int {
 		}
 		return taken
 	})
+}
+
+func (all *JumpTables) freeID() int {
+	var ids numbering
+	var taken []int
+	for _, table := range all.Tables {
+		ids.take(table.ID)
+		taken = append(taken, table.ID)
+	}
+	return ids.free(func() []int { return taken })
 }
