@@ -21,10 +21,6 @@ type Module struct {
 	Target    *targets.Target // a function's own may differ in CPU and features
 	IR        irindex.Handle  // the embedded LLVM IR, kept as written
 	Functions []*Function
-
-	// Incomplete holds the functions that have errors in their bodies, without the
-	// lines that could not be read. They serve only to find further errors.
-	Incomplete []*Function
 }
 
 // NewFunction appends an empty function to m.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/base/parallel"
 	"github.com/mirrun/mirrun/internal/base/textfile"
+	"github.com/mirrun/mirrun/internal/check/verify"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
 	"github.com/mirrun/mirrun/internal/machine/dialect"
 	"github.com/mirrun/mirrun/internal/text/miryaml"
@@ -38,7 +39,8 @@ type Options struct {
 //
 // If the file is at fault, the error is a mir.Diagnostics, and the module, unless
 // nil, has just the functions that were free of errors. Parse checks syntax and
-// names; whether the code makes sense is for the verifier to say.
+// names; whether the code makes sense is for the verifier to say. A function that
+// is left out never reaches it, so its malformed instructions are among the errors.
 func Parse(name string, src []byte, opts Options) (*mir.Module, error) {
 	if len(src) > MaxFileSize {
 		message := fmt.Sprintf("the file is larger than the limit of %d MiB", MaxFileSize>>20)
@@ -104,7 +106,9 @@ func readFunctions(m *mir.Module, d *dialect.Dialect, documents []miryaml.Span) 
 		switch {
 		case f == nil:
 		case problems[i] != nil:
-			m.Incomplete = append(m.Incomplete, f)
+			for _, d := range verify.Incomplete(f) {
+				all = append(all, problem{d.Pos, d.Message, advise("%s", d.Fix)})
+			}
 		case seen[f.Name]:
 			all = append(all, problem{pos: f.Pos, message: fmt.Sprintf("there is already a function called %q", f.Name)})
 		default:

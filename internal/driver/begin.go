@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/base/textfile"
-	"github.com/mirrun/mirrun/internal/check/verify"
 	"github.com/mirrun/mirrun/internal/driver/llc"
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
@@ -91,7 +90,7 @@ func (j *Job) beginMIR(ctx context.Context, in Input) (*Work, error) {
 }
 
 // withFaultsOfTheRest adds to the errors of reading what is wrong with the functions
-// and lines that could be read, so that one run shows all.
+// that could be read, so that one run shows all.
 func (j *Job) withFaultsOfTheRest(err error, rest *mir.Module) error {
 	findings, inSource := errors.AsType[mir.Diagnostics](err)
 	if !inSource || rest == nil {
@@ -99,9 +98,6 @@ func (j *Job) withFaultsOfTheRest(err error, rest *mir.Module) error {
 	}
 	more, _ := passes.Pipeline{Settings: j.Settings}.Run(rest)
 	findings = append(findings, more...)
-	for _, f := range rest.Incomplete {
-		findings = append(findings, verify.Incomplete(f)...)
-	}
 	findings.Sort()
 	return findings
 }
