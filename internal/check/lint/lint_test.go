@@ -74,6 +74,7 @@ func TestFunction(t *testing.T) {
 		{"x86_64", spill + "|" + reload + "|RET64", ""},
 		{"x86_64", "$rdi = LEA64r " + slot + "|" + reload + "|RET64", ""},
 		{"x86_64", "$eax = «MOV32rm " + slot + "|" + reload + "|RET64", "%stack.0, which is never written"},
+		{"x86_64", "$ecx = IMPLICIT_DEF|" + reload + "|RET64", ""},
 		{"x86_64", "«MOV64mr " + slot + ", $rdi|RET64", "8 bytes at offset 0 of %stack.0, whose size is 4"},
 		{"x86_64", spill + " :: «(store (s32) into %stack.0 + 2)|RET64", "4 bytes at offset 2"},
 		{"aarch64", "STRWui $w0, %stack.1, 1 :: (store (s64) into %stack.1 + 4)|RET_ReallyLR", ""},

@@ -76,6 +76,15 @@ func (l *linter) noteUse(slot *mir.StackObject, in *mir.Instr, writes bool) {
 }
 
 func (l *linter) checkSlotsWritten() {
+	if l.slots == nil {
+		return
+	}
+	// An allocator reloads an undefined value without having spilled it, and nothing says from where.
+	for in := range l.f.Instrs() {
+		if in.Is(targets.ImplicitDef) {
+			return
+		}
+	}
 	for _, slot := range l.f.Frame.Objects {
 		if use, used := l.slots[slot]; used && !use.written {
 			l.warnf(use.firstReload.Pos, "this reloads from %s, which is never written", slot).
