@@ -18,6 +18,7 @@ func checkAllocCommand() command {
 		declare: func(flags *flag.FlagSet) action {
 			target := new(targetFlags)
 			target.declare(flags)
+			acceptCallSiteFlag(flags)
 			return func(inv *Invocation, operands []string) error { return inv.checkAlloc(operands, *target) }
 		},
 	}

@@ -82,6 +82,12 @@ func isSpillSlot(o mir.Operand) bool {
 
 // runFree records the effect of an instruction that isFree.
 func (s *side) runFree(at moment, in *mir.Instr) {
+	// An implicit def of another virtual register ends its value, and gives it none.
+	for i := max(1, in.NumExplicit()); i < len(in.Operands); i++ {
+		if o := &in.Operands[i]; o.IsDef() && o.Reg.IsVirtual() && o.Reg != in.Operands[0].Reg && !s.isAfter && !in.Is(targets.Bundle) {
+			s.overwrite(at, o, s.junk(in), false)
+		}
+	}
 	if parts := s.spillParts(in); parts != nil {
 		for _, part := range parts {
 			s.runSpill(at, in, part)
