@@ -17,6 +17,13 @@ type access struct {
 // addressing mode: LDR X ui, STUR BB i, LDP Q post.
 func accessOf(op *targets.Opcode) (access, bool) {
 	name := op.Name
+	switch last := len(op.Operands) - 1; name {
+	case "PRFMui":
+		return access{last, 8, 0, 4095}, true
+	case "PRFUMi", "STLURBi", "STLURHi", "STLURWi", "STLURXi", "LDAPURBi", "LDAPURHi", "LDAPURi", "LDAPURXi",
+		"LDAPURSBWi", "LDAPURSBXi", "LDAPURSHWi", "LDAPURSHXi", "LDAPURSWi":
+		return access{last, 1, -256, 255}, true
+	}
 	if !op.Has(targets.MayLoad|targets.MayStore) || len(name) < 5 || name[:2] != "LD" && name[:2] != "ST" {
 		return access{}, false
 	}

@@ -42,6 +42,10 @@ func (a *aapcsFrame) locate(o *mir.StackObject, choice baseChoice) (base mir.Reg
 	return a.sp, fromSP
 }
 
+// anyReach is the largest offset that is left in an instruction whose range is not known.
+// SVE's loads and stores have the narrowest field, from -8 to 7.
+const anyReach = 7
+
 func isAddition(in *mir.Instr) bool { return in.Op.Name == "ADDXri" || in.Op.Name == "ADDSXri" }
 
 func (a *aapcsFrame) Resolve(use backend.FrameUse) error {
@@ -69,6 +73,9 @@ func (a *aapcsFrame) Resolve(use backend.FrameUse) error {
 			address[0] = mir.Use(base)
 			return nil
 		}
+	case hasOffset && !in.IsInlineAsm() && (address[1].Imm < 0 || address[1].Imm > anyReach):
+		return a.f.Unsupportedf(address[1].Pos, "prologepilog does not support an offset of %d from a frame index in %s", address[1].Imm, in.Op.Name).
+			WithFix("put the address in a register with ADDXri %s, 0, 0", object)
 	}
 	spare, err := use.Borrow(in, a.Class("gpr64"))
 	if err != nil {
@@ -90,7 +97,11 @@ func (a *aapcsFrame) absorb(in *mir.Instr, shape access, offset int64) (rest int
 	immediate := &in.Operands[shape.offset]
 	offset += immediate.Imm * shape.scale
 	if name, isScaled := strings.CutSuffix(in.Op.Name, "ui"); isScaled && (offset < 0 || offset%shape.scale != 0) {
-		in.Op = a.Opcode(name[:2] + "U" + name[2:] + "i")
+		if name == "PRFM" {
+			in.Op = a.Opcode("PRFUMi")
+		} else {
+			in.Op = a.Opcode(name[:2] + "U" + name[2:] + "i")
+		}
 		shape, _ = accessOf(in.Op)
 	}
 	immediate.Imm = max(shape.min, min(offset/shape.scale, shape.max))
