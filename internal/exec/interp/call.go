@@ -10,7 +10,7 @@ import (
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 )
 
 // A Call is a function and the arguments to run it with.
@@ -52,12 +52,12 @@ func ParseCall(text string) (Call, error) {
 	if err != nil {
 		return Call{}, fmt.Errorf("want a call such as @f(1, -2, @global): %w", err)
 	}
-	call := Call{Function: irindex.Unquote(syntax.Function[1:])}
+	call := Call{Function: irlex.Unquote(syntax.Function[1:])}
 	for _, written := range syntax.Arguments {
 		var a Argument
 		switch {
 		case written.Global != "":
-			a.Global = irindex.Unquote(written.Global[1:])
+			a.Global = irlex.Unquote(written.Global[1:])
 		case written.Float != "":
 			a.IsFloat = true
 			a.Float, err = strconv.ParseFloat(written.Float, 64)

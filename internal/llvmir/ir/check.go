@@ -9,16 +9,16 @@ import (
 
 // check looks for the faults that show only when the whole module is known.
 func (r *reader) check() {
-	if r.err != nil {
+	if r.Err != nil {
 		return
 	}
 	r.declareIntrinsics()
-	for _, token := range r.mentions {
-		if !r.defined[key(token.Value)] {
-			r.fail(posOf(token.Pos), "'%s' is not defined", token.Value)
+	for _, m := range r.mentions {
+		if !r.defined[symbolOf(m.token)] {
+			r.Fail(m.offset, "'%s' is not defined", m.token)
 		}
 	}
-	if r.err != nil {
+	if r.Err != nil {
 		return
 	}
 	depths := map[*Type]int{}
@@ -64,7 +64,7 @@ func (r *reader) declareIntrinsics() {
 				declared.Params = append(declared.Params, &Param{Type: t})
 			}
 			r.AddFunction(declared)
-			r.defined["@"+ref.Name.String()] = true
+			r.defined[symbol{'@', ref.Name}] = true
 		}
 	}
 }

@@ -4,34 +4,42 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
-	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 	"github.com/mirrun/mirrun/mir"
 )
 
-// reader builds a module. It keeps the first error, and stops at the end of
-// the statement that has it.
+// reader builds a module by recursive descent. Its parser sees one statement at a time.
 type reader struct {
 	*Module
-	err *mir.Diagnostic
-
-	stream     lexer.Lexer
-	pushedBack span
-	statement  span
+	irconst.Parser
+	unsupported bool        // the parser's error is about valid input
+	rest        irlex.Lexer // at the next statement
 
 	typeCache  map[string]*Type
 	constCache map[string]*irconst.Constant
 	constants  []placedConstant // each distinct one, to check when all names are known
-	defined    map[string]bool  // the keys of what a mention may name
-	mentions   []lexer.Token    // of globals, types and metadata
-	scope      *scope           // of the function being read
+	defined    map[symbol]bool
+	mentions   []mention
+	scope      *scope // of the function being read
 }
 
 type placedConstant struct {
 	*irconst.Constant
 	pos mir.Pos
+}
+
+// symbol is a global, type, attribute group or metadata node, however it is spelled.
+type symbol struct {
+	sigil byte
+	name  Name
+}
+
+func symbolOf(token string) symbol { return symbol{token[0], irconst.ParseName(token)} }
+
+type mention struct {
+	token  string
+	offset int
 }
 
 // Parse reads a module. An error is a [mir.Diagnostics].
@@ -40,155 +48,164 @@ func Parse(source *mir.Source) (*Module, error) {
 		Source: source, symbols: map[Name]Symbol{}, types: map[Name]*NamedType{},
 		groups: map[string]*AttributeGroup{},
 	}
-	stream, err := tokenRules().LexString("", source.Text)
-	if err != nil {
-		return nil, mir.Diagnostics{m.Errorf(1, "%v", err)}
-	}
 	m.Layout, _ = irconst.ParseLayout("")
 	r := &reader{
-		Module: m, stream: stream, typeCache: map[string]*Type{},
-		constCache: map[string]*irconst.Constant{}, defined: map[string]bool{},
+		Module: m, rest: irlex.At(source.Text, 0), typeCache: map[string]*Type{},
+		constCache: map[string]*irconst.Constant{}, defined: map[symbol]bool{},
 	}
+	r.OnTypeName = func() { r.mention(&r.Lexer) }
 	for r.advance() {
-		r.readEntity(r.statement)
+		r.readEntity()
 	}
-	r.check()
-	if r.err != nil {
-		return nil, mir.Diagnostics{r.err}
+	if r.check(); r.Err != nil {
+		fault := m.Errorf(mir.Pos(r.Err.Offset+1), "%s", r.Err.Message)
+		fault.Unsupported = r.unsupported
+		return nil, mir.Diagnostics{fault}
 	}
 	return m, nil
 }
 
-func (r *reader) fail(pos mir.Pos, format string, args ...any) {
-	if r.err == nil {
-		r.err = r.Errorf(pos, format, args...)
-	}
-}
+func (r *reader) pos() mir.Pos { return mir.Pos(r.Start + 1) }
+
+func (r *reader) fail(pos mir.Pos, format string, args ...any) { r.Fail(int(pos)-1, format, args...) }
 
 func (r *reader) refuse(pos mir.Pos, what string) {
-	if r.err == nil {
-		r.err = r.Unsupportedf(pos, "%s is not supported in LLVM IR input", what)
-	}
-}
-
-// advance moves to the next statement, and reports whether there is one.
-func (r *reader) advance() bool {
-	r.statement = r.nextStatement()
-	for _, token := range r.statement {
-		if is(&token, "Global") || isNodeNumber(token.Value) {
-			r.mentions = append(r.mentions, token)
-		}
-	}
-	return r.statement != nil
+	r.unsupported = r.unsupported || r.Err == nil
+	r.fail(pos, "%s is not supported in LLVM IR input", what)
 }
 
 func isNodeNumber(token string) bool {
 	return len(token) > 1 && token[0] == '!' && '0' <= token[1] && token[1] <= '9'
 }
 
-// key returns the one spelling of a name with its sigil.
-func key(token string) string { return token[:1] + irconst.ParseName(token).String() }
-
-func (r *reader) define(pos mir.Pos, token string) {
-	if r.defined[key(token)] {
-		r.fail(pos, "'%s' is defined twice", token)
-	}
-	r.defined[key(token)] = true
+// mention notes that the current token of l must be defined somewhere.
+func (r *reader) mention(l *irlex.Lexer) {
+	r.mentions = append(r.mentions, mention{l.Token(), l.Start})
 }
 
-func (r *reader) readEntity(s span) {
-	switch first := &s[0]; {
-	case first.Value == "define" || first.Value == "declare":
-		r.readFunction(s)
-	case first.Value == "source_filename" || first.Value == "target" || first.Value == "module":
-		r.readSetting(s)
-	case first.Value == "attributes":
-		if syntax := parse(r, groupGrammar(), s, "attribute group"); syntax != nil {
-			r.define(s.pos(), syntax.Name)
-			r.groups[syntax.Name] = &AttributeGroup{syntax.Name, r.attrs(syntax.Attrs)}
-			r.AttributeGroups = append(r.AttributeGroups, r.groups[syntax.Name])
+// define reads the name that the statement at pos defines.
+func (r *reader) define(pos mir.Pos, kind irlex.Kind) string {
+	token := r.ExpectKind(kind)
+	if r.Err == nil {
+		if r.defined[symbolOf(token)] {
+			r.fail(pos, "'%s' is defined twice", token)
 		}
-	case is(first, "Global"):
-		r.readGlobal(s)
-	case is(first, "Local"):
-		r.readNamedType(s)
-	case is(first, "Comdat"):
-		parse(r, comdatGrammar(), s, "comdat")
-		r.Comdats = append(r.Comdats, s.String())
-	case is(first, "Meta"):
-		if syntax := parse(r, metadataNodeGrammar(), s, "metadata"); syntax != nil {
-			if isNodeNumber(syntax.Name) {
-				r.define(s.pos(), syntax.Name)
-			}
-			r.Metadata = append(r.Metadata, &MetadataNode{syntax.Name, s[2:].String()})
-		}
-	case strings.HasPrefix(first.Value, "uselistorder"):
-		r.refuse(s.pos(), "'"+first.Value+"'")
-	case first.Value == "^":
-		r.refuse(s.pos(), "a ThinLTO summary")
+		r.defined[symbolOf(token)] = true
+	}
+	return token
+}
+
+func (r *reader) readEntity() {
+	switch pos, first := r.pos(), r.Token(); {
+	case first == "define" || first == "declare":
+		r.readFunction()
+	case first == "source_filename" || first == "target" || first == "module":
+		r.readSetting()
+	case r.Accept("attributes"):
+		r.What = "attribute group"
+		group := &AttributeGroup{Name: r.define(pos, irlex.GroupName)}
+		r.Expect("=", "{")
+		group.Attrs = r.attrs()
+		r.Expect("}")
+		r.AttributeGroups, r.groups[group.Name] = append(r.AttributeGroups, group), group
+	case r.Kind == irlex.GlobalName:
+		r.readGlobal()
+	case r.Kind == irlex.LocalName:
+		r.readNamedType()
+	case r.Kind == irlex.ComdatName:
+		r.What = "comdat"
+		r.Comdats = append(r.Comdats, oneLine(r.Text[r.Start:]))
+		r.Expect(first, "=", "comdat")
+		r.ExpectKind(irlex.Word)
+	case r.atMetadataName():
+		r.readMetadataNode()
+	case strings.HasPrefix(first, "uselistorder"):
+		r.refuse(pos, "'"+first+"'")
+	case r.Kind == irlex.SummaryName:
+		r.refuse(pos, "a ThinLTO summary")
 	default:
-		r.fail(s.pos(), "unexpected '%.40s' outside a function", first.Value)
+		r.fail(pos, "unexpected '%.40s' outside a function", r.Shown())
 	}
 }
 
-func (r *reader) readSetting(s span) {
-	syntax := parse(r, settingGrammar(), s, "line")
-	if syntax == nil {
-		return
+// ( source_filename = | target triple = | target datalayout = | module asm ) "text"
+func (r *reader) readSetting() {
+	r.What = "line"
+	text := func(before ...string) string {
+		r.Expect(before...)
+		return irlex.Unquote(r.ExpectKind(irlex.Quoted))
 	}
-	switch value := irindex.Unquote(syntax.Value); syntax.Key {
-	case "source_filename":
-		r.SourceName = value
-	case "triple":
-		r.Triple = value
-	case "asm":
-		r.Asm = append(r.Asm, value)
+	switch first := r.Take(); {
+	case first == "source_filename":
+		r.SourceName = text("=")
+	case first == "module":
+		r.Asm = append(r.Asm, text("asm"))
+	case r.Accept("triple"):
+		r.Triple = text("=")
 	default:
-		layout, err := irconst.ParseLayout(value)
-		if err != nil {
-			r.fail(s[len(s)-1:].pos(), "%v", err)
+		r.Expect("datalayout", "=")
+		pos := r.pos()
+		r.DataLayout = text()
+		var err error
+		if r.Layout, err = irconst.ParseLayout(r.DataLayout); err != nil {
+			r.fail(pos, "%v", err)
 		}
-		r.DataLayout, r.Layout = value, layout
 	}
 }
 
-func (r *reader) readNamedType(s span) {
-	syntax := parse(r, namedTypeGrammar(), s, "type")
-	if syntax == nil {
-		return
+// !name = [ distinct ] node
+func (r *reader) readMetadataNode() {
+	r.What = "metadata"
+	name := r.Token()
+	if isNodeNumber(name) {
+		r.define(r.pos(), irlex.MetadataName)
+	} else {
+		r.Next()
 	}
-	r.define(s.pos(), syntax.Name)
-	named := &NamedType{Pos: s.pos(), Name: irconst.ParseName(syntax.Name)}
-	if syntax.Body != nil {
-		if named.Body = r.typeOf(syntax.Body.span); named.Body.Kind != irconst.StructType {
-			r.refuse(syntax.Body.pos(), "a name for a type that is not a struct")
+	r.Expect("=")
+	distinct := ""
+	if r.Accept("distinct") {
+		distinct = "distinct "
+	}
+	r.Metadata = append(r.Metadata, &MetadataNode{name, distinct + r.node()})
+}
+
+// %name = type ( opaque | struct )
+func (r *reader) readNamedType() {
+	r.What = "type"
+	named := &NamedType{Pos: r.pos()}
+	named.Name = irconst.ParseName(r.define(named.Pos, irlex.LocalName))
+	r.Expect("=", "type")
+	if pos := r.pos(); !r.Accept("opaque") {
+		named.Body = r.typ()
+		if r.ExpectEnd(); named.Body.Kind != irconst.StructType {
+			r.refuse(pos, "a name for a type that is not a struct")
 		}
 	}
 	r.Types, r.types[named.Name] = append(r.Types, named), named
 }
 
-func (r *reader) readGlobal(s span) {
-	syntax := parse(r, globalGrammar(), s, "global")
-	if syntax == nil {
-		return
-	}
-	r.define(s.pos(), syntax.Name)
-	trailer := syntax.Trailer
-	g := &Global{Kind: GlobalKind(slices.Index(globalKindNames[:], syntax.Kind+syntax.Link)), Header: Header{
-		Pos: s.pos(), Name: irconst.ParseName(syntax.Name), Prefix: r.attrs(syntax.Prefix),
-		Attrs:       r.attrs(slices.Concat(trailer.Options, trailer.Attrs, trailer.Groups)),
-		Attachments: attachments(trailer.Attachments),
-	}}
-	if syntax.Link != "" {
+// @name = attribute... ( global | constant ) type [ value ] trailer
+// @name = attribute... ( alias | ifunc ) type , [ type ] value trailer
+func (r *reader) readGlobal() {
+	r.What = "global"
+	g := &Global{Header: Header{Pos: r.pos()}}
+	name := r.define(g.Pos, irlex.GlobalName)
+	r.Expect("=")
+	g.Name, g.Prefix = irconst.ParseName(name), r.attrs()
+	g.Kind = GlobalKind(max(slices.Index(globalKindNames[:], r.Token()), 0))
+	r.Expect(g.Kind.String())
+	if g.ValueType = r.typ(); g.Kind == Alias || g.Kind == IFunc {
 		pointer := Pointer()
-		if syntax.Pointer != nil {
-			pointer = r.typeOf(syntax.Pointer.span)
+		if r.Expect(","); r.AtType() {
+			pointer = r.typ()
 		}
-		g.ValueType, g.Init = r.typeOf(syntax.Linked.span), r.constant(pointer, syntax.Target.span)
-	} else if g.ValueType = r.typeOf(syntax.Type.span); syntax.Init != nil {
-		g.Init = r.constant(g.ValueType, syntax.Init.span)
-	} else if !g.Prefix.Has("external") && !g.Prefix.Has("extern_weak") {
-		r.fail(s.pos(), "'%s' needs an initializer, or the word 'external'", syntax.Name)
+		g.Init = r.constant(pointer)
+	} else if r.atValue() {
+		g.Init = r.constant(g.ValueType)
 	}
-	r.Globals, r.symbols[g.Name] = append(r.Globals, g), g
+	if g.Attrs, g.Attachments = r.trailer(); g.Init == nil && !g.Prefix.Has("external") && !g.Prefix.Has("extern_weak") {
+		r.fail(g.Pos, "'%s' needs an initializer, or the word 'external'", name)
+	}
+	r.AddGlobal(g)
 }

@@ -2,8 +2,10 @@ package ir
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -42,35 +44,45 @@ func (r *reader) bind(pos mir.Pos, token string, v Value) Name {
 	return name
 }
 
-func (r *reader) readFunction(s span) {
-	for _, token := range s {
-		if token.Value == "personality" || token.Value == "prefix" || token.Value == "prologue" {
-			r.refuse(posOf(token.Pos), "'"+token.Value+"'")
-		}
-	}
-	syntax := parse(r, headerGrammar(), s, "function header")
-	if syntax == nil {
-		return
-	}
-	r.define(s.pos(), syntax.Name)
-	f := &Function{Result: r.typeOf(syntax.Result.span), Variadic: syntax.Variadic, Header: Header{
-		Pos: s.pos(), Name: irconst.ParseName(syntax.Name), Prefix: r.attrs(syntax.Prefix), Attrs: r.attrs(syntax.Attrs),
-		Attachments: attachments(append(syntax.Leading, syntax.Attachments...)),
-	}}
-	r.AddFunction(f)
-	hasBody := s[0].Value == "define"
+// ( define | declare attachment... ) attribute... type @name ( parameters ) attribute... attachment...
+func (r *reader) readFunction() {
+	r.What = "function header"
 	r.scope = &scope{values: map[Name]Value{}, edges: map[*Instr][]*reference{}}
-	for _, p := range syntax.Params {
-		param := &Param{Pos: p.Type.pos(), Type: r.typeOf(p.Type.span), Attrs: r.attrs(p.Attrs)}
-		if hasBody {
-			param.Name = r.bind(param.Pos, p.Name, param)
-		}
-		f.Params = append(f.Params, param)
+	f := &Function{Header: Header{Pos: r.pos()}}
+	hasBody := r.Take() == "define"
+	for !hasBody && r.atMetadataName() {
+		f.Attachments = append(f.Attachments, r.attachment())
 	}
-	if hasBody {
+	f.Prefix, f.Result = r.attrs(), r.typ()
+	f.Name = irconst.ParseName(r.define(f.Pos, irlex.GlobalName))
+	r.Expect("(")
+	r.List(")", func() {
+		if !r.Is("...") {
+			f.Params = append(f.Params, r.param(hasBody))
+		}
+		if f.Variadic = r.Accept("..."); f.Variadic && !r.Is(")") {
+			r.Unexpected()
+		}
+	})
+	for f.Attrs = r.attrs(); r.atMetadataName(); {
+		f.Attachments = append(f.Attachments, r.attachment())
+	}
+	if r.AddFunction(f); hasBody {
 		r.readBody(f)
 		r.resolveBody(f)
 	}
+}
+
+// type attribute... [ %name ]
+func (r *reader) param(hasBody bool) *Param {
+	param, name := &Param{Pos: r.pos(), Type: r.typ(), Attrs: r.attrs()}, ""
+	if r.Kind == irlex.LocalName {
+		name = r.Take()
+	}
+	if hasBody {
+		param.Name = r.bind(param.Pos, name, param)
+	}
+	return param
 }
 
 func (r *reader) readBody(f *Function) {
@@ -82,24 +94,23 @@ func (r *reader) readBody(f *Function) {
 		f.Blocks = append(f.Blocks, block)
 	}
 	for r.advance() {
-		s := r.statement
-		switch first := &s[0]; {
-		case (first.Value == "}" || is(first, "Label")) && block != nil:
-			r.fail(s.pos(), "block '%%%s' must end in a terminator, such as br or ret", block.Name)
-		case first.Value == "}":
+		switch pos := r.pos(); {
+		case (r.Is("}") || r.Kind == irlex.Label) && block != nil:
+			r.fail(pos, "block '%%%s' must end in a terminator, such as br or ret", block.Name)
+		case r.Accept("}"):
 			if len(f.Blocks) == 0 || len(records) > 0 {
-				r.fail(s.pos(), "an instruction is missing before this '}'")
+				r.fail(pos, "an instruction is missing before this '}'")
 			}
 			return
-		case is(first, "Label"):
-			open(s.pos(), "%"+first.Value[:len(first.Value)-1])
-		case is(first, "Hash"):
-			records = append(records, r.readRecord(s))
+		case r.Kind == irlex.Label:
+			open(pos, "%"+strings.TrimSuffix(r.Take(), ":"))
+		case r.Kind == irlex.GroupName:
+			records = append(records, r.readRecord())
 		default:
 			if block == nil {
-				open(s.pos(), "")
+				open(pos, "")
 			}
-			if instr := r.readInstr(s); instr != nil {
+			if instr := r.readInstr(); instr != nil {
 				instr.Debug, records = records, nil
 				if block.Instrs = append(block.Instrs, instr); instr.Op.IsTerminator() {
 					block = nil
@@ -110,13 +121,14 @@ func (r *reader) readBody(f *Function) {
 	r.fail(f.Pos, "the body of '@%s' has no closing '}'", f.Name)
 }
 
-func (r *reader) readRecord(s span) *DebugRecord {
-	record := &DebugRecord{Kind: s[0].Value}
-	if syntax := parse(r, recordGrammar(), s, "debug record"); syntax != nil {
-		for i := range syntax.Args {
-			record.Args = append(record.Args, r.metadata(&syntax.Args[i]))
-		}
+// #kind ( metadata { , metadata } )
+func (r *reader) readRecord() *DebugRecord {
+	r.What = "debug record"
+	record := &DebugRecord{Kind: r.Take()}
+	if r.Expect("("); r.Is(")") {
+		r.Unexpected()
 	}
+	r.List(")", func() { record.Args = append(record.Args, r.metadata()) })
 	return record
 }
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
-	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 )
 
 var opcodes = sync.OnceValue(func() map[string]Opcode {
@@ -19,28 +19,32 @@ var opcodes = sync.OnceValue(func() map[string]Opcode {
 })
 
 // readInstr returns nil after an error.
-func (r *reader) readInstr(s span) *Instr {
-	instr, name := &Instr{Pos: s.pos(), Type: special("void")}, ""
-	if len(s) > 2 && is(&s[0], "Local") && s[1].Value == "=" {
-		name, s = s[0].Value, s[2:]
+//
+//	[ %name = ] [ tail ] opcode operands trailer
+func (r *reader) readInstr() *Instr {
+	instr, name := &Instr{Pos: r.pos(), Type: special("void")}, ""
+	if r.What = "instruction"; r.Kind == irlex.LocalName && r.Peek() == "=" {
+		name = r.Take()
+		r.Next()
 	}
-	if word := s[0].Value; len(s) > 1 && s[1].Value == "call" && (word == "tail" || word == "musttail" || word == "notail") {
-		instr.Tail, s = word, s[1:]
+	if (r.Is("tail") || r.Is("musttail") || r.Is("notail")) && r.Peek() == "call" {
+		instr.Tail = r.Take()
 	}
 	var known bool
-	if instr.Op, known = opcodes()[s[0].Value]; !known {
-		switch s[0].Value {
+	if instr.Op, known = opcodes()[r.Token()]; !known {
+		switch r.Token() {
+		case "":
+			r.Unexpected()
 		case "invoke", "callbr", "resume", "landingpad", "catchswitch", "catchpad", "catchret",
 			"cleanuppad", "cleanupret", "uselistorder":
-			r.refuse(s.pos(), "'"+s[0].Value+"'")
+			r.refuse(r.pos(), "'"+r.Token()+"'")
 		}
-		r.fail(s.pos(), "'%.40s' is not an instruction", s[0].Value)
+		r.fail(r.pos(), "'%.40s' is not an instruction", r.Shown())
 		return nil
 	}
-	if trailer := r.readOperands(instr, s[1:]); r.err == nil {
-		r.readTrailer(instr, trailer)
-	}
-	if r.err != nil {
+	r.What = r.Take()
+	r.readOperands(instr)
+	if r.readTrailer(instr); r.Err != nil {
 		return nil
 	}
 	if !IsVoid(instr.Type) {
@@ -51,60 +55,38 @@ func (r *reader) readInstr(s span) *Instr {
 	return instr
 }
 
-// readOperands returns what is left of the instruction, or nil after an error.
-func (r *reader) readOperands(instr *Instr, s span) *trailerSyntax {
-	switch op, what := instr.Op, instr.Op.String(); {
+func (r *reader) readOperands(instr *Instr) {
+	switch op := instr.Op; {
 	case op.IsBinary() || op == ICmp || op == FCmp:
-		if syntax := parse(r, pairGrammar(), s, what); syntax != nil {
-			r.buildPair(instr, syntax)
-			return &syntax.Trailer
-		}
+		r.readPair(instr)
 	case op == Alloca || op == Load || op == GetElementPtr:
-		if syntax := parse(r, memoryGrammar(), s, what); syntax != nil {
-			r.buildMemory(instr, syntax)
-			return &syntax.Trailer
-		}
+		r.readMemory(instr)
 	case op == Switch || op == IndirectBr:
-		if syntax := parse(r, tableGrammar(), s, what); syntax != nil {
-			instr.Operands = r.operands(syntax.Operands...)
-			return &syntax.Trailer
-		}
+		r.readTable(instr)
 	case op == VAArg:
-		if syntax := parse(r, vaArgGrammar(), s, what); syntax != nil {
-			instr.Operands, instr.Type = r.operands(syntax.List), r.typeOf(syntax.Type.span)
-			return &syntax.Trailer
-		}
+		instr.Operands = []Value{r.operand()}
+		r.Expect(",")
+		instr.Type = r.typ()
 	case op == Phi:
-		if syntax := parse(r, phiGrammar(), s, what); syntax != nil {
-			r.buildPhi(instr, syntax)
-			return &syntax.Trailer
-		}
+		r.readPhi(instr)
 	case op == Call:
-		if syntax := parse(r, callGrammar(), s, what); syntax != nil {
-			r.buildCall(instr, syntax)
-			return &syntax.Trailer
-		}
-	case len(s) == 0 && op == Unreachable:
-		return &trailerSyntax{}
-	default:
-		if syntax := parse(r, listGrammar(), s, what); syntax != nil {
-			r.buildList(instr, syntax)
-			return &syntax.Trailer
-		}
+		r.readCall(instr)
+	case op != Fence: // which has only a trailer
+		r.readList(instr)
 	}
-	return nil
 }
 
-func (r *reader) readTrailer(instr *Instr, s *trailerSyntax) {
-	instr.Attachments = attachments(s.Attachments)
-	for _, attr := range r.attrs(slices.Concat(s.Attrs, s.Options, s.Groups)) {
+func (r *reader) readTrailer(instr *Instr) {
+	var attrs Attrs
+	attrs, instr.Attachments = r.trailer()
+	for _, attr := range attrs {
 		ordering := Ordering(max(slices.Index(orderingNames[:], attr.Name), 0))
 		isAtomic := instr.Op == Fence || instr.Op == CmpXchg || instr.Op == AtomicRMW || instr.Flags.Has("atomic")
 		switch {
 		case attr.Name == "align" && Alloca <= instr.Op && instr.Op <= AtomicRMW:
 			instr.Align = Attrs{attr}.Align()
 		case attr.Name == "syncscope" && isAtomic:
-			instr.SyncScope = irindex.Unquote(attr.Arg)
+			instr.SyncScope = irlex.Unquote(attr.Arg)
 		case ordering != NotAtomic && isAtomic && instr.Ordering == NotAtomic:
 			instr.Ordering = ordering
 		case ordering != NotAtomic && instr.Op == CmpXchg:
@@ -129,13 +111,15 @@ func (r *reader) lastFlag(instr *Instr, choices string) string {
 	return name
 }
 
-func (r *reader) buildPair(instr *Instr, s *pairSyntax) {
-	t := r.typeOf(s.Left.Type.span)
-	instr.Type, instr.Flags = t, r.attrs(s.Flags)
-	instr.Operands = []Value{r.value(t, s.Left.Value), r.value(t, s.Right)}
-	if s.Truth != "" {
-		instr.Flags = append(instr.Flags, Attr{Name: s.Truth})
+// flag... type value , value
+func (r *reader) readPair(instr *Instr) {
+	if instr.Flags = r.attrs(); r.Is("true") || r.Is("false") {
+		instr.Flags = append(instr.Flags, Attr{Name: r.Take()})
 	}
+	t := r.typ()
+	left := r.value(t)
+	r.Expect(",")
+	instr.Type, instr.Operands = t, []Value{left, r.value(t)}
 	switch instr.Op {
 	case ICmp:
 		instr.Predicate = Predicate(r.lastFlag(instr, "eq ne ugt uge ult ule sgt sge slt sle"))
@@ -157,10 +141,11 @@ func withLanesOf(t, elem *Type) *Type {
 	return &Type{Kind: irconst.VectorType, Len: t.Len, Scalable: t.Scalable, Elem: elem.Scalar()}
 }
 
-func (r *reader) buildMemory(instr *Instr, s *memorySyntax) {
-	instr.Flags, instr.Operands = r.attrs(s.Flags), r.operands(s.Operands...)
-	t := r.typeOf(s.Type.span)
-	if instr.Op == Load {
+// flag... type { , operand }
+func (r *reader) readMemory(instr *Instr) {
+	instr.Flags = r.attrs()
+	t := r.typ()
+	if instr.Operands = r.moreOperands(); instr.Op == Load {
 		instr.Type = t
 		return
 	}
@@ -173,61 +158,100 @@ func (r *reader) buildMemory(instr *Instr, s *memorySyntax) {
 	}
 }
 
-func (r *reader) buildPhi(instr *Instr, s *phiSyntax) {
-	instr.Flags, instr.Type = r.attrs(s.Flags), r.typeOf(s.Type.span)
-	for _, edge := range s.Edges {
-		instr.Operands = append(instr.Operands, r.value(instr.Type, edge.Value))
-		from := &reference{posOf(edge.Block.Pos), irconst.ParseName(edge.Block.Value), special("label")}
-		r.scope.edges[instr] = append(r.scope.edges[instr], from)
+// operand , [ operand ] '[' { [ , ] operand } ']'
+func (r *reader) readTable(instr *Instr) {
+	instr.Operands = []Value{r.operand()}
+	if r.Expect(","); !r.Is("[") {
+		instr.Operands = append(instr.Operands, r.operand())
+	}
+	for r.Expect("["); r.Accept(",") || r.AtType(); {
+		instr.Operands = append(instr.Operands, r.operand())
+	}
+	r.Expect("]")
+}
+
+// flag... type '[' value , %block ']' , ...
+func (r *reader) readPhi(instr *Instr) {
+	instr.Flags, instr.Type = r.attrs(), r.typ()
+	atEdge := func() bool { return r.Is("[") }
+	for more := atEdge(); more; more = r.commaBefore(atEdge) {
+		r.Next()
+		instr.Operands = append(instr.Operands, r.value(instr.Type))
+		r.Expect(",")
+		r.scope.edges[instr] = append(r.scope.edges[instr], r.local(special("label")))
+		r.Expect("]")
 	}
 }
 
-func (r *reader) buildCall(instr *Instr, s *callSyntax) {
-	if s.Bundles != nil {
-		r.refuse(s.Bundles.pos(), "an operand bundle")
-	}
-	instr.Flags, instr.Attrs = r.attrs(s.Flags), r.attrs(s.Attrs)
+// flag... type callee ( arguments ) attribute...
+func (r *reader) readCall(instr *Instr) {
+	instr.Flags, instr.Signature = r.attrs(), r.typ()
+	callee := r.callee()
 	var types []*Type
-	for _, arg := range s.Args {
-		var v Value
-		if arg.Metadata != nil {
-			v = r.metadata(arg.Metadata)
-		} else {
-			v = r.value(r.typeOf(arg.Type.span), arg.Value)
-		}
-		instr.Operands, types = append(instr.Operands, v), append(types, TypeOf(v))
-		instr.ArgAttrs = append(instr.ArgAttrs, r.attrs(arg.Attrs))
+	r.Expect("(")
+	r.List(")", func() {
+		v, attrs := r.argument()
+		instr.Operands, instr.ArgAttrs, types = append(instr.Operands, v), append(instr.ArgAttrs, attrs), append(types, TypeOf(v))
+	})
+	if instr.Attrs = r.attrs(); r.Is("[") {
+		r.refuse(r.pos(), "an operand bundle")
 	}
-	if instr.Signature = r.typeOf(s.Type.span); instr.Signature.Kind != irconst.FuncType {
+	if instr.Signature.Kind != irconst.FuncType {
 		instr.Signature = &Type{Kind: irconst.FuncType, Elem: instr.Signature, Fields: types}
 	}
-	instr.Type = instr.Signature.Elem
-	if s.Asm == nil {
-		instr.Operands = append(instr.Operands, r.value(Pointer(), s.Callee))
-		return
-	}
-	asm := &InlineAsm{Text: irindex.Unquote(s.Asm.Text), Constraints: irindex.Unquote(s.Asm.Constraints)}
-	for _, flag := range s.Asm.Flags {
-		asm.Flags = append(asm.Flags, Attr{Name: flag})
-	}
-	instr.Operands = append(instr.Operands, asm)
+	instr.Type, instr.Operands = instr.Signature.Elem, append(instr.Operands, callee)
 }
 
-func (r *reader) buildList(instr *Instr, s *listSyntax) {
-	if instr.Op == Fence { // with no operand between them, its ordering reads as a flag
-		s.Flags, s.Trailer.Attrs = nil, append(s.Flags, s.Trailer.Attrs...)
+// value | asm keyword... "text" , "constraints"
+func (r *reader) callee() Value {
+	if !r.Accept("asm") {
+		return r.value(Pointer())
 	}
-	instr.Flags, instr.Operands = r.attrs(s.Flags), r.operands(s.Operands...)
-	for _, digits := range s.Indices {
-		n, err := strconv.ParseUint(digits, 10, 32)
-		if err != nil {
+	asm := &InlineAsm{}
+	for r.Kind == irlex.Word {
+		asm.Flags = append(asm.Flags, Attr{Name: r.Take()})
+	}
+	asm.Text = irlex.Unquote(r.ExpectKind(irlex.Quoted))
+	r.Expect(",")
+	asm.Constraints = irlex.Unquote(r.ExpectKind(irlex.Quoted))
+	return asm
+}
+
+// metadata ... | type attribute... value
+func (r *reader) argument() (Value, Attrs) {
+	if r.Accept("metadata") {
+		return r.metadata(), nil
+	}
+	t, attrs := r.typ(), r.attrs()
+	return r.value(t), attrs
+}
+
+// readList reads any instruction whose operands all have their types written.
+//
+//	flag... [ void | operand { , operand } ] [ to type ] { , index }
+func (r *reader) readList(instr *Instr) {
+	if instr.Flags = r.attrs(); r.Is("void") && r.Peek() != "(" {
+		r.Next()
+	} else if r.AtType() {
+		instr.Operands = r.moreOperands(r.operand())
+	}
+	hasTo := r.Accept("to")
+	if hasTo {
+		instr.Type = r.typ()
+	}
+	for r.commaBefore(func() bool { return r.Kind == irlex.Number }) {
+		n, err := strconv.ParseUint(r.Token(), 10, 32)
+		if digits := r.Take(); err != nil {
 			r.fail(instr.Pos, "'%.40s' is not an index", digits)
 		}
 		instr.Indices = append(instr.Indices, n)
 	}
 	op := instr.Op
-	if !op.takes(len(s.Operands)) || op.IsCast() != (s.To != nil) || (op == ExtractValue || op == InsertValue) != (s.Indices != nil) {
+	if !op.takes(len(instr.Operands)) || op.IsCast() != hasTo || (op == ExtractValue || op == InsertValue) != (instr.Indices != nil) {
+		r.trailer() // a stray token explains it better
 		r.fail(instr.Pos, "this %s has too many or too few operands", op)
+	}
+	if r.Err != nil {
 		return
 	}
 	operand := func(i int) *Type { return TypeOf(instr.Operands[i]) }
@@ -250,9 +274,6 @@ func (r *reader) buildList(instr *Instr, s *listSyntax) {
 		if instr.Type = r.memberAt(operand(0), instr.Indices); instr.Type == nil {
 			r.fail(instr.Pos, "type %s has no element at these indices, or is not defined yet", operand(0))
 		}
-	}
-	if s.To != nil {
-		instr.Type = r.typeOf(s.To.span)
 	}
 }
 

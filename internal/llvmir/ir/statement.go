@@ -8,136 +8,74 @@ package ir
 
 import (
 	"strings"
-	"sync"
-
-	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
-	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 )
 
-var tokenRules = sync.OnceValue(func() *lexer.StatefulDefinition {
-	const name = `(?:[-a-zA-Z$._0-9]+|"[^"]*")`
-	return lexer.MustSimple([]lexer.SimpleRule{
-		{Name: "blank", Pattern: `[ \t\r]+|;[^\n]*`},
-		{Name: "Punctuation", Pattern: `[][(){}<>,*=|\n]|\.\.\.`},
-		{Name: "Local", Pattern: `%` + name},
-		{Name: "Label", Pattern: name + `:`},
-		{Name: "Number", Pattern: `[su]?0x[0-9A-Za-z]+|[-+]?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?`},
-		{Name: "Word", Pattern: `[a-zA-Z_][a-zA-Z_0-9]*`},
-		{Name: "Global", Pattern: `@` + name},
-		{Name: "Meta", Pattern: `!(?:[-a-zA-Z$._0-9\\]+|"[^"]*")`},
-		{Name: "Hash", Pattern: `#[a-z_0-9]+`},
-		{Name: "Comdat", Pattern: `\$` + name},
-		{Name: "String", Pattern: `"[^"]*"`},
-		{Name: "Stray", Pattern: `(?s).`},
-	})
-})
+// advance points the parser at the next statement, and reports whether there is one.
+func (r *reader) advance() bool {
+	if r.ExpectEnd(); r.Err != nil || r.rest.Kind == irlex.EndOfText {
+		return false
+	}
+	start := r.rest.Start
+	end := r.skipStatement()
+	r.Reset(r.rest.Text[:end], start)
+	return r.Err == nil
+}
 
-func is(token *lexer.Token, rule string) bool { return token.Type == tokenRules().Symbols()[rule] }
+// skipStatement returns where the statement ends. It checks its brackets, and
+// notes the globals and metadata that it mentions.
+func (r *reader) skipStatement() int {
+	l := &r.rest
+	if l.Is("}") || l.Kind == irlex.Label {
+		l.Next()
+		return l.Previous
+	}
+	open := make([]int, 0, 8)
+	inHeader, sawName := l.Is("define"), false // after the name of a function, '{' opens its body and not a type
+	for r.Err == nil {
+		switch token := l.Token(); {
+		case len(open) == 0 && token == "{" && inHeader && sawName:
+			end := l.Previous
+			l.Next()
+			return end
+		case l.Kind == irlex.Opener:
+			if open = append(open, l.Start); len(open) > irconst.MaxNesting {
+				r.Fail(l.Start, "this is nested more than %d levels deep", irconst.MaxNesting)
+			}
+		case l.Kind == irlex.Closer:
+			if len(open) == 0 || strings.IndexByte("([{<", l.Text[open[len(open)-1]]) != strings.Index(")]}>", token) {
+				r.Fail(l.Start, "this '%s' closes nothing", token)
+			} else {
+				open = open[:len(open)-1]
+			}
+		case l.Kind == irlex.GlobalName || isNodeNumber(token):
+			sawName = sawName || l.Kind == irlex.GlobalName
+			r.mention(l)
+		}
+		goesOn := inHeader || l.Is(",") || l.Is("=")
+		switch l.Next(); {
+		case len(open) > 0 && l.Kind == irlex.EndOfText:
+			r.Fail(open[0], "this '%c' is never closed", l.Text[open[0]])
+		case len(open) > 0:
+		case l.Kind == irlex.EndOfText, l.Kind == irlex.Label, l.Is("}"),
+			!goesOn && strings.Contains(l.Text[l.Previous:l.Start], "\n"):
+			return l.Previous
+		}
+	}
+	return l.Previous
+}
 
-// span is a run of tokens.
-type span []lexer.Token
-
-func (s span) pos() mir.Pos { return posOf(s[0].Pos) }
-
-func posOf(p lexer.Position) mir.Pos { return mir.Pos(p.Offset + 1) }
-
-func end(token lexer.Token) int { return token.Pos.Offset + len(token.Value) }
-
-// String returns the text on one line, without comments.
-func (s span) String() string {
+// oneLine returns text without its comments, and with one space for each gap.
+func oneLine(text string) string {
 	var b strings.Builder
-	for i, token := range s {
-		if i > 0 && end(s[i-1]) < token.Pos.Offset {
+	b.Grow(len(text))
+	for l := irlex.At(text, 0); l.Kind != irlex.EndOfText; l.Next() {
+		if b.Len() > 0 && l.Previous < l.Start {
 			b.WriteByte(' ')
 		}
-		b.WriteString(token.Value)
+		b.WriteString(l.Token())
 	}
 	return b.String()
-}
-
-// replay is a lexer that gives the tokens of a statement.
-type replay struct {
-	rest span
-	end  int
-}
-
-func (r *replay) Next() (lexer.Token, error) {
-	if len(r.rest) == 0 {
-		return lexer.EOFToken(lexer.Position{Offset: r.end}), nil
-	}
-	token := r.rest[0]
-	r.rest = r.rest[1:]
-	return token, nil
-}
-
-// nesting returns by how much a token changes the number of open brackets.
-func nesting(token string) int {
-	switch token {
-	case "(", "[", "{", "<":
-		return 1
-	case ")", "]", "}", ">":
-		return -1
-	}
-	return 0
-}
-
-// nextStatement returns the next statement, or nil at the end or after an error.
-func (r *reader) nextStatement() span {
-	var s span
-	var open []lexer.Token
-	sawName := false // after the name of a function, '{' opens its body and not a type
-	for r.err == nil {
-		token := r.nextToken()
-		inHeader := len(s) > 0 && s[0].Value == "define"
-		switch {
-		case token.EOF() && len(open) > 0:
-			r.fail(posOf(open[0].Pos), "this '%s' is never closed", open[0].Value)
-		case token.EOF():
-			return s
-		case token.Value == "\n":
-			if len(s) > 0 && len(open) == 0 && !inHeader && !continues(s[len(s)-1].Value) {
-				return s
-			}
-		case len(open) == 0 && token.Value == "{" && inHeader && sawName:
-			return s
-		case len(open) == 0 && (token.Value == "}" || is(&token, "Label")):
-			if len(s) == 0 {
-				return span{token}
-			}
-			r.pushedBack = span{token}
-			return s
-		case nesting(token.Value) < 0:
-			if len(open) == 0 || strings.IndexAny("([{<", open[len(open)-1].Value) != strings.IndexAny(")]}>", token.Value) {
-				r.fail(posOf(token.Pos), "this '%s' closes nothing", token.Value)
-				break
-			}
-			s, open = append(s, token), open[:len(open)-1]
-		default:
-			if nesting(token.Value) > 0 {
-				open = append(open, token)
-			}
-			if len(open) > irconst.MaxNesting {
-				r.fail(posOf(token.Pos), "this is nested more than %d levels deep", irconst.MaxNesting)
-			}
-			s, sawName = append(s, token), sawName || is(&token, "Global")
-		}
-	}
-	return nil
-}
-
-func continues(last string) bool { return last == "," || last == "=" }
-
-func (r *reader) nextToken() lexer.Token {
-	if len(r.pushedBack) > 0 {
-		token := r.pushedBack[0]
-		r.pushedBack = nil
-		return token
-	}
-	token, err := r.stream.Next()
-	if err != nil {
-		r.fail(1, "%v", err)
-	}
-	return token
 }

@@ -144,23 +144,13 @@ func (c *Constant) GlobalNames() []Name {
 }
 
 func (c *Constant) visitGlobals(visit func(Name)) {
-	var operands []*Constant
 	switch v := c.Value.(type) {
 	case GlobalRef:
 		visit(v.Name)
 	case BlockAddress:
 		visit(v.Function)
-	case Splat:
-		v.Element.visitGlobals(visit)
-	case Aggregate:
-		operands = v.Elements
-	case Expr:
-		operands = v.Operands
-	case ElementPtr:
-		v.Base.visitGlobals(visit)
-		operands = v.Indices
 	}
-	for _, operand := range operands {
+	for _, operand := range c.Operands() {
 		operand.visitGlobals(visit)
 	}
 }

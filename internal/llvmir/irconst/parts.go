@@ -9,9 +9,6 @@ func (n Name) String() string {
 	return p.String()
 }
 
-// ParseName decodes a token such as @f, %"a b" or @0.
-func ParseName(token string) Name { return buildName(token) }
-
 // Quote returns text as a string of LLVM IR.
 func Quote(text string) string {
 	var p printer
@@ -39,6 +36,18 @@ func (c *Constant) Operands() []*Constant {
 		return append([]*Constant{v.Base}, v.Indices...)
 	}
 	return nil
+}
+
+// spend takes one from budget for each part of c, and stops once it is negative.
+func (c *Constant) spend(budget int) int {
+	budget--
+	for _, operand := range c.Operands() {
+		if budget < 0 {
+			break
+		}
+		budget = operand.spend(budget)
+	}
+	return budget
 }
 
 // Extended returns the x86_fp80 with the same value as f, a float or double.

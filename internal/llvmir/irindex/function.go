@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 )
 
 // Function is a defined or declared function. A nil Function has no
@@ -59,9 +61,9 @@ func (f *Function) HasPersonality() bool { return f.header().personality != "" }
 // personality that names no global is returned as it is written.
 func (f *Function) Personality() string {
 	constant := f.header().personality
-	for l := lex(constant); l.kind != endOfText; l.next() {
-		if l.kind == globalName {
-			return Unquote(l.token()[1:])
+	for l := lex(constant); l.Kind != irlex.EndOfText; l.Next() {
+		if l.Kind == irlex.GlobalName {
+			return irlex.Unquote(l.Token()[1:])
 		}
 	}
 	return constant
@@ -83,8 +85,8 @@ func (f *Function) ReturnType() string { return f.header().valueType }
 func (r *headerReader) function() {
 	r.addrSpace = r.global.module.addrSpace(`"P"`)
 	r.keywordsAndType()
-	r.next()
-	for _, text := range r.items() {
+	r.Next()
+	for _, text := range r.Items() {
 		if text == "..." {
 			r.isVariadic = true
 		} else {
@@ -92,7 +94,7 @@ func (r *headerReader) function() {
 		}
 	}
 	var grouped []attribute
-	for r.kind != endOfText {
+	for r.Kind != irlex.EndOfText {
 		if n, ok := r.takeGroupNumber(); ok {
 			grouped = append(grouped, r.global.module.groups[n]...)
 		} else {
@@ -110,7 +112,7 @@ func (r *headerReader) function() {
 func (r *headerReader) groupAlign() (int, bool) {
 	for _, a := range slices.Backward(r.attributes) {
 		if a.name == "align" {
-			return decimal(a.value)
+			return irlex.Decimal(a.value)
 		}
 	}
 	return 0, false
@@ -119,13 +121,13 @@ func (r *headerReader) groupAlign() (int, bool) {
 func (r *headerReader) functionProperty() {
 	switch {
 	case r.property():
-	case r.accept("unnamed_addr"), r.accept("local_unnamed_addr"):
-	case r.accept("gc"), r.accept("partition"):
-		r.next()
-	case r.accept("prefix"), r.accept("prologue"):
+	case r.Accept("unnamed_addr"), r.Accept("local_unnamed_addr"):
+	case r.Accept("gc"), r.Accept("partition"):
+		r.Next()
+	case r.Accept("prefix"), r.Accept("prologue"):
 		r.takeType()
 		r.takeConstant()
-	case r.accept("personality"):
+	case r.Accept("personality"):
 		r.takeType()
 		r.personality = r.takeConstant()
 	default:
@@ -137,25 +139,25 @@ func (r *headerReader) functionProperty() {
 func readParam(text string) Param {
 	l := lex(text)
 	p := Param{Type: l.takeType()}
-	for l.kind != endOfText && l.kind != localName {
-		start := l.start
+	for l.Kind != irlex.EndOfText && l.Kind != irlex.LocalName {
+		start := l.Start
 		l.takeAttribute()
-		p.Attributes = append(p.Attributes, l.since(start))
+		p.Attributes = append(p.Attributes, l.Since(start))
 	}
-	if l.kind == localName {
-		p.Name = localNameOf(l.token()[1:])
+	if l.Kind == irlex.LocalName {
+		p.Name = localNameOf(l.Token()[1:])
 	}
 	return p
 }
 
 // "name" [= "value"] | keyword [= value | ( value )] | align N
 func (l *lexer) takeAttribute() attribute {
-	isAlign := l.is("align")
-	a := attribute{name: Unquote(l.take())}
-	if l.accept("=") || isAlign && l.kind == word {
-		a.value = Unquote(l.take())
+	isAlign := l.Is("align")
+	a := attribute{name: irlex.Unquote(l.Take())}
+	if l.Accept("=") || isAlign && l.Kind == irlex.Word {
+		a.value = irlex.Unquote(l.Take())
 	} else {
-		a.value = l.parenthesized()
+		a.value = l.Parenthesized()
 	}
 	if a == (attribute{"uwtable", "async"}) {
 		a.value = "" // the default, spelled out
@@ -165,10 +167,10 @@ func (l *lexer) takeAttribute() attribute {
 
 // takeGroupNumber steps over a #N, if one is next.
 func (l *lexer) takeGroupNumber() (int, bool) {
-	if l.kind != groupName {
+	if l.Kind != irlex.GroupName {
 		return 0, false
 	}
-	return decimal(l.take()[1:])
+	return irlex.Decimal(l.Take()[1:])
 }
 
 func isCallingConv(keyword string) bool {
@@ -182,17 +184,17 @@ func isCallingConv(keyword string) bool {
 
 // keyword [( N )] | cc N
 func (r *headerReader) readCallingConv() {
-	start := r.start
-	convention := r.take()
+	start := r.Start
+	convention := r.Take()
 	if convention == "cc" {
-		convention += r.take()
+		convention += r.Take()
 	}
 	switch number, isNumbered := strings.CutPrefix(convention, "cc"); {
 	case convention == "ccc" || convention == "cc0":
 	case isNumbered:
 		r.callingConv = "cc " + number
 	default:
-		r.parenthesized()
-		r.callingConv = r.since(start)
+		r.Parenthesized()
+		r.callingConv = r.Since(start)
 	}
 }

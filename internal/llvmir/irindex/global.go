@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 )
 
 // GlobalKind tells what a global name stands for.
@@ -65,7 +67,7 @@ func (g *Global) Initializer() string {
 		return ""
 	case g.Kind == Variable:
 		return r.valueType + " " + r.takeConstant()
-	case r.accept(",") && r.atType():
+	case r.Accept(",") && r.AtType():
 		return r.takeType() + " " + r.takeConstant()
 	}
 	return "ptr " + r.takeConstant()
@@ -115,37 +117,37 @@ type headerReader struct {
 // @name = keyword... type [initializer] { , property }
 func (r *headerReader) variable() {
 	r.keywordsAndType()
-	if r.global.Kind != Variable && r.accept(",") && r.atType() {
+	if r.global.Kind != Variable && r.Accept(",") && r.AtType() {
 		r.aliaseeType()
 	}
-	for r.kind != endOfText {
+	for r.Kind != irlex.EndOfText {
 		if !r.property() {
-			r.skip()
+			r.Skip()
 		}
 	}
 }
 
 // aliaseeType reads the pointer type that gives an alias its address space.
 func (r *headerReader) aliaseeType() {
-	for r.skip(); r.is("*") || r.is("(") || r.is("addrspace"); {
+	for r.Skip(); r.Is("*") || r.Is("(") || r.Is("addrspace"); {
 		if !r.property() {
-			r.skip()
+			r.Skip()
 		}
 	}
 }
 
 // keywordsAndType reads up to the end of the value type or return type.
 func (r *headerReader) keywordsAndType() {
-	for r.kind != endOfText && !r.atType() {
-		switch token := r.token(); {
+	for r.Kind != irlex.EndOfText && !r.AtType() {
+		switch token := r.Token(); {
 		case r.property():
 		case isLinkage(token):
-			r.linkage = r.take()
-		case r.kind == word && isCallingConv(token):
+			r.linkage = r.Take()
+		case r.Kind == irlex.Word && isCallingConv(token):
 			r.readCallingConv()
 		default:
 			r.isConstant = r.isConstant || token == "constant"
-			r.skip()
+			r.Skip()
 		}
 	}
 	r.valueType = r.takeType()
@@ -154,21 +156,21 @@ func (r *headerReader) keywordsAndType() {
 // property reads one property that variables and functions share, if one is next.
 func (r *headerReader) property() bool {
 	switch {
-	case r.accept("section"):
-		r.section = Unquote(r.take())
-	case r.accept("comdat"):
+	case r.Accept("section"):
+		r.section = irlex.Unquote(r.Take())
+	case r.Accept("comdat"):
 		r.comdat = r.global.Name
-		if name, ok := strings.CutPrefix(r.parenthesized(), "$"); ok {
-			r.comdat = Unquote(name)
+		if name, ok := strings.CutPrefix(r.Parenthesized(), "$"); ok {
+			r.comdat = irlex.Unquote(name)
 		}
-	case r.accept("addrspace"):
-		r.addrSpace = r.global.module.addrSpace(r.parenthesized())
-	case r.valueType != "" && r.accept("align"): // before the type it is the result's
-		r.align, _ = strconv.ParseUint(r.take(), 10, 64)
-	case r.kind == metadataName:
-		kind := r.take()
+	case r.Accept("addrspace"):
+		r.addrSpace = r.global.module.addrSpace(r.Parenthesized())
+	case r.valueType != "" && r.Accept("align"): // before the type it is the result's
+		r.align, _ = strconv.ParseUint(r.Take(), 10, 64)
+	case r.Kind == irlex.MetadataName:
+		kind := r.Take()
 		if node, _ := r.takeMetadata(); kind == "!dbg" {
-			r.subprogram, r.hasSubprogram = decimal(strings.TrimPrefix(node, "!"))
+			r.subprogram, r.hasSubprogram = irlex.Decimal(strings.TrimPrefix(node, "!"))
 		}
 	default:
 		return false
@@ -179,14 +181,14 @@ func (r *headerReader) property() bool {
 // addrSpace resolves a number, or the "A", "G" or "P" of the data layout.
 func (m *Module) addrSpace(argument string) int {
 	if strings.HasPrefix(argument, `"`) {
-		letter := Unquote(argument)
+		letter := irlex.Unquote(argument)
 		for spec := range strings.SplitSeq(m.DataLayout, "-") {
 			if number, ok := strings.CutPrefix(spec, letter); ok {
 				argument = number
 			}
 		}
 	}
-	n, _ := decimal(argument)
+	n, _ := irlex.Decimal(argument)
 	return n
 }
 

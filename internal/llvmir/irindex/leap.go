@@ -1,6 +1,10 @@
 package irindex
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
+)
 
 // Function bodies and metadata are nearly all of a large module. This file
 // finds their ends with strings.IndexByte, without making tokens.
@@ -32,9 +36,9 @@ func (b *bodySkipper) skip(i int) (end int, closed bool) {
 			depth--
 			i++
 		case '"':
-			i = min(indexFrom(b.text, i+1, '"')+1, len(b.text))
+			i = min(irlex.IndexFrom(b.text, i+1, '"')+1, len(b.text))
 		default:
-			i = max(i+1, skipBlank(b.text, i))
+			i = max(i+1, irlex.SkipBlank(b.text, i))
 		}
 	}
 	return i, true
@@ -45,7 +49,7 @@ func (b *bodySkipper) landmark(i int) int {
 	first := len(b.text)
 	for k := range b.next {
 		if b.next[k] < i {
-			b.next[k] = indexFrom(b.text, i, landmarks[k])
+			b.next[k] = irlex.IndexFrom(b.text, i, landmarks[k])
 		}
 		first = min(first, b.next[k])
 	}
@@ -63,8 +67,8 @@ func (t *metadataTable) addLines(text string, i int) int {
 	n, start, ok := nodeHeading(text, i)
 	for ok {
 		// The limit keeps many nodes on one line from taking quadratic time.
-		end := indexFrom(text[:min(len(text), start+longestLine)], start, '\n')
-		nextLine := skipBlank(text, end)
+		end := irlex.IndexFrom(text[:min(len(text), start+longestLine)], start, '\n')
+		nextLine := irlex.SkipBlank(text, end)
 		next, nextStart, hasNext := nodeHeading(text, nextLine)
 		if !hasNext || !isPlainNode(text[start:end]) || !t.add(n, span{start, end}) {
 			break
@@ -82,7 +86,7 @@ func nodeHeading(text string, i int) (n, end int, ok bool) {
 	for end = i + 1; end < len(text) && text[end]-'0' < 10; {
 		end++
 	}
-	n, ok = decimal(text[i+1 : end])
+	n, ok = irlex.Decimal(text[i+1 : end])
 	return n, end + len(" = "), ok && strings.HasPrefix(text[end:], " = ")
 }
 

@@ -1,5 +1,7 @@
 package irindex
 
+import "github.com/mirrun/mirrun/internal/llvmir/irlex"
+
 // This file finds the arguments, blocks and instructions of a function.
 //
 // Unnamed ones share one run of numbers, whether or not the text shows them:
@@ -85,10 +87,10 @@ func (s *locals) add(name string, kind localKind) {
 
 // localNameOf decodes the spelling of a local; a number is no name.
 func localNameOf(spelling string) string {
-	if _, isNumber := decimal(spelling); isNumber {
+	if _, isNumber := irlex.Decimal(spelling); isNumber {
 		return ""
 	}
-	return Unquote(spelling)
+	return irlex.Unquote(spelling)
 }
 
 type bodyReader struct {
@@ -99,30 +101,30 @@ type bodyReader struct {
 }
 
 func (r *bodyReader) body() {
-	for r.accept("{"); r.kind != endOfText; {
-		switch token := r.token(); r.kind {
-		case label:
+	for r.Accept("{"); r.Kind != irlex.EndOfText; {
+		switch token := r.Token(); r.Kind {
+		case irlex.Label:
 			r.add(localNameOf(token[:len(token)-1]), blockLocal)
 			r.inBlock = true
-			r.next()
-		case localName:
-			if r.next(); r.accept("=") {
+			r.Next()
+		case irlex.LocalName:
+			if r.Next(); r.Accept("=") {
 				r.result = localNameOf(token[1:])
 			}
-		case word:
-			r.next()
+		case irlex.Word:
+			r.Next()
 			if class, isOpcode := classify(token); isOpcode {
 				r.instruction(token, class)
 			}
 		default:
-			r.skip()
+			r.Skip()
 		}
 	}
 }
 
 // instruction enters the instruction whose opcode has just been read.
 func (r *bodyReader) instruction(opcode string, class opcodeClass) {
-	if r.skipOperatorFlags(); r.is("(") {
+	if r.skipOperatorFlags(); r.Is("(") {
 		return // a constant expression
 	}
 	if !r.inBlock {
@@ -137,22 +139,22 @@ func (r *bodyReader) instruction(opcode string, class opcodeClass) {
 	}
 	r.result = ""
 	if opcode == "atomicrmw" {
-		r.accept("volatile")
-		r.next() // the operation, which looks like an opcode
+		r.Accept("volatile")
+		r.Next() // the operation, which looks like an opcode
 	}
 }
 
 // returnsVoid steps over the type of a call and reports whether it has no result.
 func (r *bodyReader) returnsVoid() bool {
-	for r.kind != endOfText && !r.atType() {
-		r.skip()
+	for r.Kind != irlex.EndOfText && !r.AtType() {
+		r.Skip()
 	}
-	if !r.accept("void") {
+	if !r.Accept("void") {
 		return false
 	}
-	r.parenthesized()
+	r.Parenthesized()
 	// "void ()*" is an old spelling of a pointer.
-	return !r.is("*") && !r.is("addrspace")
+	return !r.Is("*") && !r.Is("addrspace")
 }
 
 type opcodeClass uint8

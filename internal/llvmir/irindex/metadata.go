@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 )
 
 // span is a part of a module's text. The zero span is none.
@@ -75,8 +77,8 @@ func (m *Module) MetadataNumbers() iter.Seq[int] {
 func (m *Module) MetadataKind(n int) string {
 	text, _ := m.Metadata(n)
 	l := lex(text)
-	l.accept("distinct")
-	return strings.TrimPrefix(l.token(), "!")
+	l.Accept("distinct")
+	return strings.TrimPrefix(l.Token(), "!")
 }
 
 // MetadataField returns the value of a field of node n as it is written, such
@@ -84,9 +86,9 @@ func (m *Module) MetadataKind(n int) string {
 func (m *Module) MetadataField(n int, key string) (string, bool) {
 	text, _ := m.Metadata(n)
 	for _, field := range operands(text) {
-		if l := lex(field); l.kind == label && field[:l.end-1] == key {
-			l.next()
-			return field[l.start:], true
+		if l := lex(field); l.Kind == irlex.Label && field[:l.End-1] == key {
+			l.Next()
+			return field[l.Start:], true
 		}
 	}
 	return "", false
@@ -100,7 +102,7 @@ func (m *Module) ModuleFlag(name string) (value string, ok bool) {
 	}
 	for _, list := range m.moduleFlags {
 		for _, reference := range operands(list) {
-			n, isNumbered := decimal(strings.TrimPrefix(reference, "!"))
+			n, isNumbered := irlex.Decimal(strings.TrimPrefix(reference, "!"))
 			text, _ := m.Metadata(n)
 			// A flag is !{behavior, name, value}.
 			if flag := operands(text); isNumbered && len(flag) == 3 && operandValue(flag[1]) == name {
@@ -114,19 +116,19 @@ func (m *Module) ModuleFlag(name string) (value string, ok bool) {
 // operands returns the fields of a specialized node or the elements of a tuple.
 func operands(node string) []string {
 	l := lex(node)
-	l.accept("distinct")
-	l.next()
-	return l.items()
+	l.Accept("distinct")
+	l.Next()
+	return l.Items()
 }
 
 func operandValue(operand string) string {
 	l := lex(operand)
-	if l.atType() {
+	if l.AtType() {
 		l.takeType()
-		return operand[l.start:]
+		return operand[l.Start:]
 	}
-	if l.accept("!") && l.kind == quoted {
-		return Unquote(l.token())
+	if l.Accept("!") && l.Kind == irlex.Quoted {
+		return irlex.Unquote(l.Token())
 	}
 	return operand
 }

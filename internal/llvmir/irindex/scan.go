@@ -3,6 +3,8 @@ package irindex
 import (
 	"fmt"
 	"strconv"
+
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 )
 
 // Scan indexes the text of a module. It reports only faults that LLVM is sure
@@ -20,14 +22,14 @@ func Scan(text string) (*Module, []Error) {
 			metadata: newMetadataTable(text),
 		},
 	}
-	for s.kind != endOfText {
-		if s.kind == metadataName {
-			s.resume(s.module.metadata.addLines(text, s.start))
+	for s.Kind != irlex.EndOfText {
+		if s.Kind == irlex.MetadataName {
+			s.Resume(s.module.metadata.addLines(text, s.Start))
 		}
 		s.entity()
 	}
-	if s.openQuote > 0 {
-		s.errors = append(s.errors, Error{s.openQuote - 1, "this string has no closing quote"})
+	if s.OpenQuote > 0 {
+		s.errors = append(s.errors, Error{s.OpenQuote - 1, "this string has no closing quote"})
 	}
 	return s.module, s.errors
 }
@@ -42,45 +44,45 @@ type scanner struct {
 
 // errorf reports a fault, unless an unterminated string has caused it.
 func (s *scanner) errorf(offset int, format string, args ...any) {
-	if s.openQuote == 0 {
+	if s.OpenQuote == 0 {
 		s.errors = append(s.errors, Error{offset, fmt.Sprintf(format, args...)})
 	}
 }
 
 // atEntity reports whether a top-level entity starts here, or the text ends.
 func (s *scanner) atEntity() bool {
-	switch s.kind {
-	case endOfText:
+	switch s.Kind {
+	case irlex.EndOfText:
 		return true
-	case globalName, localName, metadataName, comdatName, summaryName:
-		after := skipBlank(s.text, s.end)
-		return after < len(s.text) && s.text[after] == '='
-	case word:
-		switch s.token() {
+	case irlex.GlobalName, irlex.LocalName, irlex.MetadataName, irlex.ComdatName, irlex.SummaryName:
+		after := irlex.SkipBlank(s.Text, s.End)
+		return after < len(s.Text) && s.Text[after] == '='
+	case irlex.Word:
+		switch s.Token() {
 		case "define", "declare", "attributes", "source_filename", "module", "uselistorder", "uselistorder_bb":
 			return true
 		case "target":
-			return s.peek() != "("
+			return s.Peek() != "("
 		}
 	}
 	return false
 }
 
 func (s *scanner) entity() {
-	start, kind := s.start, s.kind
+	start, kind := s.Start, s.Kind
 	if !s.atEntity() {
-		s.errorf(start, "expected a definition or declaration of LLVM IR, found %.40q", s.token())
+		s.errorf(start, "expected a definition or declaration of LLVM IR, found %.40q", s.Token())
 		s.skipToEntity()
 		return
 	}
-	first := s.take()
-	s.accept("=")
+	first := s.Take()
+	s.Accept("=")
 	switch {
-	case kind == metadataName:
+	case kind == irlex.MetadataName:
 		s.metadataDefinition(start, first)
-	case kind == globalName:
+	case kind == irlex.GlobalName:
 		s.variable(start, first)
-	case kind == localName:
+	case kind == irlex.LocalName:
 		s.typeDefinition(start, first)
 	case first == "define" || first == "declare":
 		s.function(start, first == "define")
@@ -89,7 +91,7 @@ func (s *scanner) entity() {
 	case first == "target":
 		s.targetProperty(start)
 	case first == "source_filename":
-		s.next()
+		s.Next()
 	default:
 		s.skipToEntity()
 	}
@@ -103,20 +105,20 @@ func (s *scanner) skipToEntity() {
 
 // skipGroup is skip, with an error for a bracket that is never closed.
 func (s *scanner) skipGroup() {
-	if start := s.start; s.kind != endOfText && !s.skip() {
-		s.errorf(start, "this '%c' is never closed", s.text[start])
+	if start := s.Start; s.Kind != irlex.EndOfText && !s.Skip() {
+		s.errorf(start, "this '%c' is never closed", s.Text[start])
 	}
 }
 
 // target (triple | datalayout) = "text"
 func (s *scanner) targetProperty(start int) {
-	property := s.take()
-	hasValue := s.accept("=") && s.kind == quoted
+	property := s.Take()
+	hasValue := s.Accept("=") && s.Kind == irlex.Quoted
 	switch {
 	case hasValue && property == "triple":
-		s.module.Triple = Unquote(s.take())
+		s.module.Triple = irlex.Unquote(s.Take())
 	case hasValue && property == "datalayout":
-		s.module.DataLayout = Unquote(s.take())
+		s.module.DataLayout = irlex.Unquote(s.Take())
 	default:
 		s.errorf(start, `expected 'target triple = "..."' or 'target datalayout = "..."'`)
 		s.skipToEntity()
@@ -125,18 +127,18 @@ func (s *scanner) targetProperty(start int) {
 
 // %name = type body
 func (s *scanner) typeDefinition(start int, token string) {
-	if !s.accept("type") {
+	if !s.Accept("type") {
 		s.errorf(start, "%s is outside any function, so it can only name a type", token)
 		s.skipToEntity()
 		return
 	}
-	bodyStart := s.start
+	bodyStart := s.Start
 	s.skipToEntity()
-	name := Unquote(token[1:])
+	name := irlex.Unquote(token[1:])
 	// %0 and %"0" are different types, though they share a key here.
 	if _, defined := s.module.types[name]; !defined {
-		s.module.types[name] = s.since(bodyStart)
-	} else if _, isNumber := decimal(name); !isNumber {
+		s.module.types[name] = s.Since(bodyStart)
+	} else if _, isNumber := irlex.Decimal(name); !isNumber {
 		s.errorf(start, "type %s is defined twice", token)
 	}
 }
@@ -144,12 +146,12 @@ func (s *scanner) typeDefinition(start int, token string) {
 // attributes #N = { attribute... }
 func (s *scanner) attributeGroup(start int) {
 	n, ok := s.takeGroupNumber()
-	if !ok || !s.accept("=") || !s.accept("{") {
+	if !ok || !s.Accept("=") || !s.Accept("{") {
 		s.errorf(start, "expected 'attributes #N = { ... }'")
 		s.skipToEntity()
 		return
 	}
-	for !s.accept("}") {
+	for !s.Accept("}") {
 		if s.atEntity() {
 			s.errorf(start, "attribute group #%d has no closing '}'", n)
 			return
@@ -161,43 +163,43 @@ func (s *scanner) attributeGroup(start int) {
 // @name = keyword... (global | constant | alias | ifunc) ...
 func (s *scanner) variable(start int, token string) {
 	g := &Global{Start: start, module: s.module}
-	for !s.atEntity() && !s.is("global") && !s.is("constant") && !s.is("alias") && !s.is("ifunc") {
+	for !s.atEntity() && !s.Is("global") && !s.Is("constant") && !s.Is("alias") && !s.Is("ifunc") {
 		s.skipGroup()
 	}
 	switch {
 	case s.atEntity():
 		s.errorf(start, "%s needs one of 'global', 'constant', 'alias' and 'ifunc'", token)
-	case s.is("alias"):
+	case s.Is("alias"):
 		g.Kind = Alias
-	case s.is("ifunc"):
+	case s.Is("ifunc"):
 		g.Kind = IFunc
 	}
 	s.skipToEntity()
-	g.End = s.previous
+	g.End = s.Previous
 	s.define(g, start, token)
 }
 
 // (define | declare) keyword... type @name ( parameters ) property... [ { body } ]
 func (s *scanner) function(start int, isDefinition bool) {
-	for s.kind != globalName && !s.atEntity() {
+	for s.Kind != irlex.GlobalName && !s.atEntity() {
 		s.skipGroup()
 	}
-	if s.kind != globalName || s.peek() != "(" {
+	if s.Kind != irlex.GlobalName || s.Peek() != "(" {
 		s.errorf(start, "this function needs a name and parameters, as in @f()")
 		s.skipToEntity()
 		return
 	}
 	g := &Global{Kind: Func, Start: start, module: s.module}
 	g.Function = &Function{Global: g, IsDefinition: isDefinition}
-	name := s.token()
-	s.define(g, s.start, name)
-	s.next()
+	name := s.Token()
+	s.define(g, s.Start, name)
+	s.Next()
 	if isDefinition {
 		s.skipToBody()
 	} else {
 		s.skipToEntity()
 	}
-	g.Function.headerEnd, g.End = s.previous, s.previous
+	g.Function.headerEnd, g.End = s.Previous, s.Previous
 	if isDefinition {
 		s.body(g, name)
 	}
@@ -205,12 +207,12 @@ func (s *scanner) function(start int, isDefinition bool) {
 
 // skipToBody steps over the rest of a header, which may have braces of its own.
 func (s *scanner) skipToBody() {
-	for !s.is("{") && !s.atEntity() {
+	for !s.Is("{") && !s.atEntity() {
 		switch {
-		case s.accept("prefix"), s.accept("prologue"), s.accept("personality"):
+		case s.Accept("prefix"), s.Accept("prologue"), s.Accept("personality"):
 			s.takeType()
 			s.takeConstant()
-		case s.kind == metadataName:
+		case s.Kind == irlex.MetadataName:
 			s.takeMetadata()
 		default:
 			s.skipGroup()
@@ -219,27 +221,27 @@ func (s *scanner) skipToBody() {
 }
 
 func (s *scanner) body(g *Global, name string) {
-	if !s.is("{") {
+	if !s.Is("{") {
 		s.errorf(g.Start, "the definition of %s has no body; write 'declare' or add '{ ... }'", name)
 		return
 	}
-	end, closed := s.bodies.skip(s.end)
+	end, closed := s.bodies.skip(s.End)
 	if !closed {
-		s.errorf(s.start, "the body of %s has no closing '}'", name)
+		s.errorf(s.Start, "the body of %s has no closing '}'", name)
 	}
 	g.End = end
-	s.resume(end)
+	s.Resume(end)
 }
 
 // define names g after its token and enters it in the module.
 func (s *scanner) define(g *Global, offset int, token string) {
 	m := s.module
-	number, isNumbered := decimal(token[1:])
+	number, isNumbered := irlex.Decimal(token[1:])
 	if token == `@""` {
 		number, isNumbered = s.nextNumber, true
 		token = "@" + strconv.Itoa(number)
 	}
-	name := Unquote(token[1:])
+	name := irlex.Unquote(token[1:])
 	switch {
 	case isNumbered && m.numbered[number] == nil:
 		g.Number, m.numbered[number] = number, g
@@ -255,19 +257,19 @@ func (s *scanner) define(g *Global, offset int, token string) {
 
 // !name = [distinct] node
 func (s *scanner) metadataDefinition(start int, token string) {
-	nodeStart := s.start
-	s.accept("distinct")
-	if s.kind != metadataName || s.atEntity() {
+	nodeStart := s.Start
+	s.Accept("distinct")
+	if s.Kind != irlex.MetadataName || s.atEntity() {
 		s.errorf(start, "expected a metadata node after '%s ='", token)
 		s.skipToEntity()
 	} else if _, closed := s.takeMetadata(); !closed {
 		s.errorf(start, "the metadata node %s is never closed", token)
 	}
-	n, isNumbered := decimal(token[1:])
+	n, isNumbered := irlex.Decimal(token[1:])
 	switch {
 	case token == "!llvm.module.flags":
-		s.module.moduleFlags = append(s.module.moduleFlags, s.since(nodeStart))
-	case isNumbered && !s.module.metadata.add(n, span{nodeStart, max(nodeStart, s.previous)}):
+		s.module.moduleFlags = append(s.module.moduleFlags, s.Since(nodeStart))
+	case isNumbered && !s.module.metadata.add(n, span{nodeStart, max(nodeStart, s.Previous)}):
 		s.errorf(start, "%s is defined twice", token)
 	}
 }

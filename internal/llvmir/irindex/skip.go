@@ -1,61 +1,49 @@
 package irindex
 
+import "github.com/mirrun/mirrun/internal/llvmir/irlex"
+
 // The index never builds types or constants, but it has to know where they end.
 
-func (l *lexer) atType() bool {
-	switch l.kind {
-	case localName:
-		return true
-	case opener:
-		return !l.is("(")
-	case word:
-		switch token := l.token(); token {
-		case "void", "ptr", "half", "bfloat", "float", "double", "x86_fp80", "fp128", "ppc_fp128",
-			"label", "metadata", "token", "x86_amx", "x86_mmx", "target":
-			return true
-		default:
-			_, hasWidth := decimal(token[1:])
-			return token[0] == 'i' && hasWidth
-		}
-	}
-	return false
-}
+// lexer adds to the tokens what it takes to step over whole types, constants and attributes.
+type lexer struct{ irlex.Lexer }
+
+func lex(text string) lexer { return lexer{irlex.At(text, 0)} }
 
 // takeType steps over a type and returns its text.
 func (l *lexer) takeType() string {
-	start := l.start
-	l.skip()
-	for l.is("*") || l.is("(") || l.is("addrspace") {
-		l.skip()
+	start := l.Start
+	l.Skip()
+	for l.Is("*") || l.Is("(") || l.Is("addrspace") {
+		l.Skip()
 	}
-	return l.since(start)
+	return l.Since(start)
 }
 
 // takeConstant steps over a constant without its type and returns its text.
 func (l *lexer) takeConstant() string {
-	start := l.start
-	switch l.token() {
+	start := l.Start
+	switch l.Token() {
 	case "c", "dso_local_equivalent", "no_cfi", "blockaddress", "splat", "ptrauth":
-		l.next()
+		l.Next()
 	default:
-		if _, isOpcode := classify(l.token()); isOpcode {
-			l.next()
+		if _, isOpcode := classify(l.Token()); isOpcode {
+			l.Next()
 			l.skipOperatorFlags()
 		}
 	}
-	l.skip()
-	return l.since(start)
+	l.Skip()
+	return l.Since(start)
 }
 
 // skipOperatorFlags steps over the flags that a constant expression may have.
 func (l *lexer) skipOperatorFlags() {
 	for {
-		switch l.token() {
+		switch l.Token() {
 		case "inbounds", "nusw", "nuw", "nsw", "exact":
-			l.next()
+			l.Next()
 		case "inrange":
-			l.next()
-			l.parenthesized()
+			l.Next()
+			l.Parenthesized()
 		default:
 			return
 		}
@@ -65,10 +53,10 @@ func (l *lexer) skipOperatorFlags() {
 // takeMetadata steps over !0, !"text", !{…} or !DIExpression(…) and returns
 // its text. It reports whether the brackets were closed.
 func (l *lexer) takeMetadata() (text string, closed bool) {
-	start := l.start
+	start := l.Start
 	closed = true
-	if l.take() == "!" || l.is("(") {
-		closed = l.skip()
+	if l.Take() == "!" || l.Is("(") {
+		closed = l.Skip()
 	}
-	return l.since(start), closed
+	return l.Since(start), closed
 }

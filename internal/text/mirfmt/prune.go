@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 	"github.com/mirrun/mirrun/internal/text/miryaml"
 	"github.com/mirrun/mirrun/internal/text/runline"
 	"github.com/mirrun/mirrun/mir"
@@ -95,7 +96,7 @@ func (p *pruner) split(ir *irindex.Module) bool {
 
 func canonicalName(name string) string {
 	if len(name) > 1 && name[1] == '"' {
-		return name[:1] + irindex.Unquote(name[1:])
+		return name[:1] + irlex.Unquote(name[1:])
 	}
 	return name
 }

@@ -1,61 +1,75 @@
 package irconst
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
-	"github.com/alecthomas/participle/v2/lexer"
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 )
 
-func buildFlags(names []string) Flags {
+// flags reads any number of the allowed flags.
+func (p *Parser) flags(allowed Flags) Flags {
 	var flags Flags
-	for _, name := range names {
-		flags |= 1 << slices.Index(flagNames[:], name)
+	for {
+		bit := slices.Index(flagNames[:], p.Token())
+		if bit < 0 || allowed&(1<<bit) == 0 {
+			return flags
+		}
+		flags |= 1 << bit
+		p.Next()
 	}
-	if flags&InBounds != 0 {
-		flags &^= NUSW
-	}
-	return flags
 }
 
-func (s *elementPtrSyntax) build(pos lexer.Position) (*Constant, error) {
-	inRange, errRange := s.buildRange(pos)
-	source, errSource := s.Source.buildMember()
-	base, errBase := s.Base.build()
-	indices, errIndices := buildAll(s.Indices, (*constantSyntax).build)
-	if err := cmp.Or(errRange, errSource, errBase, errIndices); err != nil {
-		return nil, err
+// flag... [ inrange ( N , N ) ] ( type , constants )
+func (p *Parser) elementPtr(start int) *Constant {
+	e := ElementPtr{Flags: p.flags(InBounds | NUSW | NUW)}
+	if e.Flags&InBounds != 0 {
+		e.Flags &^= NUSW
 	}
-	t := base.Type
+	if p.Accept("inrange") {
+		e.InRange = p.inRange(start)
+	}
+	p.Expect("(")
+	e.Source = p.memberType()
+	if p.Expect(","); p.Is(")") {
+		p.Unexpected()
+	}
+	operands, starts := p.constants(")")
+	if p.Err != nil {
+		return nil
+	}
+	e.Base, e.Indices = operands[0], operands[1:]
+	t := e.Base.Type
 	if t.Scalar().Kind != PointerType {
-		return nil, errorAt(s.Base.Type.Pos, "getelementptr starts from a pointer, not from %s", t)
+		p.Fail(starts[0], "getelementptr starts from a pointer, not from %s", t)
+		return nil
 	}
-	for i, index := range indices {
+	for i, index := range e.Indices {
 		lanes := index.Type
 		if lanes.Kind == VectorType && t.Kind != VectorType {
 			t = lanes.lanesOf(t)
 		}
 		if lanes.Scalar().Kind != IntType || lanes.Kind == VectorType && !lanes.sameLanes(t) {
-			return nil, errorAt(s.Indices[i].Type.Pos, "type %s cannot index %s", lanes, t)
+			p.Fail(starts[i+1], "type %s cannot index %s", lanes, t)
+			return nil
 		}
 	}
-	if i, inside, ok := followPath(source, indices, t); !ok {
-		return nil, errorAt(s.Indices[i].Type.Pos, "this index selects nothing inside %s", inside)
+	if i, inside, ok := followPath(e.Source, e.Indices, t); !ok {
+		p.Fail(starts[i+1], "this index selects nothing inside %s", inside)
+		return nil
 	}
-	return foldElementPtr(t, ElementPtr{buildFlags(s.Flags), inRange, source, base, indices}), nil
+	return foldElementPtr(t, e)
 }
 
-func (s *elementPtrSyntax) buildRange(pos lexer.Position) (*Range, error) {
-	if s.InRange == nil {
-		return nil, nil
+func (p *Parser) inRange(start int) *Range {
+	p.Expect("(")
+	low, errLow := strconv.ParseInt(p.ExpectKind(irlex.Number), 10, 64)
+	p.Expect(",")
+	high, errHigh := strconv.ParseInt(p.ExpectKind(irlex.Number), 10, 64)
+	if p.Expect(")"); errLow != nil || errHigh != nil || low >= high {
+		p.Fail(start, "inrange takes two offsets, the smaller first")
 	}
-	start, errStart := strconv.ParseInt(s.InRange[0], 10, 64)
-	end, errEnd := strconv.ParseInt(s.InRange[1], 10, 64)
-	if errStart != nil || errEnd != nil || start >= end {
-		return nil, errorAt(pos, "inrange takes two offsets, the smaller first")
-	}
-	return &Range{start, end}, nil
+	return &Range{low, high}
 }
 
 // followPath follows the indices into t, as far as the first named type. It
@@ -84,41 +98,39 @@ func followPath(t *Type, indices []*Constant, result *Type) (place int, inside *
 	return 0, nil, true
 }
 
-func (s *exprSyntax) build(pos lexer.Position) (*Constant, error) {
-	index := slices.Index(opcodeNames[:], s.Opcode)
-	if index < 0 {
-		return nil, errorAt(pos, "'%.40s' cannot be used in a constant", s.Opcode)
+// opcode flag... ( constant { , constant } [ to type ] )
+func (p *Parser) expr() *Constant {
+	start := p.Start
+	opcode := p.ExpectKind(irlex.Word)
+	index := slices.Index(opcodeNames[:], opcode)
+	e := Expr{Opcode: Opcode(index), Flags: p.flags(NUW | NSW)}
+	if p.Expect("("); index < 0 {
+		p.Fail(start, "'%.40s' cannot be used in a constant", opcode)
 	}
-	operands, err := buildAll(s.Operands, (*constantSyntax).build)
-	if err != nil {
-		return nil, err
+	for more := p.Err == nil; more; more = p.Accept(",") {
+		e.Operands = append(e.Operands, p.constant())
 	}
-	e := Expr{Opcode(index), buildFlags(s.Flags), operands}
-	if e.Flags != 0 && e.Opcode != Add && e.Opcode != Sub {
-		return nil, errorAt(pos, "a constant %s takes no flags", e.Opcode)
+	var to *Type
+	if p.Accept("to") {
+		to = p.Type()
 	}
-	if e.Opcode.IsCast() {
-		return s.buildCast(pos, e)
+	switch p.Expect(")"); {
+	case p.Err != nil:
+	case e.Flags != 0 && e.Opcode != Add && e.Opcode != Sub:
+		p.Fail(start, "a constant %s takes no flags", e.Opcode)
+	case !e.Opcode.IsCast():
+		if t := e.resultType(); t != nil && to == nil {
+			return foldExpr(t, e)
+		}
+		p.Fail(start, "%s cannot take these operands", e.Opcode)
+	case to == nil || len(e.Operands) != 1:
+		p.Fail(start, "a cast is written '%s (VALUE to TYPE)'", e.Opcode)
+	case !canCast(e.Opcode, e.Operands[0].Type, to):
+		p.Fail(start, "%s cannot turn %s into %s", e.Opcode, e.Operands[0].Type, to)
+	default:
+		return foldCast(e.Opcode, e.Operands[0], to)
 	}
-	t := e.resultType()
-	if t == nil || s.To != nil {
-		return nil, errorAt(pos, "%s cannot take these operands", e.Opcode)
-	}
-	return foldExpr(t, e), nil
-}
-
-func (s *exprSyntax) buildCast(pos lexer.Position, e Expr) (*Constant, error) {
-	if s.To == nil || len(e.Operands) != 1 {
-		return nil, errorAt(pos, "a cast is written '%s (VALUE to TYPE)'", e.Opcode)
-	}
-	to, err := s.To.build()
-	if err != nil {
-		return nil, err
-	}
-	if from := e.Operands[0].Type; !canCast(e.Opcode, from, to) {
-		return nil, errorAt(pos, "%s cannot turn %s into %s", e.Opcode, from, to)
-	}
-	return foldCast(e.Opcode, e.Operands[0], to), nil
+	return nil
 }
 
 func canCast(opcode Opcode, from, to *Type) bool {
