@@ -1,6 +1,7 @@
 package liveness
 
 import (
+	"github.com/mirrun/mirrun/internal/analysis/defuse"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -63,13 +64,17 @@ func (r *Range) Out(id int) bool { return r.marks[id].liveOut == r.turn }
 // of each block of f. A PHI reads its operand at the end of the block that it names.
 func VirtualLiveOuts(f *mir.Function) [][]mir.Reg {
 	liveOuts, live := make([][]mir.Reg, f.NumBlockIDs()), NewRange(f)
-	for i, u := range virtualUses(f) {
+	for i, mentions := range defuse.ListsOf(f).Mentions {
 		live.Reset()
-		for _, m := range u.mentions {
-			live.Mention(m.block, m.reads)
+		for _, m := range mentions {
+			if o := m.Operand(); o.IsDef() || o.Reads() && !m.Instr.IsPHI() && !m.Instr.IsDebug() {
+				live.Mention(m.Instr.Block(), o.Reads())
+			}
 		}
-		for _, b := range u.readAtEnd {
-			live.ReadAtEnd(b)
+		for _, m := range mentions {
+			if rest := m.Instr.Operands[m.Index+1:]; m.Instr.IsPHI() && m.Operand().Reads() && len(rest) > 0 && rest[0].Block() != nil {
+				live.ReadAtEnd(rest[0].Block())
+			}
 		}
 		for _, id := range live.Spread() {
 			if live.Out(id) {
@@ -78,41 +83,4 @@ func VirtualLiveOuts(f *mir.Function) [][]mir.Reg {
 		}
 	}
 	return liveOuts
-}
-
-type uses struct {
-	mentions  []mention
-	readAtEnd []*mir.Block
-}
-
-type mention struct {
-	block *mir.Block
-	reads bool
-}
-
-func virtualUses(f *mir.Function) []uses {
-	all := make([]uses, len(f.VRegs))
-	for in := range f.Instrs() {
-		if in.IsDebug() {
-			continue
-		}
-		for i := range in.Operands { // an instruction reads before it writes
-			o := &in.Operands[i]
-			if !o.Reg.IsVirtual() || !o.Reads() {
-				continue
-			}
-			if u := &all[o.Reg.Index()]; !in.IsPHI() {
-				u.mentions = append(u.mentions, mention{in.Block(), true})
-			} else if i+1 < len(in.Operands) && in.Operands[i+1].Block() != nil {
-				u.readAtEnd = append(u.readAtEnd, in.Operands[i+1].Block())
-			}
-		}
-		for _, o := range in.Operands {
-			if o.Reg.IsVirtual() && o.IsDef() {
-				u := &all[o.Reg.Index()]
-				u.mentions = append(u.mentions, mention{in.Block(), false})
-			}
-		}
-	}
-	return all
 }

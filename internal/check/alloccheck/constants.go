@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -21,11 +22,7 @@ func (s *side) asConstant(in *mir.Instr) *mir.Instr {
 		return nil
 	}
 	op := in.Op
-	if !op.Has(targets.Rematerializable|targets.MoveImm) || op.Pseudo != targets.NotPseudo || op.NumDefs != 1 ||
-		op.Has(targets.MayStore|targets.SideEffects|targets.Call|targets.Terminator) {
-		return nil
-	}
-	if op.Has(targets.MayLoad) && (len(in.Mem) == 0 || slices.ContainsFunc(in.Mem, mayChange)) {
+	if !op.Has(targets.Rematerializable|targets.MoveImm) || op.Pseudo != targets.NotPseudo || op.NumDefs != 1 || !effects.Repeatable(in) {
 		return nil
 	}
 	for i := range in.Operands {
@@ -51,19 +48,6 @@ func (s *side) copied(in *mir.Instr, i int) mir.Reg {
 		return from
 	}
 	return mir.NoReg
-}
-
-func mayChange(m mir.MemOperand) bool {
-	if m.Flags&mir.Volatile != 0 {
-		return true
-	}
-	switch base := m.Base.(type) {
-	case mir.Region:
-		return base == mir.StackRegion
-	case *mir.StackObject:
-		return !base.Immutable
-	}
-	return m.Flags&mir.Invariant == 0 || m.Flags&mir.Dereferenceable == 0
 }
 
 // neverChanges reports whether r is reserved and before does not write it.

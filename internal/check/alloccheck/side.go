@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/analysis/allocatable"
+	"github.com/mirrun/mirrun/internal/analysis/defuse"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/mir"
@@ -35,7 +36,7 @@ type side struct {
 	slots     map[*mir.StackObject]cellID
 	objects   map[*mir.StackObject]int // the index of each in the frame
 	calls     []call
-	defs      map[mir.Reg]*mir.Instr
+	counts    defuse.Counts // made on first use
 }
 
 func newSide(sh *shared, f *mir.Function, isAfter bool) *side {
@@ -144,21 +145,10 @@ func isComputed(in *mir.Instr) bool { return in.Op.Pseudo == targets.NotPseudo }
 
 // onlyDef returns the instruction that defines all of the virtual register r, if no other writes it.
 func (s *side) onlyDef(r mir.Reg) *mir.Instr {
-	if s.defs == nil {
-		s.defs = map[mir.Reg]*mir.Instr{}
-		for in := range s.f.Instrs() {
-			for i := range in.Operands {
-				if o := &in.Operands[i]; o.IsDef() && o.Reg.IsVirtual() {
-					if _, again := s.defs[o.Reg]; again || o.Sub != 0 {
-						s.defs[o.Reg] = nil
-					} else {
-						s.defs[o.Reg] = in
-					}
-				}
-			}
-		}
+	if s.counts == nil {
+		s.counts = defuse.CountsOf(s.f)
 	}
-	return s.defs[r]
+	return s.counts.OnlyDef(r)
 }
 
 func (s *side) isReserved(r mir.Reg) bool { return r.IsPhysical() && s.allocatable.Reserved(r) }

@@ -3,6 +3,7 @@ package reduce
 import (
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/analysis/defuse"
 	"github.com/mirrun/mirrun/internal/analysis/liveness"
 	"github.com/mirrun/mirrun/internal/check/verify"
 	"github.com/mirrun/mirrun/internal/machine/backend"
@@ -92,23 +93,16 @@ func repairCallFrames(f *mir.Function) {
 // undefineVirtual marks the uses of registers that have lost their last def. A generic
 // register cannot be read as undef, so it gets a def instead.
 func undefineVirtual(f *mir.Function) {
-	defined := make([]bool, len(f.VRegs))
-	for in := range f.Instrs() {
-		for _, o := range in.Operands {
-			if o.IsDef() && o.Reg.IsVirtual() {
-				defined[o.Reg.Index()] = true
-			}
-		}
-	}
+	counts := defuse.CountsOf(f)
 	for in := range f.Instrs() {
 		for i := range in.Operands {
 			switch o := &in.Operands[i]; {
-			case !o.Reg.IsVirtual() || defined[o.Reg.Index()] || in.IsDebug():
+			case !o.Reg.IsVirtual() || counts.Of(o.Reg).Def != nil || in.IsDebug():
 			case f.VReg(o.Reg).Class != nil:
 				undefine(o)
 			default:
 				f.Entry().InsertBefore(f.Entry().First(), mir.NewInstr(undefinedOpcode(f, o.Reg), mir.Def(o.Reg)))
-				defined[o.Reg.Index()] = true
+				counts.Of(o.Reg).Def = f.Entry().First()
 			}
 		}
 	}

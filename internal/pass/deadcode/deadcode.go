@@ -14,6 +14,8 @@ import (
 
 	"github.com/mirrun/mirrun/internal/analysis/allocatable"
 	"github.com/mirrun/mirrun/internal/analysis/cfg"
+	"github.com/mirrun/mirrun/internal/analysis/defuse"
+	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/internal/analysis/liveness"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/machines"
@@ -34,6 +36,7 @@ func Eliminate(f *mir.Function) error {
 	e := &eliminator{
 		target:   f.Target,
 		reserved: registers.Reserved,
+		counts:   defuse.CountsOf(f),
 		vregs:    make([]vreg, len(f.VRegs)),
 		live:     liveness.NewUnits(f.Target),
 		liveOuts: liveness.NewUnits(f.Target),
@@ -41,9 +44,6 @@ func Eliminate(f *mir.Function) error {
 	}
 	if machines.Hooks(f.Target).Frame == nil {
 		e.reserved = f.Target.MayBeReserved
-	}
-	for in := range f.Instrs() {
-		eachVRegUse(in, func(r mir.Reg) { e.vregs[r.Index()].readers++ })
 	}
 	callers := liveness.CallerValuesOf(f, registers.CalleeSaved)
 	for _, b := range slices.Backward(cfg.NewOrder(f).ReversePostorder()) {
@@ -62,6 +62,7 @@ func Eliminate(f *mir.Function) error {
 type eliminator struct {
 	target   *targets.Target
 	reserved func(mir.Reg) bool
+	counts   defuse.Counts // less the uses that have been erased
 	vregs    []vreg
 	pending  []*candidate    // worth a look
 	liveOuts *liveness.Units // of the block being swept
@@ -80,9 +81,8 @@ type candidate struct {
 }
 
 type vreg struct {
-	readers int // operands
 	writers []*candidate
-	own     int // the most of those operands that any one writer holds
+	own     int32 // the most uses that any one writer holds
 }
 
 // A unitValue is what a register unit holds from one write to the next.
@@ -101,7 +101,7 @@ func (e *eliminator) sweep(b *mir.Block, callers liveness.CallerValues) {
 			continue
 		}
 		var c *candidate
-		if hasNoEffect(in) && !e.writesNeededUnit(in) {
+		if effects.Removable(in) && !e.writesNeededUnit(in) {
 			c = e.newCandidate(in)
 		}
 		e.live.RemoveDefs(in)
@@ -176,7 +176,7 @@ func (e *eliminator) isUnread(c *candidate) bool {
 		if !o.IsDef() || !o.Reg.IsVirtual() || o.Has(mir.Dead) {
 			continue
 		}
-		if v := &e.vregs[o.Reg.Index()]; v.readers > v.own || v.readers > countUses(c.in, o.Reg) {
+		if uses := e.counts.Of(o.Reg).Uses; uses > e.vregs[o.Reg.Index()].own || uses > countUses(c.in, o.Reg) {
 			return false
 		}
 	}
@@ -197,31 +197,22 @@ func (e *eliminator) erase(c *candidate) {
 }
 
 func (e *eliminator) eraseInstr(in *mir.Instr) {
-	eachVRegUse(in, func(r mir.Reg) {
-		v := &e.vregs[r.Index()]
-		if v.readers--; v.readers <= v.own {
-			e.pending = append(e.pending, v.writers...)
+	for i := range in.Operands {
+		if o := &in.Operands[i]; defuse.IsUse(in, o) {
+			count, v := e.counts.Of(o.Reg), &e.vregs[o.Reg.Index()]
+			if count.Uses--; count.Uses <= v.own {
+				e.pending = append(e.pending, v.writers...)
+			}
 		}
-	})
+	}
 	in.Erase()
 }
 
-func eachVRegUse(in *mir.Instr, visit func(mir.Reg)) {
-	if in.IsDebug() {
-		return
-	}
+func countUses(in *mir.Instr, r mir.Reg) (n int32) {
 	for i := range in.Operands {
-		if o := &in.Operands[i]; o.Reg.IsVirtual() && o.IsUse() && !o.Has(mir.DebugUse) {
-			visit(o.Reg)
-		}
-	}
-}
-
-func countUses(in *mir.Instr, r mir.Reg) (n int) {
-	eachVRegUse(in, func(used mir.Reg) {
-		if used == r {
+		if o := &in.Operands[i]; o.Reg == r && defuse.IsUse(in, o) {
 			n++
 		}
-	})
+	}
 	return n
 }

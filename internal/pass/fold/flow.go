@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/analysis/defuse"
 	"github.com/mirrun/mirrun/internal/machine/debugvalue"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -28,40 +29,18 @@ type flow interface {
 // ssaFlow serves virtual registers that are defined once.
 type ssaFlow struct {
 	f        *mir.Function
-	defs     []*mir.Instr
-	readers  [][]*mir.Instr // some may no longer be
-	extended []bool         // its kill flags are stale
-}
-
-func newSSAFlow(f *mir.Function) *ssaFlow {
-	n := len(f.VRegs)
-	s := &ssaFlow{f, make([]*mir.Instr, n), make([][]*mir.Instr, n), make([]bool, n)}
-	for in := range f.Instrs() {
-		for _, o := range in.Operands {
-			if o.Reg.IsVirtual() && o.IsDef() {
-				s.defs[o.Reg.Index()] = in
-			} else if o.Reg.IsVirtual() {
-				s.addReader(o.Reg, in)
-			}
-		}
-	}
-	return s
-}
-
-func (s *ssaFlow) addReader(r mir.Reg, in *mir.Instr) {
-	if list := s.readers[r.Index()]; len(list) == 0 || list[len(list)-1] != in {
-		s.readers[r.Index()] = append(list, in)
-	}
+	lists    defuse.Lists // some mentions may be gone, and only their instructions count
+	extended []bool       // its kill flags are stale
 }
 
 func (s *ssaFlow) tracks(t transfer) bool { return t.value.Reg.IsVirtual() }
 
 func (s *ssaFlow) users(_ *mir.Instr, r mir.Reg) (users []*mir.Instr, err error) {
-	for _, in := range s.readers[r.Index()] {
+	for _, m := range s.lists.Mentions[r.Index()] {
 		if len(users) > reach {
 			return nil, fmt.Errorf("%s has more than %d users", s.f.RegName(r), reach)
 		}
-		if in.Block() != nil && !in.IsDebug() && !slices.Contains(users, in) &&
+		if in := m.Instr; in.Block() != nil && !in.IsDebug() && !slices.Contains(users, in) &&
 			slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == r && o.IsUse() }) {
 			users = append(users, in)
 		}
@@ -70,8 +49,8 @@ func (s *ssaFlow) users(_ *mir.Instr, r mir.Reg) (users []*mir.Instr, err error)
 }
 
 func (s *ssaFlow) producer(user *mir.Instr, r mir.Reg) *mir.Instr {
-	if r.IsVirtual() && s.defs[r.Index()] != nil && s.defs[r.Index()].Block() == user.Block() {
-		return s.defs[r.Index()]
+	if def := s.lists.OnlyDef(r); def != nil && def.Block() == user.Block() {
+		return def
 	}
 	return nil
 }
@@ -79,7 +58,7 @@ func (s *ssaFlow) producer(user *mir.Instr, r mir.Reg) *mir.Instr {
 func (s *ssaFlow) moved(from, to *mir.Instr) {
 	for _, o := range from.Operands {
 		if o.IsUse() && o.Reg.IsVirtual() {
-			s.addReader(o.Reg, to)
+			s.lists.Mentions[o.Reg.Index()] = append(s.lists.Mentions[o.Reg.Index()], defuse.Mention{Instr: to})
 			s.extended[o.Reg.Index()] = true
 		}
 	}
@@ -88,8 +67,8 @@ func (s *ssaFlow) moved(from, to *mir.Instr) {
 
 func (s *ssaFlow) erase(in *mir.Instr, r mir.Reg) {
 	in.Erase()
-	for _, reader := range s.readers[r.Index()] {
-		debugvalue.Forget(reader)
+	for _, m := range s.lists.Mentions[r.Index()] {
+		debugvalue.Forget(m.Instr)
 	}
 }
 
@@ -126,7 +105,7 @@ func clearPhysicalKills(from, to *mir.Instr) {
 type physicalFlow struct{ f *mir.Function }
 
 func (p physicalFlow) tracks(t transfer) bool {
-	return t.isSpill() && t.address[0].StackObject() != nil
+	return t.IsSpill() && t.Address[0].StackObject() != nil
 }
 
 func (p physicalFlow) users(def *mir.Instr, r mir.Reg) (users []*mir.Instr, err error) {

@@ -15,6 +15,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/analysis/defuse"
+	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/internal/machine/opforms"
@@ -30,9 +32,10 @@ type Options struct {
 
 type folder struct {
 	Options
-	f     *mir.Function
-	hooks backend.Hooks
-	flow  flow
+	f      *mir.Function
+	hooks  backend.Hooks
+	memory effects.Memory
+	flow   flow
 }
 
 // errNoCandidate is a refusal that needs no explaining.
@@ -40,14 +43,14 @@ var errNoCandidate = errors.New("no candidate")
 
 // Fold folds the loads and stores of f.
 func Fold(f *mir.Function, opts Options) error {
-	fo := &folder{Options: opts, f: f, hooks: machines.Hooks(f.Target)}
+	fo := &folder{Options: opts, f: f, hooks: machines.Hooks(f.Target), memory: effects.MemoryOf(f)}
 	switch {
 	case fo.hooks.Forms == nil:
 		return f.Unsupportedf(mir.NoPos, "fold-mem does not handle the target %s", f.Target.Triple())
 	case f.Properties.Has(mir.NoVRegs):
 		fo.flow = physicalFlow{f}
 	case f.Properties.Has(mir.IsSSA):
-		fo.flow = newSSAFlow(f)
+		fo.flow = &ssaFlow{f, defuse.ListsOf(f), make([]bool, len(f.VRegs))}
 	default:
 		return f.Errorf(mir.NoPos, "fold-mem needs SSA form or allocated registers, and '%s' has neither", f.Name).
 			WithFix("run it before phi-node-elimination, or after register allocation")
@@ -62,21 +65,19 @@ func Fold(f *mir.Function, opts Options) error {
 
 // A transfer is a plain load or store.
 type transfer struct {
-	access
+	effects.Access
 	in    *mir.Instr
 	value *mir.Operand
 }
 
 func (fo *folder) transfer(in *mir.Instr, isStore bool) (transfer, bool) {
 	plain, ok := fo.hooks.Forms.PlainAccess(in)
-	if !ok || plain.IsStore != isStore || len(in.Operands) > len(in.Op.Operands) || isBundled(in) || in.Extra != nil && in.Extra.PreLabel+in.Extra.PostLabel != "" {
+	if !ok || plain.IsStore != isStore || len(in.Operands) > len(in.Op.Operands) || effects.InBundle(in) || in.Extra != nil && in.Extra.PreLabel+in.Extra.PostLabel != "" {
 		return transfer{}, false
 	}
-	t := transfer{plainAccess(fo.hooks.Forms, in, plain), in, &in.Operands[plain.Value]}
+	t := transfer{effects.Plain(fo.hooks.Forms, in, plain), in, &in.Operands[plain.Value]}
 	return t, fo.flow.tracks(t)
 }
-
-func isBundled(in *mir.Instr) bool { return in.Flags&mir.Bundled != 0 || in.Is(targets.Bundle) }
 
 func (fo *folder) each(isStore bool, what string, fold func(transfer) error) {
 	for in := range fo.f.Instrs() {
@@ -89,7 +90,7 @@ func (fo *folder) each(isStore bool, what string, fold func(transfer) error) {
 }
 
 func (t transfer) operand() opforms.Value {
-	return opforms.Value{Kind: backend.Memory, Operands: withoutKills(t.address), Mem: t.mem}
+	return opforms.Value{Kind: backend.Memory, Operands: withoutKills(t.Address), Mem: t.Mem}
 }
 
 func withoutKills(operands []mir.Operand) []mir.Operand {
@@ -103,11 +104,11 @@ func withoutKills(operands []mir.Operand) []mir.Operand {
 // check returns why no instruction may take over t's access.
 func (fo *folder) check(t transfer) error {
 	switch {
-	case t.mem != nil && t.mem.Ordering != mir.NotAtomic:
+	case t.IsAtomic():
 		return errors.New("it is atomic")
 	case t.value.Sub != 0:
 		return errors.New("it moves only a part of its register")
-	case fo.hooks.Forms.IsPinned(t.address):
+	case fo.hooks.Forms.IsPinned(t.Address):
 		return errors.New("the linker needs this very instruction")
 	}
 	return nil
@@ -115,22 +116,22 @@ func (fo *folder) check(t transfer) error {
 
 // suits returns why place cannot do the access of t.
 func suits(form *backend.Form, place backend.Place, t transfer) error {
-	exact := place.Bytes == t.bytes && !place.Narrower
+	exact := place.Bytes == t.Bytes && !place.Narrower
 	switch {
 	case form.NoFold:
 		return fmt.Errorf("%s does not do quite the same", form.Op.Name)
-	case place.Bytes > t.bytes:
-		return fmt.Errorf("%s would access %d bytes instead of %d", form.Op.Name, place.Bytes, t.bytes)
-	case !exact && (t.isStore || t.isOrdered()):
-		return fmt.Errorf("%s may access fewer than its %d bytes", form.Op.Name, t.bytes)
-	case place.Align > t.align():
-		return fmt.Errorf("%s needs an alignment of %d, and only %d is known", form.Op.Name, place.Align, t.align())
+	case place.Bytes > t.Bytes:
+		return fmt.Errorf("%s would access %d bytes instead of %d", form.Op.Name, place.Bytes, t.Bytes)
+	case !exact && (t.IsStore || t.IsOrdered()):
+		return fmt.Errorf("%s may access fewer than its %d bytes", form.Op.Name, t.Bytes)
+	case place.Align > t.Align():
+		return fmt.Errorf("%s needs an alignment of %d, and only %d is known", form.Op.Name, place.Align, t.Align())
 	}
 	return nil
 }
 
 func (fo *folder) open(in *mir.Instr) (*opforms.Draft, error) {
-	if d := opforms.Open(fo.hooks, in); d != nil && !in.Op.Has(targets.Return) && !isBundled(in) {
+	if d := opforms.Open(fo.hooks, in); d != nil && !in.Op.Has(targets.Return) && !effects.InBundle(in) {
 		return d, nil
 	}
 	return nil, fmt.Errorf("%s has no form with an operand in memory", fo.describe(in))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/opforms"
 	"github.com/mirrun/mirrun/mir"
@@ -52,9 +53,9 @@ func (fo *folder) checkUsers(load transfer, users []*mir.Instr) error {
 	switch {
 	case reads <= 1 && !elsewhere:
 		return nil
-	case load.mem == nil:
+	case load.Mem == nil:
 		return errors.New("with no memory operand it may be volatile, and must happen just once")
-	case load.isOrdered():
+	case load.IsOrdered():
 		return errors.New("it is volatile, and must happen just once")
 	case fo.AllUsers:
 		return nil
@@ -103,8 +104,8 @@ func (fo *folder) withLoad(user *mir.Instr, load transfer) (*opforms.Draft, *mir
 
 // checkOrderWithin refuses to put an ordered access into an instruction that has another.
 func (fo *folder) checkOrderWithin(in *mir.Instr, t transfer) error {
-	others, _ := fo.accesses(in)
-	if len(others) > 0 && t.isOrdered() && slices.ContainsFunc(others, access.isOrdered) {
+	others, _ := fo.memory.Accesses(in)
+	if len(others) > 0 && t.IsOrdered() && slices.ContainsFunc(others, effects.Access.IsOrdered) {
 		return fmt.Errorf("%s makes another access that may be volatile, and their order would be lost", fo.describe(in))
 	}
 	return nil

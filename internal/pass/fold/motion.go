@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -48,29 +49,29 @@ func between(from, to *mir.Instr, check func(*mir.Instr) error) error {
 }
 
 func (fo *folder) canMoveDown(load transfer, to *mir.Instr) error {
-	if to.Block() != load.in.Block() && slices.ContainsFunc(load.address, func(o mir.Operand) bool {
+	if to.Block() != load.in.Block() && slices.ContainsFunc(load.Address, func(o mir.Operand) bool {
 		return o.Reg.IsPhysical() && !fo.f.Target.Reserved(o.Reg)
 	}) {
 		return fmt.Errorf("its address has a physical register, and %s is in another block", fo.describe(to))
 	}
-	return between(load.in, to, func(in *mir.Instr) error { return fo.canCross(load.access, in) })
+	return between(load.in, to, func(in *mir.Instr) error { return fo.canCross(load.Access, in) })
 }
 
 func (fo *folder) canMoveUp(store transfer, to *mir.Instr) error {
-	if err := fo.checkRegisters(store.address, to); err != nil {
+	if err := fo.checkRegisters(store.Address, to); err != nil {
 		return err
 	}
-	return between(to, store.in, func(in *mir.Instr) error { return fo.canCross(store.access, in) })
+	return between(to, store.in, func(in *mir.Instr) error { return fo.canCross(store.Access, in) })
 }
 
 // canSink returns why producer cannot move down to just before to.
 func (fo *folder) canSink(producer, to *mir.Instr) error {
-	accesses, known := fo.accesses(producer)
+	accesses, known := fo.memory.Accesses(producer)
 	if !known || producer.Has(targets.SideEffects|targets.Call) {
 		return fmt.Errorf("%s cannot move", fo.describe(producer))
 	}
 	return between(producer, to, func(in *mir.Instr) error {
-		if err := fo.canCross(access{address: producer.Operands[1:]}, in); err != nil {
+		if err := fo.canCross(effects.Access{Address: producer.Operands[1:]}, in); err != nil {
 			return err
 		}
 		for _, o := range producer.Operands[1:] {
@@ -78,7 +79,7 @@ func (fo *folder) canSink(producer, to *mir.Instr) error {
 				return fmt.Errorf("%s uses %s", fo.describe(in), fo.f.RegName(o.Reg))
 			}
 		}
-		if producer.Has(targets.MayRaiseFPException) && producer.Flags&mir.NoFPExcept == 0 && in.Has(targets.MayStore|targets.MayRaiseFPException) {
+		if effects.RaisesAcross(producer, in) {
 			return fmt.Errorf("%s may raise an exception", fo.describe(producer))
 		}
 		for _, a := range accesses {
@@ -92,28 +93,21 @@ func (fo *folder) canSink(producer, to *mir.Instr) error {
 
 // canCross returns why a cannot change places with in. With no bytes, a stands for
 // its registers alone.
-func (fo *folder) canCross(a access, in *mir.Instr) error {
-	switch {
-	case in.Has(targets.Call):
-		return fmt.Errorf("it would cross the call %s", fo.describe(in))
-	case in.Has(targets.SideEffects) && !in.Has(targets.Branch) || in.IsInlineAsm() || in.IsLabel() || isBundled(in):
-		return fmt.Errorf("%s has effects that are not described", fo.describe(in))
-	}
-	if err := fo.checkRegisters(a.address, in); err != nil || a.bytes == 0 {
+func (fo *folder) canCross(a effects.Access, in *mir.Instr) error {
+	if err := fo.explain(effects.Barrier(in), in); err != nil {
 		return err
 	}
-	others, _ := fo.accesses(in)
-	for _, other := range others {
-		switch {
-		case other.mem != nil && other.mem.Ordering != mir.NotAtomic:
-			return fmt.Errorf("it would cross the atomic %s", fo.describe(in))
-		case a.isOrdered() && other.isOrdered():
-			return fmt.Errorf("it and %s may both be volatile", fo.describe(in))
-		case (a.isStore || other.isStore) && fo.mayAlias(a, other):
-			return fmt.Errorf("%s may access the same memory", fo.describe(in))
-		}
+	if err := fo.checkRegisters(a.Address, in); err != nil || a.Bytes == 0 {
+		return err
 	}
-	return nil
+	return fo.explain(fo.memory.Conflict(a, in), in)
+}
+
+func (fo *folder) explain(h effects.Hazard, in *mir.Instr) error {
+	if h == "" {
+		return nil
+	}
+	return fmt.Errorf(string(h), fo.describe(in))
 }
 
 func (fo *folder) checkRegisters(needed []mir.Operand, in *mir.Instr) error {

@@ -25,7 +25,7 @@ func (fo *folder) foldStore(store transfer) error {
 	if err := cmp.Or(fo.check(store), fo.checkOnlyUser(producer, store.value.Reg, store.in), fo.checkOrderWithin(producer, store)); err != nil {
 		return err
 	}
-	if mentions(fo.f, store.address, store.value.Reg) {
+	if mentions(fo.f, store.Address, store.value.Reg) {
 		return errors.New("its address needs the stored value")
 	}
 	d.Values[0] = store.operand()
@@ -89,7 +89,7 @@ func (fo *folder) findOldValue(d *opforms.Draft, source int, producer *mir.Instr
 		}
 		if def := fo.flow.producer(producer, v.Operands[0].Reg); def != nil {
 			load, ok := fo.transfer(def, false)
-			return load, ok && load.value.Reg == v.Operands[0].Reg && load.bytes == store.bytes && opforms.SameOperands(load.address, store.address)
+			return load, ok && load.value.Reg == v.Operands[0].Reg && load.Bytes == store.Bytes && opforms.SameOperands(load.Address, store.Address)
 		}
 		return transfer{}, false
 	}

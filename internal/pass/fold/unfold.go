@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/internal/machine/opforms"
@@ -57,7 +58,7 @@ func unfold(forms backend.Forms, in *mir.Instr, d *opforms.Draft) error {
 		reg := mir.Use(f.NewVReg(class))
 		d.Values[i].Operands = []mir.Operand{reg}
 		reg.Set(mir.Define, i >= form.Results)
-		move := forms.Transfer(reg, class, withoutKills(v.Operands), max(d.Form.Places[i].Align, access{mem: v.Mem}.align()))
+		move := forms.Transfer(reg, class, withoutKills(v.Operands), max(d.Form.Places[i].Align, effects.Access{Mem: v.Mem}.Align()))
 		if move == nil || !movesExactly(forms, move, d.Form.Places[i].Bytes) {
 			f.VRegs = f.VRegs[:registers]
 			return fmt.Errorf("nothing moves just %d bytes to a register of class %s", d.Form.Places[i].Bytes, class.Name)
@@ -97,7 +98,7 @@ func movesExactly(forms backend.Forms, move *mir.Instr, bytes int) bool {
 }
 
 func checkUnfoldable(forms backend.Forms, in *mir.Instr, d *opforms.Draft) error {
-	if in.Op.Has(targets.Return) || isBundled(in) || in.Op.Has(targets.Terminator) && in != in.Block().FirstTerminator() {
+	if in.Op.Has(targets.Return) || effects.InBundle(in) || in.Op.Has(targets.Terminator) && in != in.Block().FirstTerminator() {
 		return errors.New("no load can stand before it")
 	}
 	for i, v := range d.Values {

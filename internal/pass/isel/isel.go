@@ -18,6 +18,8 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/analysis/cfg"
+	"github.com/mirrun/mirrun/internal/analysis/defuse"
+	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/internal/machine/debugvalue"
 	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/gop"
@@ -32,11 +34,10 @@ type selector struct {
 	patterns *patterns
 	sp       mir.Reg
 
-	defs    []*mir.Instr       // by virtual register, as the function came
-	readers []int              // likewise, how many operands read it at first
-	needed  []bool             // something that is kept reads it
-	epochs  map[*mir.Instr]int // equal for instructions between which the stack pointer stays
-	at      *mir.Instr
+	counts defuse.Counts      // as the function came
+	needed []bool             // by virtual register: something that is kept reads it
+	epochs map[*mir.Instr]int // equal for instructions between which the stack pointer stays
+	at     *mir.Instr
 }
 
 // Select replaces the generic instructions of f.
@@ -70,8 +71,8 @@ func (s *selector) cannotSelect(in *mir.Instr) error {
 }
 
 func (s *selector) survey() error {
-	n, epoch := len(s.f.VRegs), 0
-	s.defs, s.readers, s.needed, s.epochs = make([]*mir.Instr, n), make([]int, n), make([]bool, n), map[*mir.Instr]int{}
+	s.counts, s.needed, s.epochs = defuse.CountsOf(s.f), make([]bool, len(s.f.VRegs)), map[*mir.Instr]int{}
+	epoch := 0
 	for in := range s.f.Instrs() {
 		if in.Prev() == nil {
 			epoch++
@@ -84,12 +85,8 @@ func (s *selector) survey() error {
 			case !o.Reg.IsVirtual() || in.IsDebug():
 			case !s.holdsWord(in, o.Reg):
 				return s.cannotSelect(in)
-			case o.IsDef():
-				s.defs[o.Reg.Index()] = in
-			default:
-				s.readers[o.Reg.Index()]++
-				// A PHI may read what is selected before it.
-				s.needed[o.Reg.Index()] = s.needed[o.Reg.Index()] || in.IsPHI()
+			case o.IsUse() && in.IsPHI(): // it may read what is selected before it
+				s.needed[o.Reg.Index()] = true
 			}
 		}
 	}
@@ -135,8 +132,7 @@ func (s *selector) isDead(in *mir.Instr) bool {
 	if in.Op.NumDefs != 1 || !in.Operands[0].Reg.IsVirtual() || s.needed[in.Operands[0].Reg.Index()] {
 		return false
 	}
-	return in.Is(targets.Copy) || in.Op.Has(targets.Generic) && !in.Op.Has(targets.SideEffects|targets.MayStore) &&
-		!slices.ContainsFunc(in.Mem, func(m mir.MemOperand) bool { return m.Flags&mir.Volatile != 0 || m.Ordering != mir.NotAtomic })
+	return in.Is(targets.Copy) || in.Op.Has(targets.Generic) && effects.Removable(in) && !slices.ContainsFunc(in.Mem, effects.IsOrdered)
 }
 
 func (s *selector) keep(in *mir.Instr) {

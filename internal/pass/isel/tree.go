@@ -41,7 +41,7 @@ func (n *node) isComparison() bool { return meaning.Eq <= n.op && n.op <= meanin
 
 // operand returns the tree of a register that the instruction at hand reads.
 func (s *selector) operand(r mir.Reg, depth int) *node {
-	def := s.defs[r.Index()]
+	def := s.counts.Of(r).Def
 	whole := &node{op: opaque, reg: r, shared: true}
 	if def == nil || s.f.VReg(r).Class != nil {
 		return whole
@@ -53,7 +53,7 @@ func (s *selector) operand(r mir.Reg, depth int) *node {
 		return whole
 	} else if (isCast(def) || def.Is(targets.Copy)) && from.IsVirtual() {
 		n := s.operand(from, depth+1)
-		n.shared = n.shared || s.readers[r.Index()] > 1 && n.args != nil
+		n.shared = n.shared || s.counts.Of(r).Uses > 1 && n.args != nil
 		return n
 	}
 	if len(def.Operands) > 2 && (depth >= maxDepth || def.Block() != s.at.Block()) {
@@ -63,7 +63,7 @@ func (s *selector) operand(r mir.Reg, depth int) *node {
 	if n == nil {
 		return whole
 	}
-	n.reg, n.shared = r, n.args != nil && s.readers[r.Index()] > 1
+	n.reg, n.shared = r, n.args != nil && s.counts.Of(r).Uses > 1
 	return n
 }
 

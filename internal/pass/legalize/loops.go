@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/analysis/cfg"
+	"github.com/mirrun/mirrun/internal/analysis/defuse"
 	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/machinedesc"
@@ -60,7 +61,7 @@ func (l *legalizer) lowerCountedLoops() {
 	}
 	dominators := cfg.NewDominators(cfg.NewOrder(l.F))
 	loops := cfg.NewLoops(dominators)
-	busy, reads, stepsOf := l.busyLoops(loops), l.countReads(), map[*mir.Instr]int{}
+	busy, counts, stepsOf := l.busyLoops(loops), defuse.CountsOf(l.F), map[*mir.Instr]int{}
 	starts := make([]loopMark, len(l.loops.steps))
 	for i, step := range l.loops.steps {
 		if loop := loops.Innermost(step.in.Block()); loop != nil {
@@ -72,7 +73,7 @@ func (l *legalizer) lowerCountedLoops() {
 		}
 	}
 	for i, step := range l.loops.steps {
-		if busy[loops.Innermost(step.in.Block())] || !l.countInHardware(starts[i], step, reads) {
+		if busy[loops.Innermost(step.in.Block())] || !l.countInHardware(starts[i], step, counts) {
 			l.countInSlot(starts[i], step)
 		}
 		step.in.Erase()
@@ -95,18 +96,6 @@ func (l *legalizer) busyLoops(loops *cfg.Loops) map[*cfg.Loop]bool {
 	return busy
 }
 
-func (l *legalizer) countReads() map[mir.Reg]int {
-	reads := map[mir.Reg]int{}
-	for in := range l.F.Instrs() {
-		for _, o := range in.Operands {
-			if o.IsUse() {
-				reads[o.Reg]++
-			}
-		}
-	}
-	return reads
-}
-
 func (l *legalizer) countInSlot(start, step loopMark) {
 	size := uint64(l.Machine.WordBytes())
 	slot := l.F.Frame.NewObject(mir.DefaultObject, size, size)
@@ -121,10 +110,10 @@ func (l *legalizer) countInSlot(start, step loopMark) {
 
 // countInHardware reports false, and changes nothing, unless the step is by one and
 // only decides the branch of its block.
-func (l *legalizer) countInHardware(start, step loopMark, reads map[mir.Reg]int) bool {
+func (l *legalizer) countInHardware(start, step loopMark, counts defuse.Counts) bool {
 	jump, counter := l.loopJump()
 	branch, goesOn := step.in.Block().FirstTerminator(), step.in.Operands[0].Reg
-	if jump == nil || !step.amount.is(1) || branch == nil || gop.Op(branch.Op.Name) != gop.BrCond || branch.Operands[0].Reg != goesOn || reads[goesOn] != 1 {
+	if jump == nil || !step.amount.is(1) || branch == nil || gop.Op(branch.Op.Name) != gop.BrCond || branch.Operands[0].Reg != goesOn || counts.Of(goesOn).Uses != 1 {
 		return false
 	}
 	setter := l.loopSetter(counter, start.amount)

@@ -5,6 +5,7 @@ package regalloc
 import (
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -18,8 +19,7 @@ func (a *allocator) findRecipe(v *value) *mir.Instr {
 	if def.Is(targets.ImplicitDef) || def.Is(targets.Copy) && a.target.IsConstant(def.Operands[1].Reg) {
 		return def
 	}
-	if !def.Op.Has(targets.Rematerializable) || def.Op.Has(targets.MayStore|targets.SideEffects|targets.MayRaiseFPException|targets.NotDuplicable) ||
-		def.Op.Has(targets.MayLoad) && (len(def.Mem) != 1 || !isInvariant(&def.Mem[0])) {
+	if !def.Op.Has(targets.Rematerializable) || def.Op.Has(targets.MayRaiseFPException|targets.NotDuplicable) || !effects.Repeatable(def) {
 		return nil
 	}
 	for _, o := range def.Operands[1:] {
@@ -32,12 +32,6 @@ func (a *allocator) findRecipe(v *value) *mir.Instr {
 		}
 	}
 	return def
-}
-
-func isInvariant(m *mir.MemOperand) bool {
-	slot, inFrame := m.Base.(*mir.StackObject)
-	return m.Flags&mir.Volatile == 0 && m.Ordering == mir.NotAtomic && (m.Base == mir.ConstantPoolRegion || m.Base == mir.GOTRegion ||
-		inFrame && slot.Fixed && slot.Immutable || m.Flags&(mir.Invariant|mir.Dereferenceable) == mir.Invariant|mir.Dereferenceable)
 }
 
 // remake returns a copy of recipe that is fit to stand at gap.

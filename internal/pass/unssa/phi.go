@@ -16,13 +16,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/analysis/defuse"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
 
 type phiEliminator struct {
 	f         *mir.Function
-	defs      []*mir.Instr       // by virtual register, as it was in SSA form
+	counts    defuse.Counts      // as they were in SSA form
 	carriers  map[string]mir.Reg // by the operands of the PHIs that may share them
 	undefined []*mir.Instr       // IMPLICIT_DEFs that a PHI read
 	visited   []*mir.Instr       // by block: the PHI that last put a copy there
@@ -33,17 +34,10 @@ func EliminatePHIs(f *mir.Function) error {
 	if f.Properties.Has(mir.NoPHIs) {
 		return nil
 	}
-	e := phiEliminator{f: f, defs: make([]*mir.Instr, len(f.VRegs)), carriers: map[string]mir.Reg{}, visited: make([]*mir.Instr, f.NumBlockIDs())}
+	e := phiEliminator{f: f, counts: defuse.CountsOf(f), carriers: map[string]mir.Reg{}, visited: make([]*mir.Instr, f.NumBlockIDs())}
 	for in := range f.Instrs() {
 		if in.IsPHI() && (f.VReg(in.Operands[0].Reg).Class == nil || in.Is(targets.GenericPhi)) {
 			return f.Unsupportedf(in.Pos, "phi-node-elimination does not handle generic registers").WithFix("select instructions first")
-		}
-		for i := range in.Operands {
-			if o := &in.Operands[i]; o.IsDef() && o.Reg.IsVirtual() {
-				if old := e.defs[o.Reg.Index()]; old == nil || old.Is(targets.ImplicitDef) {
-					e.defs[o.Reg.Index()] = in
-				}
-			}
 		}
 	}
 	for b := range f.Blocks() {
@@ -82,8 +76,8 @@ func (e *phiEliminator) lower(phi, last *mir.Instr, mayShare bool) error {
 		defined = defined || !e.isUndefined(&phi.Operands[i])
 	}
 	if !defined {
-		e.defs[result.Index()] = implicitDef(e.f, result).At(phi)
-		last.InsertAfter(e.defs[result.Index()])
+		e.counts.Of(result).Def = implicitDef(e.f, result).At(phi)
+		last.InsertAfter(e.counts.Of(result).Def)
 		return nil
 	}
 	key := ""
@@ -104,7 +98,7 @@ func (e *phiEliminator) lower(phi, last *mir.Instr, mayShare bool) error {
 			continue
 		}
 		e.visited[pred.ID()] = phi
-		def := e.defs[source.Reg.Index()]
+		def := e.counts.Of(source.Reg).Def
 		if def != nil && def.Block() == pred && def.Has(targets.Terminator) {
 			return e.f.Unsupportedf(source.Pos, "phi-node-elimination does not handle %s, which a terminator defines", e.f.RegName(source.Reg))
 		}
@@ -129,7 +123,7 @@ func operandKey(phi *mir.Instr) string {
 }
 
 func (e *phiEliminator) isUndefined(o *mir.Operand) bool {
-	def := e.defs[o.Reg.Index()]
+	def := e.counts.Of(o.Reg).Def
 	return o.Has(mir.Undef) || def == nil || def.Is(targets.ImplicitDef)
 }
 
@@ -161,16 +155,9 @@ func (e *phiEliminator) dropUnreadUndefined() {
 	if e.undefined == nil {
 		return
 	}
-	read := make([]bool, len(e.f.VRegs))
-	for in := range e.f.Instrs() {
-		for i := range in.Operands {
-			if o := &in.Operands[i]; o.IsUse() && o.Reg.IsVirtual() && !in.IsDebug() {
-				read[o.Reg.Index()] = true
-			}
-		}
-	}
+	counts := defuse.CountsOf(e.f)
 	for _, def := range e.undefined {
-		if def.Block() != nil && !read[def.Operands[0].Reg.Index()] {
+		if def.Block() != nil && counts.Of(def.Operands[0].Reg).Uses == 0 {
 			def.Erase()
 		}
 	}
