@@ -49,3 +49,27 @@ body: |
 	// f.mir:5:5: remark: dropped
 	// RET64
 }
+
+func ExampleVerify() {
+	const source = `---
+name: f
+tracksRegLiveness: true
+body: |
+  bb.0:
+    %0:gr32 = MOV32ri 1
+    $eax = COPY %0
+    RET 0, $eax
+...
+`
+	m, err := mirparse.Parse("f.mir", []byte(source), mirparse.Options{Target: targets.Spec{Triple: "x86_64--"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	f := m.Function("f")
+	fmt.Println(passes.Verify(f))
+	f.Entry().First().Erase()
+	fmt.Println(passes.Verify(f))
+	// Output:
+	// <nil>
+	// f.mir:7:17: error: %0 is read, but never defined
+}

@@ -75,8 +75,8 @@ func pages(t *testing.T) []string {
 }
 
 func TestTutorialShowsTheExample(t *testing.T) {
-	for _, name := range []string{"zero.go", "zero_test.go", "testdata/and.mir"} {
-		assert.Contains(t, page(t, "docs/writing-a-pass.md"), page(t, "examples/zero/"+name))
+	for _, name := range []string{"zero/zero.go", "zero/zero_test.go", "zero/testdata/and.mir", "xorzero/xorzero.go", "xorzero/testdata/flags.mir"} {
+		assert.Contains(t, page(t, "docs/writing-a-pass.md"), page(t, "examples/"+name))
 	}
 	for _, name := range []string{"toy.yaml", "sum.mir"} {
 		assert.Contains(t, page(t, "docs/machines.md"), page(t, "testdata/machines/"+name))
