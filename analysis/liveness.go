@@ -5,7 +5,6 @@ import (
 
 	"github.com/mirrun/mirrun/internal/analysis/allocatable"
 	"github.com/mirrun/mirrun/internal/analysis/liveness"
-	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -27,14 +26,10 @@ type Liveness struct {
 // NewLiveness analyses f.
 func NewLiveness(f *mir.Function) *Liveness {
 	registers := allocatable.Of(f)
-	l := &Liveness{
-		target: f.Target, virtual: liveness.VirtualLiveOuts(f), callers: liveness.CallerValuesOf(f, registers.CalleeSaved), reserved: registers.Reserved,
+	return &Liveness{
+		target: f.Target, virtual: liveness.VirtualLiveOuts(f), callers: liveness.CallerValuesOf(f, registers.CalleeSaved), reserved: registers.MayBeReserved,
 		unlisted: !f.Properties.Has(mir.TracksLiveness) || f.Frame.CalleeSavedInfoValid && !registers.KnowsConvention,
 	}
-	if machines.Hooks(f.Target).Frame == nil {
-		l.reserved = f.Target.MayBeReserved
-	}
-	return l
 }
 
 // A LiveSet is the registers that are live at one point.

@@ -22,6 +22,7 @@ type Registers struct {
 
 	f          *mir.Function
 	target     *targets.Target
+	knowsFrame bool
 	reserved   bitset.BitSet // for this function alone
 	savedUnits bitset.BitSet
 	orders     map[*targets.Class][]mir.Reg
@@ -30,7 +31,7 @@ type Registers struct {
 // Of returns the registers of f.
 func Of(f *mir.Function) *Registers {
 	t, hooks := f.Target, machines.Hooks(f.Target)
-	r := &Registers{f: f, target: t, orders: map[*targets.Class][]mir.Reg{}}
+	r := &Registers{f: f, target: t, knowsFrame: hooks.Frame != nil, orders: map[*targets.Class][]mir.Reg{}}
 	r.CalleeSaved, r.KnowsConvention = hooks.CalleeSaved(f)
 	for _, saved := range r.CalleeSaved {
 		for _, unit := range t.Units(saved) {
@@ -50,6 +51,11 @@ func Of(f *mir.Function) *Registers {
 // Reserved reports whether the function keeps reg from allocation.
 func (r *Registers) Reserved(reg mir.Reg) bool {
 	return r.reserved.Test(uint(reg)) || r.target.Reserved(reg)
+}
+
+// MayBeReserved is like Reserved, but errs on the safe side where the target cannot tell for one function.
+func (r *Registers) MayBeReserved(reg mir.Reg) bool {
+	return r.Reserved(reg) || !r.knowsFrame && r.target.MayBeReserved(reg)
 }
 
 // Allocatable reports whether a virtual register of some class may be given reg.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/mir"
@@ -31,7 +32,7 @@ func (r *Registers) CheckAllocatable(pass string) error {
 					WithFix("select instructions first")
 			case hooks.Scalable != nil && hooks.Scalable.IsScalable(f.VReg(o.Reg).Class):
 				return f.Unsupportedf(cmp.Or(o.Pos, in.Pos), "%s does not handle scalable vectors, such as %s of class %s", pass, f.RegName(o.Reg), f.VReg(o.Reg).Class.Name)
-			case in.Is(targets.Bundle) || in.Flags&mir.Bundled != 0:
+			case effects.InBundle(in):
 				return f.Unsupportedf(in.Pos, "%s does not handle virtual registers in a bundle", pass)
 			}
 		}

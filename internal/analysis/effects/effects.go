@@ -60,6 +60,13 @@ func isReadOnly(v mir.Value) bool {
 	return v == mir.ConstantPoolRegion || v == mir.GOTRegion || v == mir.JumpTableRegion
 }
 
+// Clobbers reports whether in writes any part of r, or has a mask that does not preserve it.
+func Clobbers(t *targets.Target, in *mir.Instr, r mir.Reg) bool {
+	return slices.ContainsFunc(in.Operands, func(o mir.Operand) bool {
+		return o.IsDef() && t.Overlap(o.Reg, r) || o.RegMask() != nil && !o.RegMask().Preserves(r)
+	})
+}
+
 // InBundle reports whether in is the head or a member of a bundle.
 func InBundle(in *mir.Instr) bool { return in.Flags&mir.Bundled != 0 || in.Is(targets.Bundle) }
 

@@ -18,7 +18,6 @@ import (
 	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/internal/analysis/liveness"
 	"github.com/mirrun/mirrun/internal/machine/backend"
-	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -35,15 +34,12 @@ func Eliminate(f *mir.Function) error {
 	}
 	e := &eliminator{
 		target:   f.Target,
-		reserved: registers.Reserved,
+		reserved: registers.MayBeReserved,
 		counts:   defuse.CountsOf(f),
 		vregs:    make([]vreg, len(f.VRegs)),
 		live:     liveness.NewUnits(f.Target),
 		liveOuts: liveness.NewUnits(f.Target),
 		current:  make([]*unitValue, f.Target.NumUnits()),
-	}
-	if machines.Hooks(f.Target).Frame == nil {
-		e.reserved = f.Target.MayBeReserved
 	}
 	callers := liveness.CallerValuesOf(f, registers.CalleeSaved)
 	for _, b := range slices.Backward(cfg.NewOrder(f).ReversePostorder()) {

@@ -4,8 +4,7 @@ package fastalloc
 // its value happens to be in, or else nothing.
 
 import (
-	"slices"
-
+	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/internal/machine/debugvalue"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -43,19 +42,13 @@ func (a *allocator) resolveDebugValues(r mir.Reg) {
 	for _, debug := range v.waiting {
 		reg, steps := v.reg, 0
 		for in := a.in.Next(); in != debug && reg != mir.NoReg; in = in.Next() {
-			if steps++; steps == reach || a.writes(in, reg) {
+			if steps++; steps == reach || effects.Clobbers(a.target, in, reg) {
 				reg = mir.NoReg
 			}
 		}
 		debugvalue.MoveToReg(debug, r, reg)
 	}
 	v.waiting = nil
-}
-
-func (a *allocator) writes(in *mir.Instr, reg mir.Reg) bool {
-	return slices.ContainsFunc(in.Operands, func(o mir.Operand) bool {
-		return o.IsDef() && a.target.Overlap(o.Reg, reg) || o.RegMask() != nil && !o.RegMask().Preserves(reg)
-	})
 }
 
 // abandonDebugValues empties those that still wait at the top of the block.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/analysis/defuse"
+	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/internal/machine/debugvalue"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -145,9 +146,7 @@ func (p physicalFlow) users(def *mir.Instr, r mir.Reg) (users []*mir.Instr, err 
 
 func (p physicalFlow) producer(user *mir.Instr, r mir.Reg) *mir.Instr {
 	for in, steps := user.Prev(), 0; in != nil && steps < reach; in, steps = in.Prev(), steps+1 {
-		if slices.ContainsFunc(in.Operands, func(o mir.Operand) bool {
-			return o.IsDef() && p.f.Target.Overlap(o.Reg, r) || o.RegMask() != nil && !o.RegMask().Preserves(r)
-		}) {
+		if effects.Clobbers(p.f.Target, in, r) {
 			return in
 		}
 	}

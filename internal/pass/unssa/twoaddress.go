@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -74,7 +75,7 @@ func rewriteTies(f *mir.Function, in *mir.Instr) error {
 			continue
 		}
 		switch def := &in.Operands[index]; {
-		case in.Is(targets.Bundle) || in.Flags&mir.Bundled != 0:
+		case effects.InBundle(in):
 			return f.Unsupportedf(in.Pos, "twoaddressinstruction does not handle ties in a bundle")
 		case in.Is(targets.Statepoint):
 			return f.Unsupportedf(in.Pos, "twoaddressinstruction does not handle ties in a STATEPOINT")
