@@ -23,6 +23,7 @@ func (s Severity) String() string { return [...]string{"error", "warning", "rema
 type Diagnostic struct {
 	Source   *Source
 	Pos      Pos
+	End      Pos // just after what Pos points at; NoPos if that is not known
 	Severity Severity
 	Message  string
 	Fix      string // what to do about it; "" if that is not known
@@ -30,6 +31,30 @@ type Diagnostic struct {
 	// Unsupported marks an error that is no fault of the input: a pass does not
 	// handle what it asks for.
 	Unsupported bool
+
+	edits *[]Edit // a pointer, so that diagnostics can be compared
+}
+
+// An Edit replaces the text of a Source from Pos up to End.
+type Edit struct {
+	Pos, End Pos
+	Text     string
+}
+
+// Edits returns the changes to d.Source that carry out d.Fix, if that is mechanical.
+func (d *Diagnostic) Edits() []Edit {
+	if d.edits == nil {
+		return nil
+	}
+	return *d.edits
+}
+
+// WithEdits sets d's edits, which must not overlap, and returns d.
+func (d *Diagnostic) WithEdits(edits []Edit) *Diagnostic {
+	if d.edits = nil; len(edits) > 0 {
+		d.edits = &edits
+	}
+	return d
 }
 
 // Position returns where d points.

@@ -1,12 +1,12 @@
 package mirparse
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/base/spell"
+	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/targets"
 )
 
@@ -17,11 +17,14 @@ func nearest(prefix, word string, candidates iter.Seq[string]) advice {
 
 // nearestFitting prefers, among equally near candidates, one that fits.
 func nearestFitting(prefix, word string, candidates iter.Seq[string], fits func(string) bool) advice {
-	return func() string {
-		if name, ok := spell.NearestFitting(word, candidates, fits); ok {
-			return fmt.Sprintf("did you mean %s%s?", prefix, name)
+	return func() remedy {
+		name, ok := spell.NearestFitting(word, candidates, fits)
+		if !ok {
+			return remedy{}
+		} else if !syntax.IsWord(name) { // it may need quotes
+			return advise("did you mean %s%s?", prefix, name)()
 		}
-		return ""
+		return respell("did you mean %s?", prefix+word, prefix+name)()
 	}
 }
 
@@ -32,19 +35,19 @@ func oneOf(word string, words []string) advice {
 }
 
 func firstOf(options ...advice) advice {
-	return func() string {
+	return func() remedy {
 		for _, option := range options {
-			if text := option(); text != "" {
-				return text
+			if r := option(); r.text != "" {
+				return r
 			}
 		}
-		return ""
+		return remedy{}
 	}
 }
 
 // elsewhere names the other targets on which has is true.
 func elsewhere(t *targets.Target, what string, has func(*targets.Target) bool) advice {
-	return func() string {
+	return func() remedy {
 		var names []string
 		for _, name := range targets.Names() {
 			if other, err := targets.New(targets.Spec{Arch: name}); err == nil && name != t.Name() && has(other) {
@@ -52,10 +55,10 @@ func elsewhere(t *targets.Target, what string, has func(*targets.Target) bool) a
 			}
 		}
 		if len(names) == 0 || len(names) > 3 {
-			return ""
+			return remedy{}
 		}
-		return fmt.Sprintf("%s belongs to %s, but the target is %s; choose another with -mtriple",
-			what, strings.Join(names, " or "), t.Triple())
+		return advise("%s belongs to %s, but the target is %s; choose another with -mtriple",
+			what, strings.Join(names, " or "), t.Triple())()
 	}
 }
 

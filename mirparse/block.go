@@ -1,6 +1,7 @@
 package mirparse
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -262,7 +263,7 @@ func (p *parser) checkBlockUses() {
 		if b := use.block; b.Function() == nil {
 			p.reportOnce(use.pos, nil, "this function has no block bb.%d", b.Number)
 		} else if use.name != "" && use.name != b.IRBlock.Value.Name {
-			p.report(use.pos, advise("write %s", b), "bb.%d is not called %s", b.Number, use.name)
+			p.report(use.pos, advise("write %s", b).by(fmt.Sprintf("%%bb.%d.%s", b.Number, use.name), b.String()), "bb.%d is not called %s", b.Number, use.name)
 		}
 	}
 }

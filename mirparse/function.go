@@ -49,7 +49,7 @@ type scope struct {
 	f          *mir.Function
 	irFunction *irindex.Function
 	problems   []problem
-	reported   map[string]bool // messages of reportOnce
+	reported   map[string]int // messages of reportOnce
 
 	namedVRegs    map[string]mir.Reg
 	generic       map[mir.Reg]bool // declared with "_"
@@ -111,7 +111,7 @@ func (p *parser) function(doc miryaml.Span) (*mir.Function, []problem) {
 func (p *parser) begin(size int) {
 	p.scope = scope{
 		f:        &mir.Function{Module: p.module, Target: p.target},
-		reported: map[string]bool{}, namedVRegs: map[string]mir.Reg{}, generic: map[mir.Reg]bool{},
+		reported: map[string]int{}, namedVRegs: map[string]mir.Reg{}, generic: map[mir.Reg]bool{},
 	}
 	dense := size / 4
 	p.vregs.reset(dense)

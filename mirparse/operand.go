@@ -136,7 +136,7 @@ func (p *parser) keywordValue() mir.Value {
 
 func (p *parser) operandAdvice(word string) advice {
 	if _, ok := p.target.Reg(strings.ToLower(word)); ok {
-		return advise("the register is written $%s", strings.ToLower(word))
+		return respell("the register is written %s", word, "$"+strings.ToLower(word))
 	}
 	words := slices.Concat([]string(syntax.RegFlags), syntax.CFIOps, []string{syntax.ImplicitDef, syntax.DebugLocation, syntax.DebugNumber})
 	for _, mask := range p.target.RegMasks() {

@@ -107,7 +107,7 @@ func readFunctions(m *mir.Module, d *dialect.Dialect, documents []miryaml.Span) 
 		case f == nil:
 		case problems[i] != nil:
 			for _, d := range verify.Incomplete(f) {
-				all = append(all, problem{d.Pos, d.Message, advise("%s", d.Fix)})
+				all = append(all, problem{pos: d.Pos, message: d.Message, fix: advise("%s", d.Fix)})
 			}
 		case seen[f.Name]:
 			all = append(all, problem{pos: f.Pos, message: fmt.Sprintf("there is already a function called %q", f.Name)})

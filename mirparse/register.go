@@ -64,9 +64,9 @@ func (p *parser) registerOperand(o *mir.Operand, flags mir.RegFlags) {
 
 func (p *parser) checkRegisterFlags(o *mir.Operand) {
 	if o.IsDef() && o.Has(mir.Killed) {
-		p.report(o.Pos, advise("a def that is never read is dead"), "only a use can be killed")
+		p.report(o.Pos, advise("a def that is never read is dead").by("killed", "dead"), "only a use can be killed")
 	} else if !o.IsDef() && o.Has(mir.Dead) {
-		p.report(o.Pos, advise("a last use is killed"), "only a def can be dead")
+		p.report(o.Pos, advise("a last use is killed").by("dead", "killed"), "only a def can be dead")
 	}
 }
 
@@ -109,7 +109,7 @@ func (p *parser) physReg() mir.Reg {
 	if p.peek() != '$' {
 		if name := p.rest()[min(1, len(p.rest())):]; p.peek() == '%' {
 			if r, ok := p.target.Reg((&scanner{text: name}).peekWord()); ok {
-				p.failOnce(p.pos(), advise("write %s", p.f.RegName(r)), "physical registers start with $, not %%")
+				p.failOnce(p.pos(), respell("write %s", "%"+p.f.RegName(r)[1:], p.f.RegName(r)), "physical registers start with $, not %%")
 			}
 		}
 		p.expected("a physical register")
@@ -171,7 +171,7 @@ func (p *parser) classOrBank(r mir.Reg) {
 	if before := p.declaration(r); before == name {
 		return
 	} else if p.classes[name] == nil && p.isOnlySubIndex(name) {
-		p.fail(pos, advise("write %s.%s", p.f.RegName(r), name), "a sub-register index follows a dot, not a colon")
+		p.fail(pos, advise("write %s.%s", p.f.RegName(r), name).by(":"+name, "."+name), "a sub-register index follows a dot, not a colon")
 	} else if before != "" {
 		p.report(pos, nil, "%s is declared as %s here, but as %s before", p.f.RegName(r), name, before)
 		return
@@ -233,13 +233,13 @@ func (p *parser) checkVRegs() {
 func (p *parser) declarationAdvice(r mir.Reg) advice {
 	v, name := *p.f.VReg(r), p.f.RegName(r)
 	if _, ok := p.target.Reg(v.Name); ok || v.Name == "noreg" {
-		return advise("if you mean the physical register, write $%s", v.Name)
+		return respell("if you mean the physical register, write %s", name, "$"+v.Name)
 	}
 	if v.Type.IsValid() {
 		return advise("a generic register is defined as %s:_(%s)", name, v.Type)
 	}
 	f := p.f
-	return func() string {
+	return func() remedy {
 		class := "CLASS"
 		for in := range f.Instrs() {
 			for i, o := range in.Operands[:min(len(in.Operands), len(in.Op.Operands))] {
@@ -248,6 +248,6 @@ func (p *parser) declarationAdvice(r mir.Reg) advice {
 				}
 			}
 		}
-		return "define it as " + name + ":" + class
+		return remedy{text: "define it as " + name + ":" + class}
 	}
 }

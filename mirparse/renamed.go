@@ -1,7 +1,6 @@
 package mirparse
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,20 +31,20 @@ const conditions = "O NO B AE E NE BE A S NS P NP L GE LE G"
 
 // renamed gives today's spelling of an old opcode.
 func renamed(t *targets.Target, word string) advice {
-	return func() string {
+	return func() remedy {
 		for _, r := range renamings {
 			if now := regexp.MustCompile(r.old).ReplaceAllString(word, r.now); t.Opcode(now) != nil {
-				return fmt.Sprintf("it is now called %s", now)
+				return respell("it is now called %s", word, now)()
 			}
 		}
 		for _, r := range conditional {
 			old := regexp.MustCompile(r.old)
 			if match, now := old.FindStringSubmatch(word), old.ReplaceAllString(word, r.now); t.Opcode(now) != nil {
 				if code := slices.Index(strings.Fields(conditions), match[1]); code >= 0 {
-					return fmt.Sprintf("it is now called %s, and takes the condition code %d as its last explicit operand", now, code)
+					return advise("it is now called %s, and takes the condition code %d as its last explicit operand", now, code)()
 				}
 			}
 		}
-		return ""
+		return remedy{}
 	}
 }

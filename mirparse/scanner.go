@@ -8,12 +8,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/mirrun/mirrun/internal/text/syntax"
+	"github.com/mirrun/mirrun/internal/text/token"
 	"github.com/mirrun/mirrun/mir"
 )
 
-// A scanner is a cursor in a body, or in a header value that holds MIR. There are
-// no tokens: the parser looks at the next byte and asks for what must follow.
-// Methods whose names start with "raw" leave the space after what they read.
+// A scanner is a cursor in a body, or in a header value that holds MIR. It makes
+// no tokens: the parser looks at the next byte and asks for what must follow, which
+// package token measures. Methods whose names start with "raw" leave the space
+// after what they read.
 type scanner struct {
 	text string
 	at   int
@@ -34,35 +36,10 @@ func (s *scanner) ahead(n int) byte {
 
 func (s *scanner) rest() string { return s.text[s.at:] }
 
-func (s *scanner) restOfLine() string {
-	if n := strings.IndexByte(s.rest(), '\n'); n >= 0 {
-		return s.text[s.at : s.at+n]
-	}
-	return s.rest()
-}
+func (s *scanner) restOfLine() string { return s.rest()[:token.LineLen(s.rest())] }
 
 // space skips spaces and comments, but not the end of the line.
-func (s *scanner) space() {
-	for {
-		switch s.peek() {
-		case ' ', '\t', '\r':
-			s.at++
-		case ';':
-			s.at += len(s.restOfLine())
-		case '/':
-			if s.ahead(1) != '*' {
-				return
-			}
-			n := strings.Index(s.rest()[2:], "*/")
-			if n < 0 {
-				return
-			}
-			s.at += n + len("/**/")
-		default:
-			return
-		}
-	}
-}
+func (s *scanner) space() { s.at = token.SkipSpace(s.text, s.at) }
 
 // accept consumes c if it comes next.
 func (s *scanner) accept(c byte) bool {
@@ -86,12 +63,7 @@ func (s *scanner) rawPrefix(prefix string) bool {
 // peekWord returns the keyword or name that comes next, or "".
 func (s *scanner) peekWord() string {
 	rest := s.rest()
-	for i := range len(rest) {
-		if !syntax.IsWordByte(rest[i]) {
-			return rest[:i]
-		}
-	}
-	return rest
+	return rest[:token.WordLen(rest)]
 }
 
 // skip consumes text, which must come next.
@@ -115,22 +87,14 @@ func (s *scanner) acceptWord(word string) bool {
 	return true
 }
 
-// rawRegisterName reads a word up to any dot, which starts a sub-register index.
-func (s *scanner) rawRegisterName() string {
-	start := s.at
-	for c := s.peek(); syntax.IsWordByte(c) && c != '.'; c = s.peek() {
-		s.at++
-	}
-	return s.text[start:s.at]
+func (s *scanner) raw(n int) string {
+	s.at += n
+	return s.text[s.at-n : s.at]
 }
 
-func (s *scanner) rawDigits() string {
-	start := s.at
-	for syntax.IsDigit(s.peek()) {
-		s.at++
-	}
-	return s.text[start:s.at]
-}
+func (s *scanner) rawRegisterName() string { return s.raw(token.RegisterNameLen(s.rest())) }
+
+func (s *scanner) rawDigits() string { return s.raw(token.DigitsLen(s.rest())) }
 
 // found describes what comes next, for an error message.
 func (s *scanner) found() string {

@@ -32,7 +32,13 @@ func Builtin() []Pass {
 		{
 			Name:        verifierPass,
 			Description: "Check that the function is well formed, even if verifying is turned off",
-			Run:         func(f *mir.Function, _ *Context) error { return verify.Function(f).Err() },
+			Run: func(f *mir.Function, _ *Context) error {
+				faults := verify.Function(f)
+				for _, d := range faults {
+					d.WithEdits(nil) // after other passes, the source is not what is at fault
+				}
+				return faults.Err()
+			},
 		},
 		{
 			Name:        "legalizer",

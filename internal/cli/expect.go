@@ -8,6 +8,7 @@ import (
 	"github.com/mirrun/mirrun/internal/base/diff"
 	"github.com/mirrun/mirrun/internal/base/textfile"
 	"github.com/mirrun/mirrun/internal/driver"
+	"github.com/mirrun/mirrun/internal/text/edit"
 )
 
 func (o *runOptions) checkExpectFlags(inv *Invocation, input string) error {
@@ -48,7 +49,7 @@ func (inv *Invocation) expect(name, output string, update bool) error {
 	if textfile.Same(expected, output) {
 		return nil
 	}
-	output = textfile.SavedLike(expected, output)
+	output = edit.Rewrite(expected, output)
 	if update {
 		return inv.writeText(name, output)
 	}

@@ -29,16 +29,17 @@ func Same(a, b string) bool {
 	return strings.TrimSuffix(Clean(a), "\n") == strings.TrimSuffix(Clean(b), "\n")
 }
 
-// SavedLike gives clean text the line ends and byte order mark of model, so that a
-// diff between the two holds only real changes and applies to model's file.
-func SavedLike(model, text string) string {
-	if firstLine, _, _ := strings.Cut(model, "\n"); strings.HasSuffix(firstLine, "\r") {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
+// SavedOffsets returns a function that turns offsets in Clean(saved), asked for in
+// rising order, into offsets in saved.
+func SavedOffsets(saved string) func(int) int {
+	shift := len(saved) - len(strings.TrimPrefix(saved, byteOrderMark))
+	longEnds := regexp.MustCompile(`\r+\n`).FindAllStringIndex(saved, -1)
+	return func(offset int) int {
+		for ; len(longEnds) > 0 && longEnds[0][0] < offset+shift; longEnds = longEnds[1:] {
+			shift += longEnds[0][1] - longEnds[0][0] - 1
+		}
+		return offset + shift
 	}
-	if strings.HasPrefix(model, byteOrderMark) {
-		text = byteOrderMark + text
-	}
-	return text
 }
 
 // Replace atomically replaces or creates the file that path leads to, and keeps its mode.

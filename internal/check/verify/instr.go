@@ -7,6 +7,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/check/verify/generic"
 	"github.com/mirrun/mirrun/internal/machine/inlineasm"
+	"github.com/mirrun/mirrun/internal/text/edit"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -99,8 +100,8 @@ func (v *verifier) implicitFault(in *mir.Instr) *mir.Diagnostic {
 	if missing == nil {
 		return nil
 	}
-	return v.f.Errorf(in.Pos, "%s lacks the operand %s", in.Op.Name, missing[0]).
-		WithFix("add at the end: %s", strings.Join(missing, ", "))
+	d, list := v.f.Errorf(in.Pos, "%s lacks the operand %s", in.Op.Name, missing[0]), strings.Join(missing, ", ")
+	return d.WithFix("add at the end: %s", list).WithEdits(edit.AddOperands(d.Source, in, list))
 }
 
 func (v *verifier) flagFault(in *mir.Instr) *mir.Diagnostic {

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"github.com/mirrun/mirrun/internal/text/edit"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -21,8 +22,8 @@ func (v *verifier) operandFault(in *mir.Instr, i int) *mir.Diagnostic {
 	case o.Reg.IsPhysical():
 		return v.physicalFault(in, i)
 	case o.IsDef() && o.Has(mir.Undef) && o.Sub == 0:
-		return v.f.Errorf(at(in, o), "undef on a def says that the other parts of the register are unset, but this defines all of %s", v.name(o.Reg)).
-			WithFix("remove undef")
+		d := v.f.Errorf(at(in, o), "undef on a def says that the other parts of the register are unset, but this defines all of %s", v.name(o.Reg))
+		return d.WithFix("remove undef").WithEdits(edit.RemoveFlag(d.Source, o.Pos, "undef"))
 	case v.f.VReg(o.Reg).Class == nil:
 		return v.genericFault(in, i)
 	}
@@ -79,7 +80,7 @@ func (v *verifier) physicalFault(in *mir.Instr, i int) *mir.Diagnostic {
 		for _, relatives := range [][]mir.Reg{v.target.SubRegs(o.Reg), v.target.SuperRegs(o.Reg)} {
 			for _, r := range relatives {
 				if class.Contains(r) {
-					return d.WithFix("did you mean %s?", v.name(r))
+					return d.WithFix("did you mean %s?", v.name(r)).WithEdits(edit.Respell(d.Source, o.Pos, v.name(o.Reg), v.name(r)))
 				}
 			}
 		}

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/analysis/allocatable"
 	"github.com/mirrun/mirrun/internal/machine/machines"
+	"github.com/mirrun/mirrun/internal/text/edit"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -66,7 +66,7 @@ func (l *liveness) readUnlisted(in *mir.Instr, o *mir.Operand) {
 		}
 	}
 	if len(l.errors) < maxErrors {
-		l.errorf(at(in, o), "%s is read here, but holds no value", l.name(o.Reg)).WithFix("%s", l.whyUndefined(in, o.Reg))
+		l.explainUndefined(l.errorf(at(in, o), "%s is read here, but holds no value", l.name(o.Reg)), in, o.Reg)
 	}
 	l.setLive(l.physical, o.Reg, true)
 }
@@ -80,22 +80,23 @@ func (l *liveness) covers(whole, part mir.Reg) bool {
 	return true
 }
 
-// whyUndefined looks back from reader for what ended r's value.
-func (l *liveness) whyUndefined(reader *mir.Instr, r mir.Reg) string {
+// explainUndefined looks back from reader for what ended r's value, and gives d its fix.
+func (l *liveness) explainUndefined(d *mir.Diagnostic, reader *mir.Instr, r mir.Reg) *mir.Diagnostic {
 	for in := reader.Prev(); in != nil; in = in.Prev() {
 		for i := range in.Operands {
 			switch o := &in.Operands[i]; {
 			case o.RegMask() != nil && !o.RegMask().Preserves(r):
-				return fmt.Sprintf("the call on line %d clobbers it", l.line(in.Pos))
+				return d.WithFix("the call on line %d clobbers it", l.line(in.Pos))
 			case !o.Reg.IsPhysical() || !l.target.Overlap(o.Reg, r):
 			case o.Has(mir.Dead):
-				return fmt.Sprintf("remove dead from %s on line %d", l.name(o.Reg), l.line(in.Pos))
+				return d.WithFix("remove dead from %s on line %d", l.name(o.Reg), l.line(in.Pos)).WithEdits(edit.RemoveFlag(d.Source, o.Pos, "dead"))
 			case o.Has(mir.Killed):
-				return fmt.Sprintf("remove killed from %s on line %d", l.name(o.Reg), l.line(in.Pos))
+				return d.WithFix("remove killed from %s on line %d", l.name(o.Reg), l.line(in.Pos)).WithEdits(edit.RemoveFlag(d.Source, o.Pos, "killed"))
 			}
 		}
 	}
-	return fmt.Sprintf("add it to the liveins: of bb.%d, or read it as undef", reader.Block().Number)
+	return d.WithFix("add it to the liveins: of bb.%d, or read it as undef", reader.Block().Number).
+		WithEdits(edit.AddLiveIn(d.Source, reader.Block(), l.name(r)))
 }
 
 // checkFlagsOut requires b to provide those live-ins of its successors that are

@@ -10,6 +10,7 @@ package verify
 import (
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/machines"
+	"github.com/mirrun/mirrun/internal/text/edit"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -65,6 +66,7 @@ func (v *verifier) errorf(pos mir.Pos, format string, args ...any) *mir.Diagnost
 // report records d unless it is nil, and says whether it was not.
 func (v *verifier) report(d *mir.Diagnostic) bool {
 	if d != nil && len(v.errors) < maxErrors {
+		d.End = edit.End(d.Source, d.Pos)
 		v.errors = append(v.errors, d)
 	}
 	return d != nil

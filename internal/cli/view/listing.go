@@ -72,7 +72,7 @@ func (fn *function) list(f *mir.Function, style mirprint.Style) *listing {
 		case strings.HasPrefix(line, "  liveins:"):
 			for _, live := range b.LiveIns {
 				l.places.add(live.Pos, n)
-				m.mark(live.Reg, 0, liveIn)
+				m.mark(live.Reg, liveIn)
 			}
 		case line != "  }":
 			in, next = next, next.Next()

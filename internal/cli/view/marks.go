@@ -1,13 +1,10 @@
 package view
 
 import (
-	"strings"
-	"unicode"
 	"unicode/utf16"
-	"unicode/utf8"
 
+	"github.com/mirrun/mirrun/internal/text/token"
 	"github.com/mirrun/mirrun/mir"
-	"github.com/mirrun/mirrun/targets"
 )
 
 // A register is one that some listing of a function names.
@@ -45,50 +42,36 @@ const (
 type marker struct {
 	*function
 	f      *mir.Function
-	rest   string
-	offset int   // of rest, in UTF-16 units, as JavaScript counts
-	marks  []int // an offset, a register's ID and a role for each
+	rest   string // what follows the last mark
+	offset int    // of rest, in UTF-16 units, as JavaScript counts
+	marks  []int  // an offset, a register's ID and a role for each
 }
 
 func (m *marker) operand(o *mir.Operand) {
 	if o.IsDef() {
-		m.mark(o.Reg, o.Sub, def)
+		m.mark(o.Reg, def)
 	} else if o.IsUse() {
-		m.mark(o.Reg, o.Sub, use)
+		m.mark(o.Reg, use)
 	}
 }
 
 // mark moves past the next mention of r. What is in quotes or parentheses is no operand.
-func (m *marker) mark(r mir.Reg, sub targets.SubIndex, as role) {
+func (m *marker) mark(r mir.Reg, as role) {
 	if r == mir.NoReg {
 		return
 	}
-	name, quoted, depth := m.f.RegName(r), false, 0
-	for m.rest != "" {
-		found := !quoted && depth == 0 && startsWithRegister(m.rest, name, sub)
-		if found {
-			m.marks = append(m.marks, m.offset, m.registerID(m.f, r), int(as))
-		}
-		c, size := utf8.DecodeRuneInString(m.rest)
-		m.rest, m.offset = m.rest[size:], m.offset+utf16.RuneLen(c)
+	name, depth := m.f.RegName(r), 0
+	for t := range token.From(m.rest, 0) {
 		switch {
-		case found:
-			return
-		case c == '"':
-			quoted = !quoted
-		case c == '(' && !quoted:
+		case t.Text == "(":
 			depth++
-		case c == ')' && !quoted:
+		case t.Text == ")":
 			depth--
+		case t.Text == name && depth == 0:
+			m.offset += len(utf16.Encode([]rune(m.rest[:t.Start])))
+			m.marks = append(m.marks, m.offset, m.registerID(m.f, r), int(as))
+			m.rest, m.offset = m.rest[t.End():], m.offset+len(name)
+			return
 		}
 	}
-}
-
-func startsWithRegister(text, name string, sub targets.SubIndex) bool {
-	rest, ok := strings.CutPrefix(text, name)
-	if !ok {
-		return false
-	}
-	c, _ := utf8.DecodeRuneInString(rest)
-	return (c == '.') == (sub != 0) && c != '_' && c != '-' && !unicode.IsLetter(c) && !unicode.IsDigit(c)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/mirrun/mirrun/internal/base/textfile"
 	"github.com/mirrun/mirrun/internal/lit/checkgen"
 	"github.com/mirrun/mirrun/internal/lit/expected"
+	"github.com/mirrun/mirrun/internal/text/edit"
 	"github.com/mirrun/mirrun/internal/text/runline"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -192,7 +193,7 @@ func (a *attempt) draftExpectations(ctx context.Context) (_ *test, err error) {
 	if err := a.draftOutput(ctx); err != nil || text == a.text {
 		return a.test, err
 	}
-	return a.drafts.revise(a.test, textfile.SavedLike(a.saved, text))
+	return a.drafts.revise(a.test, edit.Rewrite(a.saved, text))
 }
 
 func (a *attempt) draftOutput(ctx context.Context) error {
@@ -206,7 +207,7 @@ func (a *attempt) draftOutput(ctx context.Context) error {
 			return err
 		}
 	}
-	return a.drafts.write(path, textfile.SavedLike(string(old), output))
+	return a.drafts.write(path, edit.Rewrite(string(old), output))
 }
 
 // verify refuses MIR that the command printed, if it is not well formed.

@@ -1,6 +1,10 @@
 package mirfmt
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mirrun/mirrun/internal/text/token"
+)
 
 const (
 	blockIndent  = indentStep
@@ -49,51 +53,28 @@ func (l *layout) body(text string) {
 
 // cutComment splits a line before the comment that runs to its end.
 func cutComment(line string) (code, comment string) {
-	for i := 0; i < len(line); i += atomLength(line[i:]) {
-		if line[i] == ';' || strings.HasPrefix(line[i:], "/*") && !strings.Contains(line[i+2:], "*/") {
-			return line[:i], line[i:]
+	for t := range token.From(line, 0) {
+		if t.Kind == token.Comment {
+			return line[:t.Start], line[t.Start:]
 		}
 	}
 	return line, ""
 }
 
-// atomLength returns the length of the string or /* comment */ that starts text,
-// and 1 for anything else.
-func atomLength(text string) int {
-	opener, closer := 1, text[:1]
-	switch {
-	case strings.HasPrefix(text, "/*"):
-		opener, closer = 2, "*/"
-	case text[0] != '"' && text[0] != '`':
-		return 1
-	}
-	if n := strings.Index(text[opener:], closer); n >= 0 {
-		return opener + n + len(closer)
-	}
-	return len(text)
-}
-
 // respace gives a line of code llc's spaces.
 func respace(code string) string {
 	out := make([]byte, 0, len(code)+8)
-	spaced, inMask := false, false
-	for i := 0; i < len(code); {
-		atom := code[i : i+atomLength(code[i:])]
-		if strings.HasPrefix(code[i:], "::") {
-			atom = "::"
-		}
-		i += len(atom)
-		if atom == " " || atom == "\t" {
-			spaced = true
-			continue
-		}
+	spaced, inMask, end := false, false, 0
+	for t := range token.From(code, 0) {
+		atom := t.Text
+		spaced, end = spaced || t.Start > end, t.End()
 		stands := atom == "=" || atom == "::"
 		if len(out) > 0 && (spaced || stands) && atom != "," && atom != ")" && out[len(out)-1] != '(' {
 			out = append(out, ' ')
 		}
 		out = append(out, atom...)
-		inMask = inMask && atom != ")" || atom == "(" && strings.HasSuffix(code[:i], "CustomRegMask(")
-		spaced = stands || atom == "," && !inMask || code[:i] == "liveins:" || code[:i] == "successors:"
+		inMask = inMask && atom != ")" || atom == "(" && strings.HasSuffix(code[:end], "CustomRegMask(")
+		spaced = stands || atom == "," && !inMask || code[:end] == "liveins:" || code[:end] == "successors:"
 	}
 	return string(out)
 }

@@ -1,6 +1,10 @@
 package mirfmt
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mirrun/mirrun/internal/text/token"
+)
 
 // LostComment returns the offset of the first comment of before that after lacks.
 func LostComment(before, after string) (offset int, ok bool) {
@@ -20,16 +24,16 @@ func LostComment(before, after string) (offset int, ok bool) {
 func eachComment(text string, visit func(offset int, comment string) bool) {
 	start := 0
 	for line := range strings.Lines(text) {
-		for i := 0; i < len(line); {
-			atom := line[i : i+atomLength(line[i:])]
-			toEnd := atom == ";" || atom == "#" && (i == 0 || line[i-1] == ' ' || line[i-1] == '\t')
+		for t := range token.From(line, 0) {
+			toEnd := t.Kind == token.Comment || t.Text == "#" && (t.Start == 0 || line[t.Start-1] == ' ' || line[t.Start-1] == '\t')
 			if toEnd {
-				atom = line[i:]
+				t.Text = line[t.Start:]
 			}
-			if (toEnd || strings.HasPrefix(atom, "/*")) && !visit(start+i, strings.TrimSpace(atom)) {
+			if (toEnd || t.Kind == token.Aside) && !visit(start+t.Start, strings.TrimSpace(t.Text)) {
 				return
+			} else if toEnd {
+				break
 			}
-			i += len(atom)
 		}
 		start += len(line)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 	"github.com/mirrun/mirrun/internal/text/miryaml"
 	"github.com/mirrun/mirrun/internal/text/runline"
+	"github.com/mirrun/mirrun/internal/text/token"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -103,8 +104,8 @@ func canonicalName(name string) string {
 
 // add appends a line to e, and returns the depth of brackets after it.
 func (e *entity) add(line, code, comment string, depth int) int {
-	for i := 0; i < len(code); i += atomLength(code[i:]) {
-		switch code[i] {
+	for t := range token.From(code, 0) {
+		switch i := t.Start; code[i] {
 		case '{', '(', '[':
 			if depth++; depth == 1 && code[i] == '{' {
 				e.body = len(e.code) + i

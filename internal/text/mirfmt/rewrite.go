@@ -2,12 +2,12 @@ package mirfmt
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/text/miryaml"
+	"github.com/mirrun/mirrun/internal/text/token"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
 )
@@ -146,16 +146,19 @@ func withResultTypes(printed string, f *mir.Function) string {
 	if len(types) == 0 {
 		return printed
 	}
-	bare := regexp.MustCompile(`%([-\w.$]+):[-\w]+\b(?:,|$)`)
 	var out strings.Builder
 	for line := range strings.Lines(printed) {
 		done := 0
 		if results, _, found := strings.Cut(line, " = G_"); found {
-			for _, at := range bare.FindAllStringSubmatchIndex(results, -1) {
-				if t, ok := types[results[at[2]:at[3]]]; ok {
-					end := len(strings.TrimSuffix(results[:at[1]], ","))
-					out.WriteString(line[done:end] + "(" + t.String() + ")")
-					done = end
+			tokens := slices.Collect(token.From(results, 0))
+			for i, t := range tokens {
+				// A bare result is a register, a colon and a bank, and then a comma or nothing.
+				if t.Kind != token.VirtReg || i+3 > len(tokens) || i+3 < len(tokens) && tokens[i+3].Text != "," {
+					continue
+				}
+				if typ, ok := types[t.Text[1:]]; ok {
+					out.WriteString(line[done:tokens[i+2].End()] + "(" + typ.String() + ")")
+					done = tokens[i+2].End()
 				}
 			}
 		}
@@ -205,9 +208,9 @@ func findNotes(source string, doc miryaml.Span, body *miryaml.Node, comments []m
 			notes, inComment = append(notes, note{offset, "; " + trimmed, false}), !strings.Contains(line, "*/")
 		default:
 			code, comment := cutComment(trimmed)
-			for i := 0; i < len(code); i += atomLength(code[i:]) {
-				if strings.HasPrefix(code[i:], "/*") {
-					notes = append(notes, note{offset, code[i : i+atomLength(code[i:])], true})
+			for t := range token.From(code, 0) {
+				if t.Kind == token.Aside {
+					notes = append(notes, note{offset, t.Text, true})
 				}
 			}
 			if inComment = strings.HasPrefix(comment, "/*"); inComment {
