@@ -1,11 +1,14 @@
-// Package xorzero is an example of a pass that needs liveness.
-package xorzero
+// Xorzero is mirrun with one more pass, which needs liveness.
+package main
 
 import (
+	"github.com/mirrun/mirrun"
 	"github.com/mirrun/mirrun/analysis"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
 )
+
+func main() { mirrun.Main(xorZero()) }
 
 // xorZero replaces "MOV r, 0" with the shorter "XOR r, r", where it may clobber the flags.
 func xorZero() passes.Pass {

@@ -1,4 +1,4 @@
-package xorzero
+package main
 
 import (
 	"testing"

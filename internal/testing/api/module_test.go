@@ -14,10 +14,11 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// TestAnotherModuleRunsItsOwnPass builds the example where internal packages are out of reach.
+// TestAnotherModuleRunsItsOwnPass builds the example's binary, and runs its tests with it, where
+// internal packages are out of reach.
 func TestAnotherModuleRunsItsOwnPass(t *testing.T) {
 	dir := t.TempDir()
-	require.NoError(t, os.CopyFS(dir, os.DirFS(root+"examples/zero")))
+	require.NoError(t, os.CopyFS(dir, os.DirFS(root+"examples/xorzero")))
 	// The same requirements as ours, so that nothing has to be fetched.
 	for _, name := range []string{"go.mod", "go.sum"} {
 		text, err := os.ReadFile(root + name)
@@ -29,7 +30,7 @@ func TestAnotherModuleRunsItsOwnPass(t *testing.T) {
 	ours := strings.TrimSuffix(module, "/")
 	for _, args := range [][]string{
 		{"mod", "edit", "-module=example.org/zero", "-require=" + ours + "@v0.0.0", "-replace=" + ours + "=" + clone},
-		{"test", "-vet=off", "."},
+		{"run", ".", "test", "testdata"},
 	} {
 		command := exec.Command("go", args...)
 		command.Dir = dir
