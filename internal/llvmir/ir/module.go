@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -81,9 +82,7 @@ func (h *Header) Head() *Header { return h }
 // Linkage returns the linkage keyword, which is "external" if none is written.
 func (h *Header) Linkage() string {
 	for _, attr := range h.Prefix {
-		switch attr.Name {
-		case "private", "internal", "available_externally", "linkonce", "linkonce_odr",
-			"weak", "weak_odr", "common", "appending", "extern_weak":
+		if irlex.IsLinkage(attr.Name) {
 			return attr.Name
 		}
 	}

@@ -92,20 +92,5 @@ func (o Opcode) IsCast() bool { return Trunc <= o && o <= AddrSpaceCast }
 // Predicate is the condition of a comparison as it is written, such as "slt" or "oeq".
 type Predicate string
 
-// Ordering is the memory ordering of an atomic instruction.
-type Ordering uint8
-
-// The orderings.
-const (
-	NotAtomic Ordering = iota
-	Unordered
-	Monotonic
-	Acquire
-	Release
-	AcqRel
-	SeqCst
-)
-
+// orderingNames is indexed by [mir.Ordering].
 var orderingNames = [...]string{"", "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"}
-
-func (o Ordering) String() string { return orderingNames[o] }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/llvmir/irlex"
+	"github.com/mirrun/mirrun/mir"
 )
 
 var opcodes = sync.OnceValue(func() map[string]Opcode {
@@ -80,16 +81,16 @@ func (r *reader) readTrailer(instr *Instr) {
 	var attrs Attrs
 	attrs, instr.Attachments = r.trailer()
 	for _, attr := range attrs {
-		ordering := Ordering(max(slices.Index(orderingNames[:], attr.Name), 0))
+		ordering := mir.Ordering(max(slices.Index(orderingNames[:], attr.Name), 0))
 		isAtomic := instr.Op == Fence || instr.Op == CmpXchg || instr.Op == AtomicRMW || instr.Flags.Has("atomic")
 		switch {
 		case attr.Name == "align" && Alloca <= instr.Op && instr.Op <= AtomicRMW:
 			instr.Align = Attrs{attr}.Align()
 		case attr.Name == "syncscope" && isAtomic:
 			instr.SyncScope = irlex.Unquote(attr.Arg)
-		case ordering != NotAtomic && isAtomic && instr.Ordering == NotAtomic:
+		case ordering != mir.NotAtomic && isAtomic && instr.Ordering == mir.NotAtomic:
 			instr.Ordering = ordering
-		case ordering != NotAtomic && instr.Op == CmpXchg:
+		case ordering != mir.NotAtomic && instr.Op == CmpXchg:
 			instr.FailureOrdering = ordering
 		case attr.Name == "addrspace" && instr.Op == Alloca:
 			r.refuse(instr.Pos, "an alloca with an address space")
@@ -128,18 +129,10 @@ func (r *reader) readPair(instr *Instr) {
 	default:
 		return
 	}
-	instr.Type = withLanesOf(t, boolean())
+	instr.Type = t.LanesOf(boolean())
 }
 
 func boolean() *Type { return &Type{Kind: irconst.IntType, Bits: 1} }
-
-// withLanesOf returns a vector of elem as long as t, or elem if t is no vector.
-func withLanesOf(t, elem *Type) *Type {
-	if t.Kind != irconst.VectorType {
-		return elem
-	}
-	return &Type{Kind: irconst.VectorType, Len: t.Len, Scalable: t.Scalable, Elem: elem.Scalar()}
-}
 
 // flag... type { , operand }
 func (r *reader) readMemory(instr *Instr) {
@@ -153,7 +146,7 @@ func (r *reader) readMemory(instr *Instr) {
 	if instr.Op == GetElementPtr && len(instr.Operands) > 0 {
 		instr.Type = TypeOf(instr.Operands[0])
 		for _, index := range instr.Operands[1:] {
-			instr.Type = withLanesOf(TypeOf(index), instr.Type)
+			instr.Type = TypeOf(index).LanesOf(instr.Type)
 		}
 	}
 }
@@ -263,7 +256,7 @@ func (r *reader) readList(instr *Instr) {
 	case ExtractElement:
 		instr.Type = operand(0).Scalar()
 	case ShuffleVector:
-		instr.Type = withLanesOf(operand(2), operand(0))
+		instr.Type = operand(2).LanesOf(operand(0))
 	case CmpXchg:
 		instr.Type = &Type{Kind: irconst.StructType, Fields: []*Type{operand(1), boolean()}}
 	case AtomicRMW:

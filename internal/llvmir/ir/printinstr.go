@@ -69,8 +69,8 @@ func (p *printer) instr(instr *Instr) {
 	if instr.SyncScope != "" {
 		p.printf(" syncscope(%s)", irconst.Quote(instr.SyncScope))
 	}
-	p.word(instr.Ordering.String())
-	p.word(instr.FailureOrdering.String())
+	p.word(orderingNames[instr.Ordering])
+	p.word(orderingNames[instr.FailureOrdering])
 	if instr.Align != 0 {
 		p.printf(", align %d", instr.Align)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/mir"
 )
 
 // takes reports whether an instruction may have n operands.
@@ -68,8 +69,8 @@ func (m *Module) brokenRule(f *Function, instr *Instr) string {
 		return unless(isFloat(t[0].Scalar()), "needs floating-point operands")
 	case op.IsBinary():
 		return unless(isInt(t[0].Scalar()), "needs integers")
-	case (op == Fence || op == CmpXchg || op == AtomicRMW || instr.Flags.Has("atomic")) && instr.Ordering == NotAtomic,
-		op == CmpXchg && instr.FailureOrdering == NotAtomic:
+	case (op == Fence || op == CmpXchg || op == AtomicRMW || instr.Flags.Has("atomic")) && instr.Ordering == mir.NotAtomic,
+		op == CmpXchg && instr.FailureOrdering == mir.NotAtomic:
 		return "lacks an ordering, such as seq_cst"
 	}
 	switch instr.Op {
@@ -87,7 +88,7 @@ func (m *Module) brokenRule(f *Function, instr *Instr) string {
 		return unless(isPointer(t[0].Scalar()) && m.canIndex(instr.ElemType, instr.Operands[1:]),
 			"needs a pointer, and indices that fit its type")
 	case Select:
-		return unless((t[0].Equal(boolean()) || t[0].Equal(withLanesOf(t[1], boolean()))) && t[1].Equal(t[2]),
+		return unless((t[0].Equal(boolean()) || t[0].Equal(t[1].LanesOf(boolean()))) && t[1].Equal(t[2]),
 			"needs an i1 and two values of one type")
 	case InsertValue:
 		return unless(t[1].Equal(m.memberAt(t[0], instr.Indices)), "needs a value that fits at its indices")
@@ -114,20 +115,12 @@ func brokenTerminatorRule(f *Function, instr *Instr, t []*Type) string {
 		return unless(isPointer(t[0]) && all(t[1:], isLabel), "needs a pointer and labels")
 	case Switch:
 		for i := 0; i < len(t); i += 2 {
-			if !isInt(t[i]) || !t[i].Equal(t[0]) || !isLabel(t[i+1]) || i > 0 && !isIntConstant(instr.Operands[i]) {
+			if !isInt(t[i]) || !t[i].Equal(t[0]) || !isLabel(t[i+1]) || i > 0 && IntOf(instr.Operands[i]) == nil {
 				return "needs an integer, and cases that are constants of its type"
 			}
 		}
 	}
 	return ""
-}
-
-func isIntConstant(v Value) bool {
-	c, ok := v.(Const)
-	if ok {
-		_, ok = c.Value.(irconst.Int)
-	}
-	return ok
 }
 
 // canIndex reports whether the indices of a getelementptr fit its type.
@@ -163,33 +156,23 @@ func fieldNumber(index Value) (uint64, bool) {
 	return 0, c.Value == irconst.Zero
 }
 
-func width(t *Type) uint64 {
-	switch {
-	case isVector(t):
-		return t.Len * width(t.Elem)
-	case isFloat(t):
-		return uint64(t.Format.Bits())
-	}
-	return uint64(t.Bits)
-}
-
 func canCast(op Opcode, from, to *Type) bool {
-	if op == BitCast && width(from) != 0 {
-		return width(from) == width(to)
+	if op == BitCast && from.PrimitiveBits() != 0 {
+		return from.PrimitiveBits() == to.PrimitiveBits()
 	}
-	if !withLanesOf(from, to.Scalar()).Equal(to) {
+	if !from.LanesOf(to.Scalar()).Equal(to) {
 		return false
 	}
 	from, to = from.Scalar(), to.Scalar()
 	switch op {
 	case Trunc:
-		return isInt(from) && isInt(to) && width(from) > width(to)
+		return isInt(from) && isInt(to) && from.PrimitiveBits() > to.PrimitiveBits()
 	case ZExt, SExt:
-		return isInt(from) && isInt(to) && width(from) < width(to)
+		return isInt(from) && isInt(to) && from.PrimitiveBits() < to.PrimitiveBits()
 	case FPTrunc:
-		return isFloat(from) && isFloat(to) && width(from) > width(to)
+		return isFloat(from) && isFloat(to) && from.PrimitiveBits() > to.PrimitiveBits()
 	case FPExt:
-		return isFloat(from) && isFloat(to) && width(from) < width(to)
+		return isFloat(from) && isFloat(to) && from.PrimitiveBits() < to.PrimitiveBits()
 	case FPToUI, FPToSI:
 		return isFloat(from) && isInt(to)
 	case UIToFP, SIToFP:

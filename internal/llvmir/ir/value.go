@@ -85,9 +85,9 @@ type Instr struct {
 	Attrs     Attrs   // call: those after the arguments
 	Tail      string  // call: "", "tail", "musttail" or "notail"
 
-	RMW                       string   // atomicrmw: the operation, such as "xchg" or "add"
-	SyncScope                 string   // decoded; "" for the whole system
-	Ordering, FailureOrdering Ordering // the second is for cmpxchg
+	RMW                       string       // atomicrmw: the operation, such as "xchg" or "add"
+	SyncScope                 string       // decoded; "" for the whole system
+	Ordering, FailureOrdering mir.Ordering // the second is for cmpxchg
 
 	Attachments []Attachment
 	Debug       []*DebugRecord // those that come just before it

@@ -120,17 +120,7 @@ const (
 
 var flagNames = [...]string{"inbounds", "nusw", "nuw", "nsw"}
 
-// Globals returns the names of the globals that c refers to, each once, in
-// order of first mention. An unnamed global is given as its number.
-func (c *Constant) Globals() []string {
-	var texts []string
-	for _, name := range c.GlobalNames() {
-		texts = append(texts, name.Text)
-	}
-	return texts
-}
-
-// GlobalNames is like Globals, but tells @0 from @"0".
+// GlobalNames returns the globals that c refers to, each once, in order of first mention.
 func (c *Constant) GlobalNames() []Name {
 	var names []Name
 	seen := map[Name]bool{}

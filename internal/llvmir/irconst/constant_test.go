@@ -12,6 +12,7 @@ import (
 // spellings pairs a constant with what LLVM prints for it, if that differs.
 var spellings = []struct{ text, printed string }{
 	{"i32 010", "i32 10"},
+	{"<2x i8>splat(i8-1)", "<2 x i8> splat (i8 -1)"},
 	{"i8 255", "i8 -1"},
 	{"i1 3", "i1 true"},
 	{"i32 s0x0F", "i32 -1"},
@@ -72,14 +73,17 @@ func TestPrintsAsLLVM(t *testing.T) {
 func TestErrors(t *testing.T) {
 	// ‸ marks where the error is expected.
 	for marked, message := range map[string]string{
-		"‸":                        "ends too early",
-		"‸dub 1.0":                 "'dub' is not a type",
-		"‸i0 0":                    "from 1 to",
-		"‸void undef":              "no constants of type void",
-		"i8 (..., ‸i8)* null":      "no parameter can follow",
-		"‸ptr* null":               "write ptr",
-		"‸<0 x i8> undef":          "one or more",
-		"i32 1 ‸2":                 "unexpected '2'",
+		"‸":                   "ends too early",
+		"‸dub 1.0":            "'dub' is not a type",
+		"‸i0 0":               "from 1 to",
+		"‸void undef":         "no constants of type void",
+		"i8 (..., ‸i8)* null": "no parameter can follow",
+		"‸ptr* null":          "write ptr",
+		"‸<0 x i8> undef":     "one or more",
+		"i32 1 ‸2":            "unexpected '2'",
+		"i32 ‸é":              "unexpected 'é'",
+		"ptr @1‸a":            "unexpected 'a'",
+		"i8 ‸" + strings.Repeat("1", maxDigits+1): "digits",
 		"i32 ‸1.0":                 "not a constant of type i32",
 		"i32 ‸true":                "type i1, not i32",
 		"i32 ‸@g":                  "pointer type",
@@ -105,7 +109,7 @@ func TestErrors(t *testing.T) {
 func TestGlobals(t *testing.T) {
 	c, err := Parse(`[4 x ptr] [ptr @"a b", ptr getelementptr (i8, ptr @7, i8 1), ptr blockaddress(@f, %b), ptr @f]`)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"a b", "7", "f"}, c.Globals())
+	assert.Equal(t, []Name{{"a b", false}, {"7", true}, {"f", false}}, c.GlobalNames())
 	n, isNumber := c.GlobalNames()[1].Number()
 	assert.True(t, isNumber)
 	assert.Equal(t, 7, n)

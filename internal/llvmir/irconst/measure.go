@@ -85,7 +85,7 @@ func padded(bits uint64, align alignment) extent {
 func roundUp(n, align uint64) uint64 { return min((n+align-1)&^(align-1), TooLarge) }
 
 func (s *Sizes) extent(t *Type) extent {
-	l, width := s.layout, t.primitiveBits()
+	l, width := s.layout, t.PrimitiveBits()
 	switch t.Kind {
 	case IntType:
 		return padded(width, l.intAlignment(width))

@@ -47,7 +47,7 @@ func (p *Parser) elementPtr(start int) *Constant {
 	for i, index := range e.Indices {
 		lanes := index.Type
 		if lanes.Kind == VectorType && t.Kind != VectorType {
-			t = lanes.lanesOf(t)
+			t = lanes.LanesOf(t)
 		}
 		if lanes.Scalar().Kind != IntType || lanes.Kind == VectorType && !lanes.sameLanes(t) {
 			p.Fail(starts[i+1], "type %s cannot index %s", lanes, t)
@@ -81,7 +81,7 @@ func followPath(t *Type, indices []*Constant, result *Type) (place int, inside *
 		index := indices[i]
 		if t.Kind == ArrayType || t.Kind == VectorType {
 			if !index.Type.sameLanes(result) {
-				indices[i] = splatOf(result.lanesOf(index.Type), index)
+				indices[i] = splatOf(result.LanesOf(index.Type), index)
 			}
 			t = t.Elem
 			continue
@@ -151,7 +151,7 @@ func canCast(opcode Opcode, from, to *Type) bool {
 	if a.Kind == PointerType {
 		return a.Equal(b) && max(from.Len, 1) == max(to.Len, 1) && from.Scalable == to.Scalable
 	}
-	return from.primitiveBits() != 0 && from.primitiveBits() == to.primitiveBits() && from.Scalable == to.Scalable
+	return from.PrimitiveBits() != 0 && from.PrimitiveBits() == to.PrimitiveBits() && from.Scalable == to.Scalable
 }
 
 // resultType returns the type of an expression that is no cast, or nil if its
@@ -177,7 +177,7 @@ func (e Expr) resultType() *Type {
 	case ShuffleVector:
 		if count == 3 && isVector && first.Equal(operand(1)) && operand(2).Kind == VectorType &&
 			operand(2).Elem.Bits == 32 && operand(2).Scalable == first.Scalable {
-			return operand(2).lanesOf(first.Elem)
+			return operand(2).LanesOf(first.Elem)
 		}
 	case PtrAuth:
 		if count >= 2 && count <= 5 && first.Kind == PointerType && operand(1).Bits == 32 {

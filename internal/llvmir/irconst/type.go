@@ -65,15 +65,15 @@ func (t *Type) hasValues() bool {
 	return t.Kind != FuncType && (t.Kind != SpecialType || t.Name.Text == "token")
 }
 
-// primitiveBits returns the width of a number or vector of numbers, or else 0.
-func (t *Type) primitiveBits() uint64 {
+// PrimitiveBits returns the width of a number or vector of numbers, or else 0.
+func (t *Type) PrimitiveBits() uint64 {
 	switch t.Kind {
 	case IntType:
 		return uint64(t.Bits)
 	case FloatType:
 		return uint64(t.Format.Bits())
 	case VectorType:
-		return t.Len * t.Elem.primitiveBits()
+		return t.Len * t.Elem.PrimitiveBits()
 	}
 	return 0
 }
@@ -86,9 +86,12 @@ func (t *Type) sameLanes(u *Type) bool {
 	return t.Len == u.Len && t.Scalable == u.Scalable
 }
 
-// lanesOf returns a vector of elem that is as long as the vector t.
-func (t *Type) lanesOf(elem *Type) *Type {
-	return &Type{Kind: VectorType, Len: t.Len, Scalable: t.Scalable, Elem: elem}
+// LanesOf returns a vector of elem's scalars that is as long as t, or elem if t is no vector.
+func (t *Type) LanesOf(elem *Type) *Type {
+	if t.Kind != VectorType {
+		return elem
+	}
+	return &Type{Kind: VectorType, Len: t.Len, Scalable: t.Scalable, Elem: elem.Scalar()}
 }
 
 // Name is the name of a global, block or type, or the number of an unnamed one.

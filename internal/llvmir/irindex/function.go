@@ -55,19 +55,7 @@ func (f *Function) CallingConv() string { return f.header().callingConv }
 func (f *Function) IsVariadic() bool { return f.header().isVariadic }
 
 // HasPersonality reports whether f has an exception personality.
-func (f *Function) HasPersonality() bool { return f.header().personality != "" }
-
-// Personality returns the decoded name of f's personality function. A
-// personality that names no global is returned as it is written.
-func (f *Function) Personality() string {
-	constant := f.header().personality
-	for l := lex(constant); l.Kind != irlex.EndOfText; l.Next() {
-		if l.Kind == irlex.GlobalName {
-			return irlex.Unquote(l.Token()[1:])
-		}
-	}
-	return constant
-}
+func (f *Function) HasPersonality() bool { return f.header().hasPersonality }
 
 // Subprogram returns the number of the node attached to f as !dbg.
 func (f *Function) Subprogram() (n int, ok bool) {
@@ -129,7 +117,8 @@ func (r *headerReader) functionProperty() {
 		r.takeConstant()
 	case r.Accept("personality"):
 		r.takeType()
-		r.personality = r.takeConstant()
+		r.takeConstant()
+		r.hasPersonality = true
 	default:
 		r.attributes = append(r.attributes, r.takeAttribute())
 	}

@@ -81,11 +81,11 @@ type header struct {
 	addrSpace                int
 	isConstant               bool
 
-	callingConv, personality  string
-	params                    []Param
-	attributes                []attribute // a later one overrides an earlier one
-	subprogram                int
-	hasSubprogram, isVariadic bool
+	callingConv                               string
+	params                                    []Param
+	attributes                                []attribute // a later one overrides an earlier one
+	subprogram                                int
+	hasSubprogram, hasPersonality, isVariadic bool
 }
 
 var noHeader header
@@ -141,7 +141,7 @@ func (r *headerReader) keywordsAndType() {
 	for r.Kind != irlex.EndOfText && !r.AtType() {
 		switch token := r.Token(); {
 		case r.property():
-		case isLinkage(token):
+		case irlex.IsLinkage(token):
 			r.linkage = r.Take()
 		case r.Kind == irlex.Word && isCallingConv(token):
 			r.readCallingConv()
@@ -190,13 +190,4 @@ func (m *Module) addrSpace(argument string) int {
 	}
 	n, _ := irlex.Decimal(argument)
 	return n
-}
-
-func isLinkage(keyword string) bool {
-	switch keyword {
-	case "private", "internal", "available_externally", "linkonce", "linkonce_odr",
-		"weak", "weak_odr", "common", "appending", "extern_weak", "external":
-		return true
-	}
-	return false
 }

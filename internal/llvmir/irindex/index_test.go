@@ -78,7 +78,7 @@ func TestFunctionHeader(t *testing.T) {
 	assert.True(t, f.IsDefinition && f.HasPersonality() && printf.IsVariadic())
 	assert.False(t, printf.IsDefinition || printf.HasPersonality() || f.IsVariadic())
 	assert.Equal(t, "fastcc", f.CallingConv())
-	assert.Equal(t, "printf", f.Personality())
+	assert.True(t, f.HasPersonality())
 	assert.Equal(t, "{ i8, i8 }", f.ReturnType())
 	assert.Equal(t, []Param{{"p", "ptr", []string{"align 8", "byval(%pair)"}}, {"", "i32", nil}}, f.Params())
 	n, _ := printf.Subprogram()
@@ -92,9 +92,9 @@ func TestFunctionHeader(t *testing.T) {
 
 func TestNamedLocals(t *testing.T) {
 	f := scan(t, sample).Global("f").Function
-	assert.True(t, f.HasBlock("entry") && f.HasBlock("a:b") && f.IsAlloca("slot"))
+	assert.True(t, f.HasBlock("entry") && f.HasBlock("a:b") && f.HasValue("slot"))
 	assert.True(t, f.HasValue("p") && f.HasValue("entry") && f.HasValue("slot"))
-	assert.False(t, f.HasBlock("slot") || f.IsAlloca("p") || f.HasValue("pair"))
+	assert.False(t, f.HasBlock("slot") || f.HasValue("pair"))
 }
 
 func TestSlots(t *testing.T) {
@@ -186,7 +186,7 @@ func FuzzScan(f *testing.F) {
 			require.NotEmpty(t, text[g.Start:g.End])
 			require.NotEmpty(t, g.Linkage())
 			require.Equal(t, NoSlot, g.Function.Slot(len(text)))
-			g.Function.Personality()
+			g.Function.HasPersonality()
 		}
 		for n := range m.MetadataNumbers() {
 			require.Contains(t, text, m.MetadataKind(n))

@@ -31,7 +31,6 @@ type localKind uint8
 const (
 	noLocal localKind = iota
 	valueLocal
-	allocaLocal
 	blockLocal
 )
 
@@ -45,9 +44,6 @@ func (f *Function) HasBlock(name string) bool { return f.readLocals().named[name
 
 // HasValue reports whether an argument, block or instruction of f has the name.
 func (f *Function) HasValue(name string) bool { return f.readLocals().named[name] != noLocal }
-
-// IsAlloca reports whether the name is that of an alloca in f.
-func (f *Function) IsAlloca(name string) bool { return f.readLocals().named[name] == allocaLocal }
 
 // Slot tells what the unnamed %n of f is.
 func (f *Function) Slot(n int) SlotKind {
@@ -131,10 +127,7 @@ func (r *bodyReader) instruction(opcode string, class opcodeClass) {
 		r.add("", blockLocal)
 	}
 	r.inBlock = class&terminates == 0
-	switch {
-	case opcode == "alloca":
-		r.add(r.result, allocaLocal)
-	case class&yields != 0, class&calls != 0 && !r.returnsVoid():
+	if class&yields != 0 || class&calls != 0 && !r.returnsVoid() {
 		r.add(r.result, valueLocal)
 	}
 	r.result = ""

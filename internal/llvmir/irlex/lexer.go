@@ -144,26 +144,6 @@ func (l *Lexer) endOfName(i int) int {
 	return end + 1
 }
 
-// AtType reports whether a type may start here.
-func (l *Lexer) AtType() bool {
-	switch l.Kind {
-	case LocalName:
-		return true
-	case Opener:
-		return !l.Is("(")
-	case Word:
-		switch token := l.Token(); token {
-		case "void", "ptr", "half", "bfloat", "float", "double", "x86_fp80", "fp128", "ppc_fp128",
-			"label", "metadata", "token", "x86_amx", "x86_mmx", "target":
-			return true
-		default:
-			_, hasWidth := Decimal(token[1:])
-			return token[0] == 'i' && hasWidth
-		}
-	}
-	return false
-}
-
 // Skip steps over one token, or over a whole bracketed group. It reports
 // whether every bracket that it opened was closed.
 func (l *Lexer) Skip() bool {

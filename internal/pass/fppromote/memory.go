@@ -14,6 +14,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/mir"
 )
 
 const wideSize, wideAlign = 16, 16
@@ -77,9 +78,9 @@ func (w *widening) plan(uses map[ir.Value][]use) bool {
 func (w *widening) allows(u use) bool {
 	switch user := u.user; user.Op {
 	case ir.Load:
-		return user.Type.Equal(w.element) && user.Ordering == ir.NotAtomic
+		return user.Type.Equal(w.element) && user.Ordering == mir.NotAtomic
 	case ir.Store:
-		return u.index == 1 && ir.TypeOf(user.Operands[0]).Equal(w.element) && user.Ordering == ir.NotAtomic
+		return u.index == 1 && ir.TypeOf(user.Operands[0]).Equal(w.element) && user.Ordering == mir.NotAtomic
 	case ir.BitCast:
 		w.pointers = append(w.pointers, user)
 		return true

@@ -118,7 +118,7 @@ func localBase(name ir.Name) mir.Value {
 // accessOf describes a load or store of a value of the given type.
 func (t *translator) accessOf(in *ir.Instr, pointer ir.Value, of *ir.Type) mir.MemOperand {
 	access := memoryAt(pointer, cmp.Or(in.Align, t.module.AlignOf(of)))
-	access.Ordering, access.SyncScope = mir.Ordering(in.Ordering), in.SyncScope
+	access.Ordering, access.SyncScope = in.Ordering, in.SyncScope
 	if in.Flags.Has("volatile") {
 		access.Flags = mir.Volatile
 	}

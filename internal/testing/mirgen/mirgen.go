@@ -160,19 +160,27 @@ func (g *generator) keepAlive() {
 
 // diamond emits an if, whose else may be a critical edge.
 func (g *generator) diamond(depth int) {
-	outer, head, join := g.scope, g.current(), g.newBlock()
-	arm := func(b *block) (scope, *block) {
-		g.scope = outer.clone()
-		g.start(b)
-		g.statements(depth)
-		g.emit("%s %s", g.isa.jump, join.name)
-		return g.scope, g.current()
-	}
+	join := g.newBlock()
 	other := join
 	if rapid.Bool().Draw(g.t, "else") {
 		other = g.newBlock()
 	}
 	g.isa.branch(other)
+	g.arms(other, join, g.anyClass, func() {
+		g.statements(depth)
+		g.emit("%s %s", g.isa.jump, join.name)
+	})
+}
+
+// arms emits what follows the branch of a diamond: each arm by fill, then the PHIs of join.
+func (g *generator) arms(other, join *block, phiClass func() class, fill func()) {
+	outer, head := g.scope, g.current()
+	arm := func(b *block) (scope, *block) {
+		g.scope = outer.clone()
+		g.start(b)
+		fill()
+		return g.scope, g.current()
+	}
 	left, leftEnd := arm(g.newBlock())
 	right, rightEnd := outer, head
 	if other != join {
@@ -181,7 +189,7 @@ func (g *generator) diamond(depth int) {
 	g.scope = outer.clone()
 	g.start(join)
 	for range g.upTo(4, "phis") {
-		c := g.anyClass()
+		c := phiClass()
 		g.define(c, "PHI %s, %s, %s, %s", g.pickFrom(left, c), leftEnd.name, g.pickFrom(right, c), rightEnd.name)
 	}
 }

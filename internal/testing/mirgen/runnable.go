@@ -161,24 +161,10 @@ func (g *runnable) diamond(depth int) {
 	}
 	possible := slices.DeleteFunc(slices.Clone(g.branches), func(v *variant) bool { return v.Loads() && g.areas == nil })
 	g.instantiate(g.oneOf(possible), other)
-	outer, head := g.scope, g.current()
-	arm := func(b *block) (scope, *block) {
-		g.scope = outer.clone()
-		g.start(b)
+	g.arms(other, join, func() class { return g.word }, func() {
 		g.statements(depth)
 		g.instantiate(g.jump, join)
-		return g.scope, g.current()
-	}
-	left, leftEnd := arm(g.newBlock())
-	right, rightEnd := outer, head
-	if other != join {
-		right, rightEnd = arm(other)
-	}
-	g.scope = outer.clone()
-	g.start(join)
-	for range g.upTo(4, "phis") {
-		g.define(g.word, "PHI %s, %s, %s, %s", g.pickFrom(left, g.word), leftEnd.name, g.pickFrom(right, g.word), rightEnd.name)
-	}
+	})
 }
 
 // loop emits a do-while of a few turns, whose PHIs may take each other's values.
