@@ -18,6 +18,8 @@ func (l *Lexer) Narrow() {
 		} else {
 			n = keywordEnd(token, 0)
 		}
+	case l.Kind == MetadataName:
+		n = IndexFrom(token, 0, '+')
 	case l.Kind == GlobalName || l.Kind == LocalName || l.Kind == ComdatName || l.Kind == GroupName:
 		if i := strings.IndexAny(token, `"+\`); i >= 0 && token[i] != '"' {
 			n = i

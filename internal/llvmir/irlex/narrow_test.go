@@ -13,6 +13,7 @@ func TestNarrow(t *testing.T) {
 		"-1.5e+3e u0xFF.0x 1e":   "-1.5e+3 e u0xFF . 0 x 1 e",
 		`%a.b-c+1 @"a+b" % x.y:`: `%a.b-c +1 @"a+b" % x.y:`,
 		`(i8,...) ; gone`:        "( i8 , ... )",
+		`!a\41+`:                 `!a\41 +`,
 		`c"open`:                 `c " open`,
 	} {
 		var tokens []string
