@@ -26,6 +26,11 @@ type Spec struct {
 	CPU      string // -mcpu
 	Features string // -mattr: "+avx2,-sse4a"
 	File     string // -target-file: a dump or a description in YAML, to use in place of the built-in machines
+
+	// Lenient is for the MIR of another release of LLVM, or of a fork. Its header keys
+	// and spellings are kept as written. Unless File has its facts, so are the names
+	// that the built-in machines lack, and the machine itself need not be one of them.
+	Lenient bool
 }
 
 // A Target is a machine configured by a triple, a CPU and features.

@@ -86,6 +86,7 @@ func (t *targetFlags) declare(flags *flag.FlagSet) {
 		return nil
 	})
 	flags.StringVar(&t.File, "target-file", "", "take the target from `FILE`: a description in YAML, or a dump")
+	flags.BoolVar(&t.Lenient, "lenient", false, "read the MIR of another release or a fork, and keep the names that LLVM 22 lacks")
 }
 
 func (t targetFlags) spec(inv *Invocation) targets.Spec {
