@@ -110,7 +110,7 @@ func (b builder) llc(input []byte, args ...string) []byte {
 func (b builder) mirrun(input []byte, passes string) []byte {
 	var output, messages bytes.Buffer
 	args := []string{b.level, "-run-pass", passes, "-fold-all-users"}
-	require.Zero(b, cli.Main(cli.Invocation{Args: args, Stdin: bytes.NewReader(input), Stdout: &output, Stderr: &messages, Getenv: os.Getenv}), "%s", &messages)
+	require.Zero(b, cli.Main(cli.Invocation{Args: args, Stdin: bytes.NewReader(input), Stdout: &output, Stderr: &messages, Getenv: func(string) string { return "" }}), "%s", &messages)
 	return output.Bytes()
 }
 

@@ -16,10 +16,13 @@ import (
 
 const root = "../../"
 
+// noVariables keeps a developer's settings, such as MIRRUN_LLC, from the tests.
+func noVariables(string) string { return "" }
+
 func runMirrun(t testing.TB, dir string, args ...string) string {
 	t.Helper()
 	var out strings.Builder
-	status := cli.Main(cli.Invocation{Args: args, Stdout: &out, Stderr: &out, Dir: dir, Getenv: os.Getenv})
+	status := cli.Main(cli.Invocation{Args: args, Stdout: &out, Stderr: &out, Dir: dir, Getenv: noVariables})
 	assert.Zero(t, status, "mirrun %s\n%s", strings.Join(args, " "), &out)
 	return out.String()
 }

@@ -19,7 +19,7 @@ import (
 
 func outputOf(dir string, args ...string) string {
 	var out strings.Builder
-	cli.Main(cli.Invocation{Args: args, Stdout: &out, Stderr: &out, Dir: dir, Getenv: os.Getenv})
+	cli.Main(cli.Invocation{Args: args, Stdout: &out, Stderr: &out, Dir: dir, Getenv: noVariables})
 	return out.String()
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,7 +49,7 @@ func support(pass, triple string) string {
 		args = append(args, "-mattr=+c,+d") // which its sleds need
 	}
 	var out strings.Builder
-	switch status := cli.Main(cli.Invocation{Args: args, Stdin: strings.NewReader(input), Stdout: &out, Stderr: &out, Getenv: os.Getenv}); {
+	switch status := cli.Main(cli.Invocation{Args: args, Stdin: strings.NewReader(input), Stdout: &out, Stderr: &out, Getenv: noVariables}); {
 	case status == 1:
 		return "no"
 	case status != 0:

@@ -15,6 +15,7 @@ func checkAllocCommand() command {
 		synopsis: "[flags] BEFORE AFTER",
 		summary:  "Prove that a register allocation keeps every value",
 		examples: []string{"mirrun check-alloc before.mir after.mir"},
+		usesLLC:  true,
 		declare: func(flags *flag.FlagSet) action {
 			target := new(targetFlags)
 			target.declare(flags)
@@ -28,17 +29,17 @@ func (inv *Invocation) checkAlloc(files []string, target targetFlags) error {
 	if len(files) != 2 {
 		return usagef("want two files, from before and after allocation, but got %d", len(files))
 	}
-	before, err := inv.load(files[0], target)
+	before, spec, err := inv.load(files[0], target)
 	if err != nil {
 		return err
 	}
 	// An allocator drops the RUN lines, which may be all that names the target.
-	_, spec, err := runline.Choose(before.Source, irindex.Open(before.IR).Triple, target.spec(inv))
+	_, spec, err = runline.Choose(before.Source, irindex.Open(before.IR).Triple, spec)
 	if err != nil {
 		return err
 	}
-	spec.File = target.File
-	after, err := inv.load(files[1], targetFlags(spec))
+	spec.File, spec.Lenient = target.File, target.Lenient
+	after, _, err := inv.load(files[1], targetFlags(spec))
 	if err != nil {
 		return err
 	}

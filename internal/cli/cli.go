@@ -26,11 +26,12 @@ type Invocation struct {
 	Getenv         func(name string) string
 	Passes         []passes.Pass // offered beside the built-in ones, and preferred to them
 
-	json    bool                  // diagnostics are for an editor
-	llc     string                // the absolute path that -llc gives, or ""
-	ctx     context.Context       // of the test that this is part of, or nil
-	observe func(*mir.Diagnostic) // is told of each diagnostic, if not nil
-	correct runner.Corrector      // is told how to put wrong run lines right, if not nil
+	json       bool                  // diagnostics are for an editor
+	llc        string                // the absolute path that -llc gives, or ""
+	llcDecided bool                  // llc is not to be taken from the environment
+	ctx        context.Context       // of the test that this is part of, or nil
+	observe    func(*mir.Diagnostic) // is told of each diagnostic, if not nil
+	correct    runner.Corrector      // is told how to put wrong run lines right, if not nil
 }
 
 func (inv *Invocation) context() context.Context { return cmp.Or(inv.ctx, context.Background()) }
@@ -88,7 +89,7 @@ func (inv *Invocation) dispatch() error {
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
 	flags.Func("diagnostics", "the `FORM` of diagnostics: text, or json for editors (default text)", inv.setDiagnosticForm)
 	if cmd.usesLLC {
-		flags.Func("llc", "the `PATH` of LLVM's llc, for the work that mirrun cannot do", inv.setLLC)
+		flags.Func("llc", "the `PATH` of your llc, whose MIR is read and whose passes can be run (default $"+llcVariable+")", inv.setLLC)
 	}
 	act := cmd.declare(flags)
 	if cmd.flagsVariable != "" {
@@ -97,7 +98,10 @@ func (inv *Invocation) dispatch() error {
 	operands, err := parseFlags(flags, args)
 	if err == flag.ErrHelp {
 		return writeHelp(inv.Stdout, cmd, flags)
-	} else if err != nil {
+	} else if err == nil && cmd.usesLLC {
+		err = inv.defaultLLC()
+	}
+	if err != nil {
 		return err
 	}
 	return act(inv, operands)

@@ -14,10 +14,13 @@ func describeCommand() command {
 		synopsis: "[flags] NAME",
 		summary:  "Show what a target knows about an opcode, register or register class",
 		examples: []string{"mirrun describe -mtriple=x86_64 ADD32rr", "mirrun describe -mtriple=aarch64 gpr64"},
+		usesLLC:  true,
 		declare: func(flags *flag.FlagSet) action {
 			target := new(targetFlags)
 			target.declare(flags)
-			return func(inv *Invocation, names []string) error { return describeName(inv, target.spec(inv), names) }
+			return func(inv *Invocation, names []string) error {
+				return describeName(inv, inv.reader(*target).Spec(inv.context()), names)
+			}
 		},
 	}
 }

@@ -19,6 +19,7 @@ func execCommand() command {
 			"mirrun exec -mtriple=tce -run-pass=regallocfast -trace f.mir -call='@f(@table)'",
 			"mirrun exec -mtriple=mem3 f.ll -call='@main()'",
 		},
+		usesLLC: true,
 		declare: func(flags *flag.FlagSet) action {
 			o := new(execOptions)
 			o.declareInput(flags)

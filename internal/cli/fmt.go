@@ -10,6 +10,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/base/diff"
 	"github.com/mirrun/mirrun/internal/base/textfile"
+	"github.com/mirrun/mirrun/internal/driver"
 	"github.com/mirrun/mirrun/internal/text/mirfmt"
 )
 
@@ -19,6 +20,7 @@ func fmtCommand() command {
 		synopsis: "[flags] [FILE|FOLDER|-]...",
 		summary:  "Format and simplify .mir files, keeping their comments",
 		examples: []string{"mirrun fmt -w tests", "mirrun fmt -s -renumber -d f.mir"},
+		usesLLC:  true,
 		declare: func(flags *flag.FlagSet) action {
 			o := new(fmtOptions)
 			o.target.declare(flags)
@@ -47,7 +49,6 @@ func (o *fmtOptions) run(inv *Invocation, operands []string) error {
 		}
 		operands = []string{input}
 	}
-	o.Target = o.target.spec(inv)
 	names, err := inv.findFiles(operands, textfile.Search{Extensions: []string{".mir"}})
 	if err != nil {
 		return err
@@ -67,6 +68,7 @@ func (o *fmtOptions) format(inv *Invocation, name string) error {
 	if err != nil {
 		return err
 	}
+	o.Target = inv.reader(o.target).SpecFor(inv.context(), driver.Input{Name: shown, Text: old})
 	_, noExpected := os.Stat(inv.resolve(strings.TrimSuffix(name, filepath.Ext(name)) + ".expected"))
 	text, omitted, err := mirfmt.FormatGuarded(shown, old, o.Options, noExpected == nil)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/mirrun/mirrun/internal/driver"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
+	"github.com/mirrun/mirrun/targets"
 )
 
 type jobFlags struct {
@@ -97,13 +98,18 @@ func (inv *Invocation) begin(j *driver.Job, name string) (*driver.Work, error) {
 	return j.Begin(inv.context(), driver.Input{Name: name, Text: text})
 }
 
-// load only reads a MIR file.
-func (inv *Invocation) load(name string, target targetFlags) (*mir.Module, error) {
+// reader returns a job that only reads.
+func (inv *Invocation) reader(target targetFlags) *driver.Job {
+	return &driver.Job{Target: target.spec(inv), LLC: inv.llc}
+}
+
+// load only reads a MIR file, and returns too the spec that it took to do so.
+func (inv *Invocation) load(name string, target targetFlags) (*mir.Module, targets.Spec, error) {
 	text, name, err := inv.readInput(name)
 	if err != nil {
-		return nil, err
+		return nil, targets.Spec{}, err
 	}
-	return (&driver.Job{Target: target.spec(inv)}).Parse(driver.Input{Name: name, Text: text})
+	return inv.reader(target).Read(inv.context(), driver.Input{Name: name, Text: text})
 }
 
 func (inv *Invocation) readSource(name string) (*mir.Source, error) {
@@ -114,9 +120,27 @@ func (inv *Invocation) readSource(name string) (*mir.Source, error) {
 	return driver.Input{Name: name, Text: text}.Source()
 }
 
-// setLLC takes the value of -llc: a path, or a name to look for in PATH.
+// llcVariable is the environment variable that stands in for -llc.
+const llcVariable = "MIRRUN_LLC"
+
+// defaultLLC takes llc from the environment, unless -llc or the test runner has decided.
+func (inv *Invocation) defaultLLC() error {
+	if inv.llcDecided {
+		return nil
+	}
+	name := inv.Getenv(llcVariable)
+	if err := inv.setLLC(name); err != nil {
+		return usagef("invalid value '%s' for %s: %v", name, llcVariable, err).WithFix("correct it, or add -llc= to do without llc")
+	}
+	return nil
+}
+
+// setLLC takes the value of -llc: a path, a name to look for in PATH, or "" for none.
 func (inv *Invocation) setLLC(name string) error {
-	if filepath.Base(name) != name {
+	inv.llc, inv.llcDecided = "", true
+	if name == "" {
+		return nil
+	} else if filepath.Base(name) != name {
 		name = inv.resolve(name)
 	}
 	path, err := exec.LookPath(name)

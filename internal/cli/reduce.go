@@ -21,6 +21,7 @@ func reduceCommand() command {
 		synopsis: "-test COMMAND [flags] FILE",
 		summary:  "Shrink a file for as long as a command still exits 0 on it",
 		examples: []string{"mirrun reduce -test=./crashes.sh f.mir -o small.mir", "mirrun reduce -test='grep -q IMUL' f.mir"},
+		usesLLC:  true,
 		declare: func(flags *flag.FlagSet) action {
 			o := new(reduceOptions)
 			o.target.declare(flags)
@@ -52,7 +53,7 @@ func (o *reduceOptions) run(inv *Invocation, operands []string) error {
 	case inv.sameFile(o.output, input), inv.sameFile(o.output, o.target.File):
 		return usagef("-o would overwrite the input %s", o.output)
 	}
-	m, err := inv.load(input, o.target)
+	m, spec, err := inv.load(input, o.target)
 	if err != nil {
 		return err
 	}
@@ -60,7 +61,7 @@ func (o *reduceOptions) run(inv *Invocation, operands []string) error {
 	defer stop()
 	o.test.Dir, o.test.FileName = inv.Dir, strings.TrimSuffix(filepath.Base(input), ".mir")+".mir"
 	bar := inv.newSpinner()
-	r := &reduce.Reducer{Target: o.target.spec(inv), Jobs: o.jobs, Test: o.test.Test}
+	r := &reduce.Reducer{Target: spec, Jobs: o.jobs, Test: o.test.Test}
 	r.Improved = func(step, text string) error {
 		bar.describe(fmt.Sprintf("%d lines after %d runs, dropping %s", strings.Count(text, "\n"), r.Runs(), step))
 		if o.output == "" || inv.isStream(o.output) {

@@ -18,10 +18,8 @@ import (
 // the built-in passes. llc is a path or a name in PATH, or "" for none.
 func NewRunner(extra []passes.Pass, llc string) (*runner.Runner, error) {
 	var inv Invocation
-	if llc != "" {
-		if err := inv.setLLC(llc); err != nil {
-			return nil, fmt.Errorf("cannot use %s as llc: %w", llc, err)
-		}
+	if err := inv.setLLC(llc); err != nil {
+		return nil, fmt.Errorf("cannot use %s as llc: %w", llc, err)
 	}
 	return &runner.Runner{Tools: tools{extra, inv.llc}, LLC: inv.llc}, nil
 }
@@ -34,7 +32,7 @@ type tools struct {
 func (t tools) invocation(c runner.Command) Invocation {
 	return Invocation{
 		Args: c.Args, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Dir: c.Dir, Getenv: c.Getenv, Passes: t.passes,
-		llc: t.llc, ctx: c.Context, observe: c.Observe, correct: c.Correct,
+		llc: t.llc, llcDecided: true, ctx: c.Context, observe: c.Observe, correct: c.Correct,
 	}
 }
 
@@ -89,6 +87,6 @@ func (inv *Invocation) isForDescribed(job *driver.Job, input string) bool {
 	if input != standardStream {
 		source, _ = inv.readSource(input)
 	}
-	target, _, err := job.TargetOfIR(source)
+	target, _, err := job.TargetOfIR(inv.context(), source)
 	return err == nil && described.Of(target) != nil
 }

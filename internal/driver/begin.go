@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/base/textfile"
-	"github.com/mirrun/mirrun/internal/driver/llc"
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
 	"github.com/mirrun/mirrun/internal/machine/described"
@@ -16,7 +15,6 @@ import (
 	"github.com/mirrun/mirrun/internal/pass/irtranslate"
 	"github.com/mirrun/mirrun/internal/text/runline"
 	"github.com/mirrun/mirrun/mir"
-	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/passes"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -33,8 +31,9 @@ type Work struct {
 	Module *mir.Module // otherwise
 
 	job    *Job
-	origin string // the stage that made Module
-	steps  []step // still to be taken
+	spec   targets.Spec // what llc's output is read with
+	origin string       // the stage that made Module
+	steps  []step       // still to be taken
 }
 
 const (
@@ -49,7 +48,7 @@ func (j *Job) Begin(ctx context.Context, in Input) (*Work, error) {
 		begin = j.beginIR
 	}
 	w, err := begin(ctx, in)
-	if err != nil || w.Module == nil || w.origin == llcStage || j.NoWarnings {
+	if err != nil || w.Module == nil || w.origin == llcStage || w.spec.Lenient || j.NoWarnings {
 		return w, err
 	}
 	slips := j.slips(w.Module.Target)
@@ -60,21 +59,14 @@ func (j *Job) Begin(ctx context.Context, in Input) (*Work, error) {
 	return w, nil
 }
 
-// Parse only reads a MIR file.
-func (j *Job) Parse(in Input) (*mir.Module, error) {
-	m, err := mirparse.Parse(in.Name, in.Text, mirparse.Options{Target: j.Target})
-	return m, TargetError(err)
-}
-
 func (j *Job) beginMIR(ctx context.Context, in Input) (*Work, error) {
-	m, err := j.Parse(in)
+	m, spec, err := j.Read(ctx, in)
 	if err != nil {
 		return nil, j.withFaultsOfTheRest(err, m)
 	}
 	names, isDescribed := j.Passes, described.Of(m.Target) != nil
 	if j.Span.Given() && !isDescribed {
-		spec := targets.Spec{Triple: m.Target.Triple().String(), CPU: m.Target.CPU(), Features: m.Target.Features(), File: j.Target.File}
-		return j.beginInLLC(ctx, m.Source, MIR, m.Target, spec)
+		return j.beginInLLC(ctx, m.Source, MIR, m.Target, j.tool(spec).For(m.Target).Target)
 	} else if j.Span.Given() {
 		if names, err = j.Span.passes(1); err != nil {
 			return nil, err
@@ -86,7 +78,7 @@ func (j *Job) beginMIR(ctx context.Context, in Input) (*Work, error) {
 			WithFix("give a .ll file, or add -x ir")
 	}
 	steps, err := j.plan(names)
-	return &Work{Module: m, job: j, origin: inputStage, steps: steps}, err
+	return &Work{Module: m, job: j, spec: spec, origin: inputStage, steps: steps}, err
 }
 
 // withFaultsOfTheRest adds to the errors of reading what is wrong with the functions
@@ -109,9 +101,9 @@ func (j *Job) beginIR(ctx context.Context, in Input) (*Work, error) {
 	}
 	names := j.Passes
 	var target *targets.Target
+	var spec targets.Spec
 	if names == nil || slices.Contains(names, translatorPass) {
-		var spec targets.Spec
-		if target, spec, err = j.TargetOfIR(source); err != nil {
+		if target, spec, err = j.TargetOfIR(ctx, source); err != nil {
 			return nil, err
 		} else if names == nil && described.Of(target) == nil {
 			return j.beginInLLC(ctx, source, IR, target, spec)
@@ -140,7 +132,7 @@ func (j *Job) beginIR(ctx context.Context, in Input) (*Work, error) {
 		return nil, err
 	}
 	module, err := irtranslate.Translate(m, target)
-	return &Work{Module: module, job: j, origin: translatorPass, steps: steps}, err
+	return &Work{Module: module, job: j, spec: spec, origin: translatorPass, steps: steps}, err
 }
 
 func (j *Job) promote(m *ir.Module) error {
@@ -163,9 +155,8 @@ func (j *Job) beginInLLC(ctx context.Context, source *mir.Source, in Language, t
 	} else if j.Span.Stop.Pass == "" {
 		return nil, Usagef("llc's whole pipeline gives assembly, not machine IR").WithFix("add -stop-before=PASS or -stop-after=PASS")
 	}
-	tool := llc.Tool{Path: j.LLC, Target: spec, OptLevel: j.OptLevel}
-	m, err := tool.Run(ctx, []byte(source.Text), "pipeline", append(j.Span.llcFlags(), "-x", string(in))...)
-	return &Work{Module: m, job: j, origin: llcStage, steps: []step{{}}}, err
+	m, err := j.tool(spec).Run(ctx, []byte(source.Text), "pipeline", append(j.Span.llcFlags(), "-x", string(in))...)
+	return &Work{Module: m, job: j, spec: spec, origin: llcStage, steps: []step{{}}}, err
 }
 
 // Source returns in as text that diagnostics can point into.
@@ -181,9 +172,14 @@ func (in Input) Source() (*mir.Source, error) {
 
 // TargetOfIR completes j's target from the module's triple, or else from the first RUN
 // line. It only skims the module, which may hold more than package ir reads.
-func (j *Job) TargetOfIR(source *mir.Source) (*targets.Target, targets.Spec, error) {
+func (j *Job) TargetOfIR(ctx context.Context, source *mir.Source) (*targets.Target, targets.Spec, error) {
 	index, _ := irindex.Scan(source.Text)
 	t, spec, err := runline.Choose(source, index.Triple, j.Target)
+	if j.LLC != "" && (err != nil || described.Of(t) == nil) {
+		theirs := j.Spec(ctx)
+		theirs.Lenient = theirs.Lenient || err != nil // llc may have a target that we lack
+		t, spec, err = runline.Choose(source, index.Triple, theirs)
+	}
 	return t, spec, TargetError(err)
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/driver/llc"
 	"github.com/mirrun/mirrun/internal/exec/runcheck"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
@@ -90,7 +89,7 @@ func (w *Work) resume(pass passes.Pass, lines runcheck.Lines) error {
 
 func (w *Work) runTheirs(ctx context.Context, names []string, lines runcheck.Lines) error {
 	j, before, step := w.job, w.Module, strings.Join(names, ",")
-	result, err := llc.Tool{Path: j.LLC, Target: j.Target, OptLevel: j.OptLevel}.RunPasses(ctx, before, names)
+	result, err := j.tool(w.spec).RunPasses(ctx, before, names)
 	if err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ func open(t *testing.T, browser context.Context, status int, stdin string, args 
 	var out strings.Builder
 	require.Equal(t, status, cli.Main(cli.Invocation{
 		Args: append([]string{"view", "-o", path}, args...), Stdin: strings.NewReader(stdin),
-		Stdout: &out, Stderr: &out, Getenv: os.Getenv, Passes: testPasses(),
+		Stdout: &out, Stderr: &out, Getenv: func(string) string { return "" }, Passes: testPasses(),
 	}), &out)
 	p, console := tab{t, browser}, chromedp.Console(browser)
 	require.NoError(t, chromedp.Do(browser, chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String())))

@@ -38,7 +38,7 @@ func writeTemp(t *testing.T, name, contents string) string {
 func tryMirrun(input string, args ...string) (stdout, stderr string, status int) {
 	var out, errs strings.Builder
 	status = cli.Main(cli.Invocation{
-		Args: append(args, "-"), Stdin: strings.NewReader(input), Stdout: &out, Stderr: &errs, Getenv: os.Getenv,
+		Args: append(args, "-"), Stdin: strings.NewReader(input), Stdout: &out, Stderr: &errs, Getenv: func(string) string { return "" },
 	})
 	return out.String(), errs.String(), status
 }

@@ -1,0 +1,62 @@
+package driver
+
+// The one place that decides whether an input is read strictly or leniently.
+
+import (
+	"context"
+
+	"github.com/mirrun/mirrun/internal/driver/llc"
+	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/mirparse"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// Spec returns j's target, made lenient if j's llc is not the release of our tables.
+func (j *Job) Spec(ctx context.Context) targets.Spec {
+	spec := j.Target
+	spec.Lenient = spec.Lenient || j.LLC != "" && !llc.ReleaseOf(ctx, j.LLC).IsBuiltIn()
+	return spec
+}
+
+// Read only reads a MIR file, and returns too the spec that it took to do so.
+//
+// A fork may keep the version number of our tables. So where they refuse a file, and
+// only there, such an llc is asked whether it reads it.
+func (j *Job) Read(ctx context.Context, in Input) (*mir.Module, targets.Spec, error) {
+	spec := j.Spec(ctx)
+	m, err := parse(in, spec)
+	switch {
+	case j.LLC == "" || j.Target.Lenient:
+	case m != nil && described.Of(m.Target) != nil: // no llc has a say on these
+		if spec != j.Target {
+			spec = j.Target
+			m, err = parse(in, spec)
+		}
+	case !spec.Lenient && (err != nil || !j.NoVerify && !llc.Verifies(m)):
+		lenient := spec
+		lenient.Lenient = true
+		if again, err := parse(in, lenient); err == nil && j.tool(lenient).Reads(ctx, again) {
+			return again, lenient, nil
+		}
+	}
+	return m, spec, err
+}
+
+// SpecFor returns the spec with which [Job.Read] reads in.
+func (j *Job) SpecFor(ctx context.Context, in Input) targets.Spec {
+	if j.LLC == "" {
+		return j.Target
+	}
+	_, spec, _ := j.Read(ctx, in)
+	return spec
+}
+
+func parse(in Input, spec targets.Spec) (*mir.Module, error) {
+	m, err := mirparse.Parse(in.Name, in.Text, mirparse.Options{Target: spec})
+	return m, TargetError(err)
+}
+
+func (j *Job) tool(spec targets.Spec) llc.Tool {
+	return llc.Tool{Path: j.LLC, Target: spec, OptLevel: j.OptLevel}
+}
