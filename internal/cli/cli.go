@@ -55,7 +55,7 @@ type action func(inv *Invocation, operands []string) error
 
 // commands lists every command. The first is the one that need not be named.
 func commands() []command {
-	return []command{runCommand(), testCommand(), fmtCommand(), filecheckCommand(), reduceCommand(), passesCommand(), describeCommand(), checkAllocCommand(), execCommand(), viewCommand()}
+	return []command{runCommand(), testCommand(), fmtCommand(), filecheckCommand(), reduceCommand(), passesCommand(), describeCommand(), checkAllocCommand(), execCommand(), viewCommand(), dumpLLVMCommand()}
 }
 
 // Main carries out the command line inv.Args and returns the exit status.
@@ -103,6 +103,9 @@ func (inv *Invocation) dispatch() error {
 	}
 	if err != nil {
 		return err
+	}
+	if cmd.name != dumpLLVMName {
+		inv.noteOutdatedDumps()
 	}
 	return act(inv, operands)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/cli/describe"
 	"github.com/mirrun/mirrun/internal/driver"
+	"github.com/mirrun/mirrun/internal/text/runline"
 	"github.com/mirrun/mirrun/targets"
 )
 
@@ -29,7 +30,7 @@ func describeName(inv *Invocation, spec targets.Spec, names []string) error {
 	if len(names) != 1 {
 		return usagef("'describe' takes one name, but got %d", len(names)).WithFix("run 'mirrun describe -h' for examples")
 	}
-	target, err := targets.New(spec)
+	target, _, err := runline.Open(spec)
 	if err != nil {
 		return driver.TargetError(err)
 	}

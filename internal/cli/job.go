@@ -136,17 +136,23 @@ func (inv *Invocation) defaultLLC() error {
 }
 
 // setLLC takes the value of -llc: a path, a name to look for in PATH, or "" for none.
-func (inv *Invocation) setLLC(name string) error {
+func (inv *Invocation) setLLC(name string) (err error) {
 	inv.llc, inv.llcDecided = "", true
 	if name == "" {
 		return nil
-	} else if filepath.Base(name) != name {
+	}
+	inv.llc, err = inv.findProgram(name)
+	return err
+}
+
+// findProgram returns the absolute path of a program, given a path or a name in PATH.
+func (inv *Invocation) findProgram(name string) (string, error) {
+	if filepath.Base(name) != name {
 		name = inv.resolve(name)
 	}
 	path, err := exec.LookPath(name)
 	if err != nil {
-		return errors.New("there is no such program")
+		return "", errors.New("there is no such program")
 	}
-	inv.llc, err = filepath.Abs(path)
-	return err
+	return filepath.Abs(path)
 }

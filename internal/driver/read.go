@@ -5,6 +5,7 @@ package driver
 import (
 	"context"
 
+	"github.com/mirrun/mirrun/internal/driver/dump"
 	"github.com/mirrun/mirrun/internal/driver/llc"
 	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/mir"
@@ -12,9 +13,14 @@ import (
 	"github.com/mirrun/mirrun/targets"
 )
 
-// Spec returns j's target, made lenient if j's llc is not the release of our tables.
+// Spec returns j's target, made lenient if j's llc is not the release of our tables, and
+// with that llc's own tables if they were dumped.
 func (j *Job) Spec(ctx context.Context) targets.Spec {
 	spec := j.Target
+	if j.LLC != "" && spec.File == "" && !spec.Lenient {
+		folder, renew := dump.Find(j.LLC)
+		spec.File, spec.Lenient = folder, folder != "" || renew != ""
+	}
 	spec.Lenient = spec.Lenient || j.LLC != "" && !llc.ReleaseOf(ctx, j.LLC).IsBuiltIn()
 	return spec
 }

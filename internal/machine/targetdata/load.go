@@ -18,6 +18,9 @@ const (
 // Load checks the whole of a dump, so that no later question can meet a fault.
 // An error starts with path and the line.
 func Load(path string, data []byte) (*Dump, error) {
+	if isSealed(data) {
+		return Open(string(data)), nil
+	}
 	text := textfile.Clean(string(data))
 	text = strings.TrimRight(text, "\n")
 	lines := strings.Split(text, "\n")

@@ -67,3 +67,19 @@ func TestLoadNamesTheDamage(t *testing.T) {
 		assert.Regexp(t, `^my.txt:\d+: .*`+c.want, err.Error())
 	}
 }
+
+func TestSealedDumpIsCheckedAgainOnlyIfItChanges(t *testing.T) {
+	clean := read(t, folder+"bpf.txt")
+	sealed, err := targetdata.Seal("bpf.txt", []byte(clean))
+	require.NoError(t, err)
+	for _, text := range []string{string(sealed), strings.ReplaceAll(string(sealed), "\n", "\r\n")} {
+		dump, err := targetdata.Load("bpf.txt", []byte(text))
+		require.NoError(t, err)
+		assert.Equal(t, targetdata.Open(string(sealed)), dump)
+		assert.Equal(t, targetdata.Open(clean).Opcode(400), dump.Opcode(400))
+	}
+	_, err = targetdata.Load("bpf.txt", []byte(strings.Replace(string(sealed), "count op ", "count op 9", 1)))
+	assert.ErrorContains(t, err, "there is no row for op")
+	_, err = targetdata.Seal("bpf.txt", []byte(clean[:len(clean)/2]))
+	assert.ErrorContains(t, err, "cut short")
+}

@@ -2,6 +2,7 @@ package runline
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -22,7 +23,7 @@ func Choose(source *mir.Source, irTriple string, spec targets.Spec) (*targets.Ta
 		spec.Triple, spec.Arch, named = run.Triple, run.Arch, cmp.Or(run.Arch, run.Triple)
 		spec.CPU, spec.Features = cmp.Or(spec.CPU, run.CPU), cmp.Or(spec.Features, run.Features)
 	}
-	t, err := targets.New(spec)
+	t, spec, err := Open(spec)
 	if err != nil && named != "" && spec.File == "" && (spec.Arch == "" || spec.Arch == named) {
 		err = mir.Diagnostics{{
 			Source: source, Pos: mir.Pos(max(strings.Index(source.Text, named), 0) + 1),
@@ -30,4 +31,28 @@ func Choose(source *mir.Source, irTriple string, spec targets.Spec) (*targets.Ta
 		}}
 	}
 	return t, spec, err
+}
+
+// Open is [targets.New], except that a lenient spec's File may be a folder with a dump
+// for each of some machines. It returns too the spec with the file, if any, that it chose.
+func Open(spec targets.Spec) (*targets.Target, targets.Spec, error) {
+	if folder := spec.File; spec.Lenient && isFolder(folder) {
+		spec.File = ""
+		t, err := targets.New(spec)
+		if err != nil {
+			return nil, spec, err
+		}
+		dump := filepath.Join(folder, t.Name()+".txt")
+		if _, err := os.Stat(dump); err != nil {
+			return t, spec, nil
+		}
+		spec.File, spec.Triple = dump, t.Triple().String()
+	}
+	t, err := targets.New(spec)
+	return t, spec, err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dump.h"
+#include "release.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
@@ -19,12 +20,17 @@ struct Config {
   std::string CPU, Flags;
 };
 
-inline TargetMachine *createMachine(const Config &C) {
+inline const Target *findTarget(Triple TT, std::string &Error) {
+  return TargetRegistry::lookupTarget("", TT, Error);
+}
+
+inline CodeGenMachine *createMachine(const Config &C) {
   std::string Error;
-  const Target *T = TargetRegistry::lookupTarget(C.TT, Error);
+  const Target *T = findTarget(C.TT, Error);
   if (!T)
     report_fatal_error(Twine(Error), false);
-  return T->createTargetMachine(C.TT, C.CPU, C.Flags, TargetOptions(), std::nullopt);
+  return static_cast<CodeGenMachine *>(
+      T->createTargetMachine(tripleArgument(C.TT), C.CPU, C.Flags, TargetOptions(), std::nullopt));
 }
 
 struct Subtarget {
@@ -35,7 +41,7 @@ struct Subtarget {
 
   // Makes a function with one empty block, after Prepare has set its attributes.
   MachineFunction &function(function_ref<void(Function &)> Prepare) {
-    M.setTargetTriple(TM->getTargetTriple());
+    M.setTargetTriple(tripleArgument(TM->getTargetTriple()));
     M.setDataLayout(TM->createDataLayout());
     Function *F = Function::Create(FunctionType::get(Type::getVoidTy(Context), false),
                                    Function::ExternalLinkage, "f", M);
@@ -47,7 +53,7 @@ struct Subtarget {
 
   unsigned numBanks() const { return RBI ? RBI->getNumRegBanks() : 0; }
 
-  std::unique_ptr<TargetMachine> TM;
+  std::unique_ptr<CodeGenMachine> TM;
   LLVMContext Context;
   Module M;
   MachineModuleInfo MMI;

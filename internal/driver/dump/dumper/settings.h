@@ -20,9 +20,9 @@ struct Baseline {
         SubClassWith[RC->getID()].push_back(Both.find_first());
       }
     }
-    for (unsigned I = 0; I < S.TII.getNumOpcodes(); ++I)
+    for (unsigned I = FirstModalOpcode; I < S.TII.getNumOpcodes(); ++I)
       for (const MCOperandInfo &Op : S.TII.get(I).operands())
-        if (Op.isLookupRegClassByHwMode())
+        if (isModal(Op))
           ModalClasses = std::max(ModalClasses, Op.RegClass + 1);
   }
 
@@ -83,7 +83,7 @@ inline void readDwarfNumbers(Settings &Out, const TargetRegisterInfo &TRI) {
   for (int64_t N : std::set(Numbers.begin(), Numbers.end()))
     if (auto R = TRI.getLLVMRegNum(N, true)) {
       BackNumbers.push_back(N);
-      BackRegs.push_back(R->id());
+      BackRegs.push_back(unsigned(*R));
     }
   // Keys, then values: side by side they would not form runs.
   append_range(Regs, Numbers);
@@ -110,10 +110,27 @@ inline void readClasses(Settings &Out, const Subtarget &S, const Baseline &Base)
   Out["subclass-with"] = text(Exceptions);
 }
 
-inline void readHardwareMode(Settings &Out, const Subtarget &S, int ModalClasses) {
-  List Classes, Ranges = {0, 0}, Banks;
-  for (int16_t I = 0; I < ModalClasses; ++I)
-    Classes.push_back(S.TII.getOpRegClassID({I, 1 << MCOI::LookupRegClassByHwMode, 0, 0}));
+// Before 22, x86 chooses the class of a tail call's address by the function's
+// calling convention. The operand then gets the smallest class that holds both.
+inline List modalClasses(Subtarget &S, int Count) {
+  MachineFunction *Other = &S.MF;
+  if (S.TM->getTargetTriple().getArch() == Triple::x86_64)
+    Other = &S.function([](Function &F) { F.setCallingConv(CallingConv::Win64); });
+  List Classes;
+  for (int16_t I = 0; I < Count; ++I) {
+    int64_t A = modalClass(S.MF, I), B = modalClass(*Other, I);
+    const TargetRegisterClass *Both = nullptr;
+    if (A != B && std::min(A, B) >= 0)
+      for (const TargetRegisterClass *RC : S.TRI.regclasses())
+        if (RC->hasSubClassEq(S.TRI.getRegClass(A)) && RC->hasSubClassEq(S.TRI.getRegClass(B)))
+          Both = RC; // a class comes before its sub-classes
+    Classes.push_back(A == B ? A : classID(Both));
+  }
+  return Classes;
+}
+
+inline void readHardwareMode(Settings &Out, Subtarget &S, int ModalClasses) {
+  List Classes = modalClasses(S, ModalClasses), Ranges = {0, 0}, Banks;
   for (unsigned I = 1; I < S.TRI.getNumSubRegIndices(); ++I)
     Ranges.insert(Ranges.end(), {int16_t(S.TRI.getSubRegIdxOffset(I)), int16_t(S.TRI.getSubRegIdxSize(I))});
   for (unsigned I = 0; I < S.numBanks(); ++I)

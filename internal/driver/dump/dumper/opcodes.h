@@ -32,7 +32,7 @@ inline List operandsOf(const MCInstrDesc &Desc) {
   List L;
   for (auto [I, Op] : enumerate(Desc.operands())) {
     bool Early = Desc.getOperandConstraint(I, MCOI::EARLY_CLOBBER) >= 0;
-    int Flags = Op.isLookupRegClassByHwMode() | Op.isPredicate() << 1 | Op.isOptionalDef() << 2 | Early << 3;
+    int Flags = isModal(Op) | Op.isPredicate() << 1 | Op.isOptionalDef() << 2 | Early << 3;
     L.insert(L.end(), {Op.OperandType, Op.RegClass, Flags, Desc.getOperandConstraint(I, MCOI::TIED_TO)});
   }
   return L;
@@ -66,7 +66,7 @@ inline void dumpNamedValues(Dump &D, const TargetInstrInfo &TII) {
 inline List commutedOperands(Subtarget &S, const MCInstrDesc &Desc, int64_t Imm) {
   MachineInstrBuilder MI = BuildMI(&S.MF.front(), DebugLoc(), Desc);
   for (unsigned I = 0; I < Desc.getNumOperands(); ++I) {
-    if (const TargetRegisterClass *RC = S.TII.getRegClass(Desc, I))
+    if (const TargetRegisterClass *RC = operandClass(S.MF, Desc, I))
       MI->addOperand(MachineOperand::CreateReg(S.MF.getRegInfo().createVirtualRegister(RC),
                                                I < Desc.getNumDefs()));
     else
