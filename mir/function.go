@@ -44,6 +44,7 @@ type Function struct {
 	ModuleAsm []string
 
 	Written written.Keys
+	Dialect written.Dialect
 
 	first, last *Block
 	blockIDs    int

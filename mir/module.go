@@ -6,7 +6,7 @@
 // Functions share nothing that changes, so each may be edited on a goroutine of
 // its own.
 //
-// Fields called Written, and a module's IR, are opaque. They let the printer
+// Fields called Written or Dialect, and a module's IR, are opaque. They let the printer
 // spell things as the input did, and their zero values suit anything new.
 package mir
 

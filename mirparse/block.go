@@ -100,7 +100,7 @@ func (p *parser) blockHeader() {
 		p.checkIRBlock(p.irFunction, b.IRBlock.Value, pos)
 	}
 	if p.space(); p.peek() == '(' {
-		p.list(func() { p.blockAttribute(b) })
+		p.list(func() { p.keepAttribute(b.Pos, func() { p.blockAttribute(b) }) })
 	}
 	p.expect(':')
 }

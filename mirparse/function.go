@@ -3,9 +3,9 @@ package mirparse
 import (
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
-	"github.com/mirrun/mirrun/internal/machine/dialect"
 	"github.com/mirrun/mirrun/internal/text/miryaml"
 	"github.com/mirrun/mirrun/internal/text/syntax"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -14,18 +14,20 @@ import (
 type parser struct {
 	scanner
 	scope
+	reading
 
-	module  *mir.Module
-	target  *targets.Target
-	dialect *dialect.Dialect // nil unless the machine is a built-in one of LLVM's
-	ir      *irindex.Module
-	layout  *irconst.Layout // nil until a pointer type needs it
-	yaml    miryaml.Reader
+	module *mir.Module
+	target *targets.Target
+	ir     *irindex.Module
+	layout *irconst.Layout // nil until a pointer type needs it
+	yaml   miryaml.Reader
 
 	// What the target's tables answered before.
 	opcodes  map[string]*targets.Opcode
 	physRegs map[string]mir.Reg
 	classes  map[string]*targets.Class
+
+	lacking []lackedName
 
 	soundConstants map[string]bool // IR constants are slow to parse, and recur
 
@@ -47,6 +49,7 @@ type parser struct {
 // A scope is what the parser knows of the function at hand alone.
 type scope struct {
 	f          *mir.Function
+	foreign    *written.Foreign // of f; nil unless reading is lenient
 	irFunction *irindex.Function
 	problems   []problem
 	reported   map[string]int // messages of reportOnce
@@ -61,9 +64,9 @@ type scope struct {
 	openBrace mir.Pos    // of the bundle being filled, or NoPos
 }
 
-func newParser(m *mir.Module, d *dialect.Dialect) *parser {
+func newParser(m *mir.Module, r reading) *parser {
 	return &parser{
-		module: m, target: m.Target, dialect: d, ir: irindex.Open(m.IR),
+		module: m, target: m.Target, reading: r, ir: irindex.Open(m.IR),
 		opcodes: map[string]*targets.Opcode{}, physRegs: map[string]mir.Reg{}, classes: map[string]*targets.Class{},
 		soundConstants: map[string]bool{},
 	}
@@ -76,6 +79,9 @@ func (p *parser) function(doc miryaml.Span) (*mir.Function, []problem) {
 		return nil, []problem{yamlProblem(err)}
 	}
 	p.begin(doc.End - doc.Start)
+	if p.foreign != nil {
+		p.foreign.Layout = written.LayoutOf(p.module.Source.Text[doc.Start:doc.End])
+	}
 	if root.Kind != miryaml.Map {
 		p.report(posAt(root.Offset), advise("a function starts with name:, and the IR module, which comes first, with --- |"),
 			"expected a function")
@@ -112,6 +118,10 @@ func (p *parser) begin(size int) {
 	p.scope = scope{
 		f:        &mir.Function{Module: p.module, Target: p.target},
 		reported: map[string]int{}, namedVRegs: map[string]mir.Reg{}, generic: map[mir.Reg]bool{},
+	}
+	if p.model != nil {
+		p.foreign = new(*p.model)
+		p.foreign.Spellings, p.f.Dialect = map[int]written.Spelling{}, written.Hold(p.foreign)
 	}
 	dense := size / 4
 	p.vregs.reset(dense)

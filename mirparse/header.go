@@ -31,6 +31,8 @@ type collection struct {
 	found    int  // entries that were asked for
 	faulty   bool // it has been blamed, so missing keys are no news
 	missing  string
+
+	unknownValues []written.Entry
 }
 
 func (r *headerReader) top() *collection { return &r.open[len(r.open)-1] }
@@ -81,6 +83,9 @@ func (r *headerReader) Key(name string, presence syntax.Presence, _ bool) bool {
 
 func (r *headerReader) EndMap() {
 	c := r.top()
+	if r.foreign != nil && !r.keepEntries(c, r.asked[c.firstKey:]) {
+		r.reportOnce(posAt(c.node.Offset), nil, "this function has too many unknown keys")
+	}
 	if c.found < c.node.Len {
 		r.blameExtraKeys(c.node, slices.Clone(r.asked[c.firstKey:]))
 	} else if c.missing != "" && !c.faulty {
@@ -93,6 +98,7 @@ func (r *headerReader) blameExtraKeys(mapping *miryaml.Node, known []string) {
 	seen := map[string]bool{}
 	for entry := range mapping.Items() {
 		switch pos := posAt(entry.KeyOffset); {
+		case !slices.Contains(known, entry.Key) && r.foreign != nil && r.top().keys != nil:
 		case !slices.Contains(known, entry.Key):
 			r.reportOnce(pos, nearest("", entry.Key, slices.Values(known)), "%q is not a key here", entry.Key)
 		case seen[entry.Key] && entry.Key == "name" && len(r.open) == 1:
@@ -110,7 +116,9 @@ func (r *headerReader) BeginList(written.Style, int) int {
 	if list.IsNull() {
 		list = &miryaml.Node{}
 	} else if list.Kind == miryaml.Scalar && (list.Key == "savePoint" || list.Key == "restorePoint") {
-		list = savePointList(list)
+		if list = savePointList(list); r.foreign != nil {
+			r.foreign.OneSavePoint = true
+		}
 	} else if list.Kind != miryaml.List {
 		r.report(r.valuePos(), nil, "expected a list here")
 		list = &miryaml.Node{}

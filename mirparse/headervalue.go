@@ -74,7 +74,7 @@ func (r *headerReader) Word(index *uint8, words []string) {
 	text, ok := r.scalar()
 	if i := slices.Index(words, text); i >= 0 {
 		*index = uint8(i)
-	} else if ok {
+	} else if ok && !r.keepValue() {
 		r.report(r.valuePos(), oneOf(text, words), "%s: cannot be %q", r.value.Key, text)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -22,7 +23,7 @@ type tie struct {
 func (p *parser) instr() *mir.Instr {
 	in := p.instrSlab.one()
 	p.current, p.operands, p.ties = in, p.operands[:0], p.ties[:0]
-	if p.atRegister() {
+	if p.atRegister() || p.foreign != nil && p.atFlaggedRegister() && p.definesRegisters() {
 		for more := true; more; more = p.accept(',') {
 			p.registerOperand(p.nextOperand(), mir.Define)
 		}
@@ -33,7 +34,10 @@ func (p *parser) instr() *mir.Instr {
 	p.opcode(in)
 	attributes := make([]string, 0, 4)
 	for more := !p.atEndOfOperands(); more; more = p.accept(',') && !p.atEndOfOperands() {
-		if start := p.scanner; !p.attribute(in) {
+		start := p.scanner
+		if isAttribute := p.attribute(in); !isAttribute && p.foreign != nil {
+			p.foreignOperand(in, p.nextOperand())
+		} else if !isAttribute {
 			p.operand(in.Op, p.nextOperand())
 		} else if word := start.peekWord(); slices.Contains(attributes, word) {
 			p.fail(start.pos(), nil, "%s is given twice", word)
@@ -71,8 +75,12 @@ func (p *parser) atEndOfOperands() bool {
 
 // opcode reads the flags of in, and its opcode.
 func (p *parser) opcode(in *mir.Instr) {
+	start, unknown := p.pos(), ""
 	for in.Op == nil {
 		in.Pos = p.pos()
+		if p.foreign != nil {
+			p.spellFlags(in.Pos, start, int64(in.Flags), unknown)
+		}
 		if c := p.peek(); !syntax.IsLetter(c) && c != '_' {
 			p.expected("an instruction")
 		}
@@ -82,6 +90,8 @@ func (p *parser) opcode(in *mir.Instr) {
 		}
 		if flag := syntax.InstrFlags.Lookup(word); flag != 0 {
 			in.Flags |= flag
+		} else if p.isUnknownFlag(word) {
+			unknown = "the flag " + word
 		} else {
 			in.Op = p.lookUpOpcode(word, in.Pos)
 		}
@@ -94,6 +104,8 @@ func (p *parser) lookUpOpcode(word string, pos mir.Pos) *targets.Opcode {
 	case op != nil:
 	case p.peek() == ':' && p.ahead(1) != ':':
 		p.fail(pos, oneOf(word, []string{"successors", "liveins"}), "%s: is not a list that a block has", word)
+	case p.lacks(targetdata.Opcodes, word):
+		op = &targets.Opcode{Name: word}
 	default:
 		p.failOnce(pos, opcodeAdvice(p.target, word, p.takes()), "%s has no instruction %s", p.target.Name(), word)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/text/syntax"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -23,7 +24,7 @@ func (p *parser) memOperands() []mir.MemOperand {
 //	[ ( "from" | "into" | "on" ) base [ offset ] ] { "," memAttribute } ")"
 func (p *parser) memOperand(m *mir.MemOperand) {
 	p.expect('(')
-	m.Flags = p.memFlags()
+	p.memFlags(m)
 	if p.acceptWord("syncscope") {
 		p.expect('(')
 		m.SyncScope = p.quoted()
@@ -31,7 +32,9 @@ func (p *parser) memOperand(m *mir.MemOperand) {
 	}
 	m.Ordering = p.ordering()
 	m.OnFailure = p.ordering()
+	start := p.pos()
 	m.Type = p.memType()
+	p.spell(m.Pos, func(s *written.Spelling) { s.Type, s.Number = p.since(start), int64(m.Type.Bits()) })
 	m.BaseAlign = 1 << bits.Len(uint(max(m.Type.Bytes(), 1)-1))
 	if syntax.IsLetter(p.peek()) {
 		p.expectWord(syntax.Preposition(m.Flags))
@@ -39,37 +42,47 @@ func (p *parser) memOperand(m *mir.MemOperand) {
 		m.Offset = p.offset()
 	}
 	for p.accept(',') {
-		p.memAttribute(m)
+		p.keepAttribute(m.Pos, func() { p.memAttribute(m) })
 	}
 	p.expect(')')
 }
 
 // memFlags = { flag | quoted } ( "load" [ "store" ] | "store" )
-func (p *parser) memFlags() (flags mir.MemFlags) {
-	for {
-		pos := p.pos()
-		var flag mir.MemFlags
+func (p *parser) memFlags(m *mir.MemOperand) {
+	start, unknown := p.pos(), ""
+	for word := p.peekWord(); word != "load" && word != "store"; word = p.peekWord() {
+		pos, flag := p.pos(), syntax.MemFlags.Lookup(word)
 		switch {
-		case p.acceptWord("load"):
-			if p.acceptWord("store") {
-				flags |= mir.Store
-			}
-			return flags | mir.Load
-		case p.acceptWord("store"):
-			return flags | mir.Store
+		case p.peek() == '"' && p.foreign != nil:
+			name := p.quoted()
+			unknown = cmp.Or(unknown, p.attemptQuietly(func() { flag = p.targetMemFlag(name, pos) }))
 		case p.peek() == '"':
-			flag = mir.MemFlags(p.namedValue(p.quoted(), pos, "memory flag", p.target.MemFlags()))
-		default:
-			if flag = syntax.MemFlags.Lookup(p.peekWord()); flag == 0 {
-				p.expected("load or store")
-			}
+			flag = p.targetMemFlag(p.quoted(), pos)
+		case flag != 0:
 			p.word()
+		case p.foreign != nil && isFlagLike(word):
+			unknown = "the flag " + p.word()
+		default:
+			p.expected("load or store")
 		}
-		if flags&flag != 0 {
+		if m.Flags&flag != 0 {
 			p.fail(pos, nil, "this flag is given twice")
 		}
-		flags |= flag
+		m.Flags |= flag
 	}
+	if unknown != "" {
+		p.spellFlags(m.Pos, start, 0, unknown)
+	}
+	if p.acceptWord("load") {
+		m.Flags |= mir.Load
+	}
+	if p.acceptWord("store") {
+		m.Flags |= mir.Store
+	}
+}
+
+func (p *parser) targetMemFlag(name string, pos mir.Pos) mir.MemFlags {
+	return mir.MemFlags(p.namedValue(name, pos, "memory flag", p.target.MemFlags()))
 }
 
 func (p *parser) ordering() mir.Ordering {

@@ -14,9 +14,12 @@ import (
 	"github.com/mirrun/mirrun/internal/base/textfile"
 	"github.com/mirrun/mirrun/internal/check/verify"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/dialect"
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 	"github.com/mirrun/mirrun/internal/text/miryaml"
 	"github.com/mirrun/mirrun/internal/text/runline"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -58,11 +61,32 @@ func Parse(name string, src []byte, opts Options) (*mir.Module, error) {
 	if m.Target, _, err = runline.Choose(m.Source, irindex.Open(m.IR).Triple, opts.Target); err != nil {
 		return nil, err
 	}
-	var d *dialect.Dialect
-	if opts.Target.File == "" && slices.Contains(targets.Names(), m.Target.Name()) { // a user's own backend may have any words
-		d = dialect.Of(m.Target.Name())
+	var r reading
+	if opts.Target.Lenient && described.Of(m.Target) == nil {
+		r.model = &written.Foreign{HasTables: opts.Target.File != ""}
+		known, t := &r.model.Known, m.Target
+		known.Opcodes, known.Registers, known.Classes, known.SubIndices = t.NumOpcodes(), t.NumRegs(), len(t.Classes()), t.NumSubIndices()
+	} else if opts.Target.File == "" && slices.Contains(targets.Names(), m.Target.Name()) { // a user's own backend may have any words
+		r.dialect = dialect.Of(m.Target.Name())
 	}
-	return m, diagnose(m.Source, readFunctions(m, d, file.Documents))
+	var opaque targetdata.Opaque
+	for base := m.Target; ; m.Target, m.Functions = base.Extend(targetdata.Hold(&opaque)), nil {
+		problems, lacking := r.functions(m, file.Documents)
+		if len(lacking) == 0 {
+			return m, diagnose(m.Source, problems)
+		}
+		for l := range lacking {
+			if opaque[l.table] = append(opaque[l.table], l.name); len(opaque[l.table]) > maxOpaque {
+				return nil, mir.Diagnostics{{Source: m.Source, Pos: 1, Message: fmt.Sprintf("the file has more than %d unknown names of one kind", maxOpaque)}}
+			}
+		}
+	}
+}
+
+// A reading says whose MIR a file is taken for.
+type reading struct {
+	dialect *dialect.Dialect // nil unless the machine is a built-in one of LLVM 22's
+	model   *written.Foreign // what each function's starts as; nil unless reading is lenient
 }
 
 // cleanText returns src without a byte order mark and with LF line ends.
@@ -91,14 +115,23 @@ func readOutline(m *mir.Module) (miryaml.File, []problem) {
 	return file, problems
 }
 
-func readFunctions(m *mir.Module, d *dialect.Dialect, documents []miryaml.Span) []problem {
+// functions adds those of the documents to m. It also returns the names that the target lacks.
+func (r reading) functions(m *mir.Module, documents []miryaml.Span) ([]problem, map[lackedName]bool) {
 	functions := make([]*mir.Function, len(documents))
 	problems := make([][]problem, len(documents))
+	lacked := make([][]lackedName, len(documents))
 	parallel.Functions(m.Source, len(documents), func() func(int) {
-		p := newParser(m, d)
-		return func(i int) { functions[i], problems[i] = p.function(documents[i]) }
+		p := newParser(m, r)
+		return func(i int) {
+			functions[i], problems[i] = p.function(documents[i])
+			lacked[i], p.lacking = p.lacking, nil
+		}
 	})
 
+	lacking := map[lackedName]bool{}
+	for _, name := range slices.Concat(lacked...) {
+		lacking[name] = true
+	}
 	var all []problem
 	seen := make(map[string]bool, len(functions))
 	for i, f := range functions {
@@ -116,7 +149,7 @@ func readFunctions(m *mir.Module, d *dialect.Dialect, documents []miryaml.Span) 
 			m.Functions = append(m.Functions, f)
 		}
 	}
-	return all
+	return all, lacking
 }
 
 func posAt(offset int) mir.Pos { return mir.Pos(offset + 1) }

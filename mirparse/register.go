@@ -1,7 +1,9 @@
 package mirparse
 
 import (
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 	"github.com/mirrun/mirrun/internal/text/syntax"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -27,17 +29,22 @@ func registerFlag(word string) mir.RegFlags {
 
 // registerOperand = { flag } register [ "." subIndex ] [ ":" classOrBank ] { "(" ( tie | type ) ")" }
 func (p *parser) registerOperand(o *mir.Operand, flags mir.RegFlags) {
+	unknown := ""
 	for syntax.IsLetter(p.peek()) {
 		word := p.peekWord()
 		flag := registerFlag(word)
-		if flag == 0 {
+		if flag == 0 && p.foreign != nil && p.atFlaggedRegister() {
+			unknown = "the flag " + word
+		} else if flag == 0 {
 			p.expected("a register")
-		}
-		if flags|flag == flags {
+		} else if flags|flag == flags {
 			p.fail(p.pos(), nil, "this operand is already %s", word)
 		}
 		flags |= flag
 		p.skip(word)
+	}
+	if unknown != "" {
+		p.spellFlags(o.Pos, o.Pos, int64(flags), unknown)
 	}
 	pos := p.pos()
 	o.Flags, o.Reg = flags, p.rawRegister()
@@ -53,9 +60,12 @@ func (p *parser) registerOperand(o *mir.Operand, flags mir.RegFlags) {
 	for p.accept('(') {
 		if p.acceptWord("tied-def") {
 			p.tiedDef(o)
+			p.spell(o.Pos, func(s *written.Spelling) { s.Tied = true })
 		} else {
 			p.requireVirtual(o.Reg, pos, "a type")
+			start := p.pos()
 			p.registerType(o.Reg)
+			p.spell(o.Pos, func(s *written.Spelling) { s.Type = p.since(start) })
 		}
 		p.expect(')')
 	}
@@ -122,7 +132,9 @@ func (p *parser) physReg() mir.Reg {
 func (p *parser) namedPhysReg(name string, pos mir.Pos) mir.Reg {
 	r, ok := p.physRegs[name]
 	if !ok {
-		if r, ok = p.target.Reg(name); !ok && name != "noreg" {
+		if r, ok = p.target.Reg(name); !ok && p.lacks(targetdata.Registers, name) {
+			r = 1 // until the file is read again
+		} else if !ok && name != "noreg" {
 			p.failOnce(pos, registerAdvice(p.target, name, p.wantedClass()), "%s has no register $%s", p.target.Name(), name)
 		}
 		p.physRegs[name] = r
@@ -154,7 +166,7 @@ func (p *parser) subIndex(pos mir.Pos, name string, of *targets.Class) targets.S
 		p.expected("a sub-register index")
 	}
 	index, ok := p.target.SubIndex(name)
-	if !ok {
+	if !ok && !p.lacks(targetdata.SubIndices, name) {
 		p.failOnce(pos, subIndexAdvice(p.target, name, of), "%s has no sub-register index %s", p.target.Name(), name)
 	}
 	return index
@@ -170,7 +182,7 @@ func (p *parser) classOrBank(r mir.Reg) {
 	v := p.f.VReg(r)
 	if before := p.declaration(r); before == name {
 		return
-	} else if p.classes[name] == nil && p.isOnlySubIndex(name) {
+	} else if p.classes[name] == nil && !p.guesses() && p.isOnlySubIndex(name) {
 		p.fail(pos, advise("write %s.%s", p.f.RegName(r), name).by(":"+name, "."+name), "a sub-register index follows a dot, not a colon")
 	} else if before != "" {
 		p.report(pos, nil, "%s is declared as %s here, but as %s before", p.f.RegName(r), name, before)
@@ -183,7 +195,7 @@ func (p *parser) classOrBank(r mir.Reg) {
 		p.generic[r] = true
 	} else if v.Class = p.target.Class(name); v.Class != nil {
 		p.classes[name] = v.Class
-	} else if v.Bank = p.target.Bank(name); v.Bank == nil {
+	} else if v.Bank = p.target.Bank(name); v.Bank == nil && !p.lacks(targetdata.Classes, name) {
 		p.failOnce(pos, classAdvice(p.target, name, p.wantedClass()), "%s has no register class or bank %s", p.target.Name(), name)
 	}
 }
@@ -222,7 +234,7 @@ func (p *parser) registerType(r mir.Reg) {
 func (p *parser) checkVRegs() {
 	for i := range p.f.VRegs {
 		r, v := targets.VirtualReg(i), &p.f.VRegs[i]
-		if v.Class != nil && !v.Class.Allocatable {
+		if v.Class != nil && !v.Class.Allocatable && !p.guesses() {
 			p.report(v.Pos, nil, "%s cannot have class %s, which is not allocatable", p.f.RegName(r), v.Class.Name)
 		} else if p.declaration(r) == "" {
 			p.report(v.Pos, p.declarationAdvice(r), "%s has no register class", p.f.RegName(r))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/text/syntax"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -69,7 +70,7 @@ func (p *parser) stackObject() (o *mir.StackObject) {
 // checkIRConstant checks a typed constant of LLVM IR that stands at pos, byte for
 // byte if exact.
 func (p *parser) checkIRConstant(text string, pos mir.Pos, exact bool) {
-	if p.soundConstants[text] {
+	if p.soundConstants[text] || p.foreign != nil { // whose IR may be another's
 		return
 	}
 	c, err := irconst.Parse(text)
@@ -117,10 +118,15 @@ func (p *parser) attachCalls(h *syntax.Header) {
 type callPlaces map[int][]*mir.Instr
 
 func (c callPlaces) call(block, offset int) *mir.Instr {
-	if instrs := c[block]; offset < len(instrs) && instrs[offset].Op.Has(targets.Call) {
+	if instrs := c[block]; offset < len(instrs) && mayCall(instrs[offset]) {
 		return instrs[offset]
 	}
 	return nil
+}
+
+func mayCall(in *mir.Instr) bool {
+	foreign := written.Open(in.Block().Function().Dialect)
+	return in.Op.Has(targets.Call) || foreign != nil && int(in.Op.ID) >= foreign.Known.Opcodes
 }
 
 func fits[T any](places callPlaces, entries []syntax.CallEntry[T]) bool {

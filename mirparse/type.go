@@ -39,8 +39,10 @@ func (p *parser) lowLevelType() mir.Type {
 // elementType = "s" N | "p" N
 func (p *parser) elementType() mir.Type {
 	switch hasNumber := syntax.IsDigit(p.ahead(1)); {
-	case hasNumber && p.rawPrefix("s"):
+	case hasNumber && (p.rawPrefix("s") || p.foreign != nil && (p.rawPrefix("i") || p.rawPrefix("f"))):
 		return mir.Scalar(int(p.uint("the width of a scalar", maxScalarBits)))
+	case p.foreign != nil && p.acceptWord("bf16"):
+		return mir.Scalar(16)
 	case hasNumber && p.rawPrefix("p"):
 		space := int(p.uint("an address space", maxAddrSpace))
 		return mir.Pointer(space, p.pointerBits(space))

@@ -25,7 +25,7 @@ func (p *printer) body() {
 		start := len(p.out)
 		p.successors(b)
 		p.liveIns(b)
-		if len(p.out) > start && b.First() != nil {
+		if len(p.out) > start && (b.First() != nil || p.layout().BlankAfterLists) {
 			p.text(blockLine)
 		}
 		p.instrs(b)
@@ -64,6 +64,9 @@ func (p *printer) blockHeader(b *mir.Block) {
 	} else if b.IRBlock.Present {
 		attribute("")
 		p.irBlock(b.IRBlock.Value)
+	}
+	if unknown := p.spelling(b.Pos).Suffix; unknown != "" {
+		attribute(unknown[len(", "):])
 	}
 	for i, flag := range syntax.BlockFlags {
 		if *flag.Field(b) {
@@ -106,7 +109,9 @@ func (p *printer) successors(b *mir.Block) {
 	if level == written.NoEdges {
 		return
 	}
-	p.text(instrLine + "successors:")
+	if p.text(instrLine + "successors:"); len(succs) == 0 && p.layout().SpacedSuccessors {
+		p.text(" ")
+	}
 	for i, e := range succs {
 		if p.comma(i); i == 0 {
 			p.text(" ")

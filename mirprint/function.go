@@ -15,6 +15,9 @@ func (p *printer) function() {
 	}
 	p.text("---")
 	syntax.MapHeader(&headerWriter{printer: p}, &header)
+	if p.layout().BlankAtEnd {
+		p.text("\n")
+	}
 	p.text("\n...\n")
 }
 
@@ -48,7 +51,7 @@ func (p *printer) noteMentions(in *mir.Instr) {
 		if !o.Reg.IsVirtual() {
 			continue
 		}
-		if p.f.VReg(o.Reg).Type.IsValid() && s.showsType(i) {
+		if p.f.VReg(o.Reg).Type.IsValid() && p.showsType(&s, i) {
 			p.vregs[o.Reg.Index()] |= typed
 		}
 		switch {

@@ -2,6 +2,7 @@ package mirprint
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/mirrun/mirrun/internal/text/miryaml"
 	"github.com/mirrun/mirrun/internal/text/syntax"
@@ -32,6 +33,9 @@ type collection struct {
 	indent  int // of its entries, or of the lines that it wraps onto
 	entries int
 	keys    written.Keys // those of the input that are still to be announced
+
+	unknown []written.Entry // still to be printed
+	lastKey string          // that was announced
 }
 
 func (w *headerWriter) top() *collection { return &w.open[len(w.open)-1] }
@@ -98,17 +102,27 @@ func (w *headerWriter) entry() {
 
 func (w *headerWriter) BeginMap(style written.Style, keys *written.Keys, _ *mir.Pos) {
 	if w.begin(style, "{ "); keys != nil {
-		w.top().keys = *keys
+		w.top().keys, w.top().unknown = *keys, slices.Clone(w.foreign.Entries(*keys))
 	}
 }
 
-func (w *headerWriter) EndMap() { w.end(" }", "{}") }
+func (w *headerWriter) EndMap() {
+	w.entries(func(written.Entry) bool { return true })
+	w.end(" }", "{}")
+}
 
 func (w *headerWriter) Key(name string, presence syntax.Presence, isDefault bool) bool {
 	c := w.top()
 	wasWritten := c.keys&1 != 0
 	c.keys >>= 1
 	switch {
+	case w.foreign != nil:
+		w.entries(func(e written.Entry) bool { return !e.Replaces && e.After == c.lastKey })
+		c.lastKey = name
+		if w.entries(func(e written.Entry) bool { return e.Key == name }) ||
+			!w.wantsForeignKey(name, presence, isDefault && !(name == "frameInfo" && w.foreign.Entries(w.f.Frame.Written) != nil), wasWritten) {
+			return false
+		}
 	case presence == syntax.Required || !isDefault:
 	case presence == syntax.Rare, w.style == Minimal:
 		return false

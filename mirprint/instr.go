@@ -16,6 +16,9 @@ type instrState struct {
 
 func (p *printer) instr(in *mir.Instr) {
 	s := instrState{Instr: in, lead: leadingDefs(in), showTies: hasOwnTies(in)}
+	if p.foreign != nil && in.Pos != mir.NoPos {
+		s.showTies = p.spelledTies(in)
+	}
 	for i := range s.lead {
 		p.comma(i)
 		p.operand(&s, i)
@@ -23,7 +26,9 @@ func (p *printer) instr(in *mir.Instr) {
 	if s.lead > 0 {
 		p.text(" = ")
 	}
-	p.out = syntax.InstrFlags.Append(p.out, in.Flags&^mir.Bundled)
+	if flags := in.Flags &^ mir.Bundled; !p.spelledFlags(in.Pos, int64(flags)) {
+		p.out = syntax.InstrFlags.Append(p.out, flags)
+	}
 	p.text(in.Op.Name)
 
 	items := 0
@@ -101,17 +106,9 @@ func hasOwnTies(in *mir.Instr) bool {
 
 func (p *printer) registerOperand(s *instrState, i int) {
 	o := &s.Operands[i]
-	flags := o.Flags
-	if flags&(mir.Implicit|mir.Define) == mir.Implicit|mir.Define {
-		p.text(syntax.ImplicitDef + " ")
-		flags &^= mir.Implicit | mir.Define
-	} else if i < s.lead {
-		flags &^= mir.Define
+	if !p.spelledFlags(o.Pos, int64(o.Flags)) {
+		p.registerFlags(o, i < s.lead)
 	}
-	if !o.Reg.IsPhysical() {
-		flags &^= mir.Renamable
-	}
-	p.out = syntax.RegFlags.Append(p.out, flags)
 	if p.register(o.Reg); o.Sub != 0 {
 		p.text(".")
 		p.text(p.target.SubIndexName(o.Sub))
@@ -128,11 +125,28 @@ func (p *printer) registerOperand(s *instrState, i int) {
 		p.int(int64(def))
 		p.text(")")
 	}
-	if v != nil && v.Type.IsValid() && (s.showsType(i) || p.needsType(o)) {
-		p.text("(")
-		p.lowLevelType(v.Type)
+	if v != nil && v.Type.IsValid() && (p.showsType(s, i) || p.needsType(o)) {
+		if p.text("("); p.foreign != nil && p.spelling(o.Pos).Type != "" {
+			p.text(p.spelling(o.Pos).Type)
+		} else {
+			p.lowLevelType(v.Type)
+		}
 		p.text(")")
 	}
+}
+
+func (p *printer) registerFlags(o *mir.Operand, leads bool) {
+	flags := o.Flags
+	if flags&(mir.Implicit|mir.Define) == mir.Implicit|mir.Define {
+		p.text(syntax.ImplicitDef + " ")
+		flags &^= mir.Implicit | mir.Define
+	} else if leads {
+		flags &^= mir.Define
+	}
+	if !o.Reg.IsPhysical() {
+		flags &^= mir.Renamable
+	}
+	p.out = syntax.RegFlags.Append(p.out, flags)
 }
 
 // needsClass reports whether an operand after the opcode shows its register's
@@ -155,7 +169,10 @@ func (p *printer) needsType(o *mir.Operand) bool {
 
 // showsType reports whether operand i shows its type. Of the operands that a
 // generic opcode requires to have the same type, only the first does.
-func (s *instrState) showsType(i int) bool {
+func (p *printer) showsType(s *instrState, i int) bool {
+	if pos := s.Operands[i].Pos; p.foreign != nil && pos != mir.NoPos {
+		return p.spelling(pos).Type != ""
+	}
 	if s.Op.Has(targets.Variadic) || i >= len(s.Op.Operands) || s.Op.Operands[i].Type != targets.GenericOperand {
 		return true
 	}

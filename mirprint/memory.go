@@ -8,7 +8,10 @@ import (
 func (p *printer) memOperand(m *mir.MemOperand) {
 	p.text("(")
 	p.memAccess(m)
-	if m.Type.IsValid() {
+	spelled := p.spelling(m.Pos)
+	if spelled.Type != "" && spelled.Number == int64(m.Type.Bits()) {
+		p.text(spelled.Type)
+	} else if m.Type.IsValid() {
 		p.text("(")
 		p.lowLevelType(m.Type)
 		p.text(")")
@@ -33,18 +36,14 @@ func (p *printer) memOperand(m *mir.MemOperand) {
 	if m.AddrSpace != 0 {
 		p.numbered(", addrspace ", m.AddrSpace)
 	}
+	p.text(spelled.Suffix)
 	p.text(")")
 }
 
 // memAccess prints all that comes before the size.
 func (p *printer) memAccess(m *mir.MemOperand) {
-	p.out = syntax.MemFlags.Append(p.out, m.Flags)
-	if m.Flags >= mir.Invariant<<1 {
-		for _, flag := range p.target.MemFlags() {
-			if uint32(m.Flags)&flag.Value != 0 {
-				p.text(`"` + flag.Name + `" `)
-			}
-		}
+	if !p.spelledFlags(m.Pos, 0) {
+		p.memFlags(m.Flags)
 	}
 	if m.Flags&mir.Load != 0 {
 		p.text("load ")
@@ -58,6 +57,17 @@ func (p *printer) memAccess(m *mir.MemOperand) {
 	for _, ordering := range [...]mir.Ordering{m.Ordering, m.OnFailure} {
 		if ordering != mir.NotAtomic {
 			p.text(syntax.Orderings[ordering] + " ")
+		}
+	}
+}
+
+func (p *printer) memFlags(flags mir.MemFlags) {
+	p.out = syntax.MemFlags.Append(p.out, flags)
+	if flags >= mir.Invariant<<1 {
+		for _, flag := range p.target.MemFlags() {
+			if uint32(flags)&flag.Value != 0 {
+				p.text(`"` + flag.Name + `" `)
+			}
 		}
 	}
 }

@@ -11,12 +11,13 @@ import (
 
 func (p *printer) operand(s *instrState, i int) {
 	o := &s.Operands[i]
-	if o.TargetFlags != 0 {
+	if !o.IsReg() && !p.spelledFlags(o.Pos, int64(o.TargetFlags)) && o.TargetFlags != 0 {
 		p.targetFlags(uint32(o.TargetFlags))
 	}
 	switch {
 	case o.IsReg():
 		p.registerOperand(s, i)
+	case p.spelledOperand(o):
 	case !o.IsImm():
 		p.value(o.Value)
 		p.offset(o.Imm)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/base/parallel"
 	"github.com/mirrun/mirrun/internal/text/notation"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -72,7 +73,8 @@ type printer struct {
 	f        *mir.Function
 	target   *targets.Target
 	notation notation.Notation
-	vregs    []mention // by index; nil when printing a lone instruction
+	foreign  *written.Foreign // or nil
+	vregs    []mention        // by index; nil when printing a lone instruction
 }
 
 // A mention is how the body refers to a virtual register.
@@ -86,7 +88,7 @@ const (
 )
 
 func newPrinter(f *mir.Function, style Style, out []byte) *printer {
-	return &printer{out: out, style: style, f: f, target: f.Target, notation: notation.For(f.Target)}
+	return &printer{out: out, style: style, f: f, target: f.Target, notation: notation.For(f.Target), foreign: written.Open(f.Dialect)}
 }
 
 func (p *printer) text(s string) { p.out = append(p.out, s...) }

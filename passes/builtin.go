@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"github.com/mirrun/mirrun/internal/pass/unssa"
 	"github.com/mirrun/mirrun/internal/pass/xray"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 const verifierPass = "machineverifier"
@@ -123,17 +125,17 @@ func Builtin() []Pass {
 		{
 			Name:        "xray-instrumentation",
 			Description: "Mark entries, returns and tail calls with XRay's pseudo-instructions",
-			Run:         withoutContext(xray.Instrument),
+			Run:         usingOpcodeNumbers(withoutContext(xray.Instrument)),
 		},
 		{
 			Name:        "patchable-function",
 			Description: "Mark the entry of functions that are to be patched at run time",
-			Run:         withoutContext(xray.Patchable),
+			Run:         usingOpcodeNumbers(withoutContext(xray.Patchable)),
 		},
 		{
 			Name:        "xray-expand",
 			Description: "Expand XRay and patchable pseudo-instructions into real ones",
-			Run:         func(f *mir.Function, c *Context) error { return xray.Expand(f, c.Report) },
+			Run:         usingOpcodeNumbers(func(f *mir.Function, c *Context) error { return xray.Expand(f, c.Report) }),
 		},
 	}
 }
@@ -178,6 +180,26 @@ func addingVRegs(run func(*mir.Function, *Context) error) func(*mir.Function, *C
 			f.Properties &^= mir.NoVRegs
 		}
 		return err
+	}
+}
+
+// usingOpcodeNumbers is for a pass that reads or writes the pseudos that wrap an instruction.
+func usingOpcodeNumbers(run func(*mir.Function, *Context) error) func(*mir.Function, *Context) error {
+	refusal := func(f *mir.Function) error {
+		for in := range f.Instrs() {
+			if in.Is(targets.PatchableRet) || in.Is(targets.PatchableTailCall) || in.Is(targets.PatchableOp) {
+				return f.Unsupportedf(in.Pos, "%s holds an opcode's number, which differs between builds of LLVM", in.Op.Name).WithFix(useTheirs)
+			}
+		}
+		return nil
+	}
+	return func(f *mir.Function, c *Context) error {
+		if verify.HasTables(f) {
+			return run(f, c)
+		} else if err := refusal(f); err != nil {
+			return err
+		}
+		return cmp.Or(run(f, c), refusal(f))
 	}
 }
 

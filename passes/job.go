@@ -10,6 +10,7 @@ import (
 	"github.com/mirrun/mirrun/internal/check/verify"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/internal/text/compat"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
 	"github.com/mirrun/mirrun/targets"
@@ -39,7 +40,7 @@ func (j *job) run() {
 	if !j.sound() {
 		return
 	}
-	if !j.NoWarnings && !j.LLCCompat && !j.NoVerify {
+	if !j.NoWarnings && !j.LLCCompat && !j.NoVerify && verify.HasTables(j.function) {
 		for _, warning := range lint.Function(j.function) {
 			j.Report(warning)
 		}
@@ -47,7 +48,10 @@ func (j *job) run() {
 			return
 		}
 	}
-	if j.compat != nil {
+	if j.compat != nil && written.Open(j.function.Dialect) != nil {
+		j.Report(j.function.Unsupportedf(mir.NoPos, "-llc-compat imitates LLVM 22, but this function is read as another LLVM's"))
+		return
+	} else if j.compat != nil {
 		j.compat.Apply(j.function)
 	}
 	j.text = j.snapshot()
@@ -60,6 +64,11 @@ func (j *job) run() {
 			continue
 		}
 		if !mended && pass.Name != verifierPass {
+			if d := verify.ForOurPasses(j.function); d != nil {
+				d.Message = fmt.Sprintf("pass '%s' cannot run: %s", pass.Name, d.Message)
+				j.Report(d.WithFix(useTheirs))
+				return
+			}
 			mended = true
 			restoreDroppedUses(j.function)
 		}
@@ -69,6 +78,8 @@ func (j *job) run() {
 		}
 	}
 }
+
+const useTheirs = "run your llc's pass, as llc:NAME, or give mirrun that LLVM's tables with 'mirrun dump-llvm'"
 
 // restoreDroppedUses sees that llc can read what a pass writes, even if it could not read the input.
 func restoreDroppedUses(f *mir.Function) {

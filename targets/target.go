@@ -17,6 +17,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/base/textfile"
 	"github.com/mirrun/mirrun/internal/machine/machinedesc"
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
 )
 
 // A Spec chooses a target, as llc's flags do.
@@ -75,6 +76,9 @@ func openBuiltin(spec Spec) (*machine, Triple, error) {
 	if d := machinedesc.Builtin(a.name, commonOpcodes); d != nil {
 		return describedMachine(d), triple, nil
 	}
+	if spec.Lenient {
+		return newMachine(commonOpcodes().Blank(a.name)), triple, nil
+	}
 	names := slices.Concat(Names(), machinedesc.BuiltinArches())
 	return nil, triple, fmt.Errorf("unknown architecture %q; the machines are %s", a.name, strings.Join(names, ", "))
 }
@@ -121,6 +125,13 @@ func (t *Target) Subtarget(cpu, features string) *Target {
 		sub, _ = root.subtargets.LoadOrStore(key, fresh)
 	}
 	return sub.(*Target)
+}
+
+// Extend is for mirrun's reader, which gives it the opaque names that a file needs.
+func (t *Target) Extend(names targetdata.Handle) *Target {
+	extended := newTarget(newMachine(targetdata.Extend(t.source, names)), t.triple, t.cpu, t.flags)
+	extended.root = extended
+	return extended
 }
 
 // Name returns the machine's name, as in [Names].

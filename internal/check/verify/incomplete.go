@@ -10,7 +10,7 @@ import (
 // Incomplete returns the errors in a function that lacks the lines that could not be
 // read. It judges each instruction alone, for anything more might blame what is missing.
 func Incomplete(f *mir.Function) mir.Diagnostics {
-	if f.Properties.Has(mir.FailedISel) {
+	if f.Properties.Has(mir.FailedISel) || !HasTables(f) {
 		return nil
 	}
 	hooks := machines.Hooks(f.Target)

@@ -19,12 +19,18 @@ import (
 const maxErrors = 100
 
 // Function returns the errors in f, in source order.
-func Function(f *mir.Function) mir.Diagnostics {
+func Function(f *mir.Function) mir.Diagnostics { return function(f, HasTables(f)) }
+
+func function(f *mir.Function, hasTables bool) mir.Diagnostics {
 	hooks := machines.Hooks(f.Target)
 	v := &verifier{f: f, target: f.Target, rules: hooks.Rules, lapses: hooks.Lapses}
 	v.surveyVRegs()
 	v.checkProperties()
 	if v.has(mir.FailedISel) { // half translated, and about to be thrown away
+		v.errors.Sort()
+		return v.errors
+	} else if !hasTables {
+		v.withoutTables()
 		v.errors.Sort()
 		return v.errors
 	}

@@ -22,6 +22,11 @@ func (c Common) count() int {
 	return last + 1
 }
 
+// Blank returns a machine that has these opcodes alone.
+func (c Common) Blank(name string) targetdata.Source {
+	return targetdata.Blank(name, c.Source, c.count())
+}
+
 func (c Common) has(opcode string) bool {
 	id, found := c.Find(targetdata.Opcodes, opcode)
 	return found && id < c.count()
@@ -104,12 +109,7 @@ func (s *source) Opcode(id int) targetdata.Opcode {
 	if in := s.instruction(id); in != nil {
 		return s.ownOpcode(in)
 	} else if id < s.firstOwn {
-		op := s.common.Opcode(id)
-		for i := range op.Operands {
-			op.Operands[i].Class, op.Operands[i].Modal = -1, false
-		}
-		op.Uses, op.Defs = nil, nil
-		return op
+		return targetdata.WithoutRegisters(s.common.Opcode(id))
 	}
 	size, sp := targetdata.Operand{Type: immediateType, Class: -1, TiedTo: -1}, s.ids(targetdata.Registers, s.Stack.Pointer)
 	return targetdata.Opcode{

@@ -3,6 +3,7 @@ package syntax
 import (
 	"math"
 	"reflect"
+	"slices"
 
 	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
@@ -18,7 +19,7 @@ func isDefaultFrame(fr *mir.Frame) bool {
 	return reflect.ValueOf(info).IsZero()
 }
 
-func mapFrame(m Mapper, fr *mir.Frame) {
+func mapFrame(m Mapper, fr *mir.Frame, foreign *written.Foreign) {
 	m.BeginMap(written.Plain, &fr.Written, nil)
 	boolKey(m, "isFrameAddressTaken", &fr.FrameAddressTaken)
 	boolKey(m, "isReturnAddressTaken", &fr.ReturnAddressTaken)
@@ -53,9 +54,18 @@ func mapFrame(m Mapper, fr *mir.Frame) {
 	boolKey(m, "hasTailCall", &fr.HasTailCall)
 	boolKey(m, "isCalleeSavedInfoValid", &fr.CalleeSavedInfoValid)
 	uintKey(m, "localFrameSize", Optional, 32, &fr.LocalFrameSize)
-	listKey(m, "savePoint", Rare, written.Plain, &fr.SavePoints, mapSavePoint)
-	listKey(m, "restorePoint", Rare, written.Plain, &fr.RestorePoints, mapSavePoint)
+	single := foreign != nil && foreign.OneSavePoint // which only the printer can know
+	savePointsKey(m, "savePoint", &fr.SavePoints, single)
+	savePointsKey(m, "restorePoint", &fr.RestorePoints, single)
 	m.EndMap()
+}
+
+func savePointsKey(m Mapper, name string, points *[]mir.SavePoint, single bool) {
+	if !single || len(*points) > 1 {
+		listKey(m, name, Rare, written.Plain, points, mapSavePoint)
+	} else if m.Key(name, Rare, len(*points) == 0) {
+		m.Block(&append(slices.Clip(*points), mir.SavePoint{})[0].Block)
+	}
 }
 
 func mapSavePoint(m Mapper, p *mir.SavePoint) {

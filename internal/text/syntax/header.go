@@ -54,7 +54,7 @@ func MapHeader(m Mapper, h *Header) {
 		mapList(m, written.Flow, &h.CalleeSaved, Mapper.PhysReg)
 	}
 	if m.Key("frameInfo", Optional, isDefaultFrame(&h.Frame)) {
-		mapFrame(m, &h.Frame)
+		mapFrame(m, &h.Frame, written.Open(h.Dialect))
 	}
 	listKey(m, "fixedStack", Optional, written.Plain, &h.Frame.Fixed, mapFixedObject)
 	listKey(m, "stack", Optional, written.Plain, &h.Frame.Objects, mapStackObject)

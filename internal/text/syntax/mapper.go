@@ -71,6 +71,15 @@ func TakesNone(key string) bool {
 	return false
 }
 
+// IsRecent reports whether a key that our passes may set came after LLVM 14.
+func IsRecent(key string) bool {
+	switch key {
+	case "noPhis", "isSSA", "noVRegs", "hasFakeUses", "isCalleeSavedInfoValid":
+		return true
+	}
+	return false
+}
+
 func boolKey(m Mapper, name string, v *bool) {
 	if m.Key(name, Optional, !*v) {
 		m.Bool(v)
