@@ -47,6 +47,19 @@ func TestRunnerUpdatesTestsOfLLVMsPasses(t *testing.T) {
 	assert.Contains(t, runMirrun(t, dir, "test", "-llc", llc, "f.mir"), "1 passed")
 }
 
+func TestRunnerUpdatesIRTestsThatStopAtMIR(t *testing.T) {
+	llc, dir := harness.Tool(t, "llc"), t.TempDir()
+	const ir = "define i32 @f(i32 %a) {\n  ret i32 %a\n}\n"
+	write(t, dir, "f.ll", "; RUN: llc -mtriple=x86_64 -stop-after=finalize-isel < %s | FileCheck %s\n"+ir)
+	assert.Contains(t, runMirrun(t, dir, "test", "-update", "-llc", llc, "f.ll"), "1 updated")
+	text, err := os.ReadFile(filepath.Join(dir, "f.ll"))
+	require.NoError(t, err)
+	assert.Contains(t, string(text), "{\n  ; CHECK-LABEL: name: f\n  ; CHECK: bb.0 (%ir-block.0):\n  ; CHECK-NEXT:   liveins: $edi\n")
+
+	write(t, dir, "s.ll", "; RUN: llc -mtriple=x86_64 < %s | FileCheck %s\n; CHECK: retq\n"+ir)
+	assert.Contains(t, runMirrun(t, dir, "test", "-regenerate", "-llc", llc, "s.ll"), "FileCheck gets assembly")
+}
+
 // BenchmarkSuite runs the same 500 tests with our runner, and with lit, llc and FileCheck.
 func BenchmarkSuite(b *testing.B) {
 	dir, jobs := b.TempDir(), fmt.Sprint("-j=", runtime.GOMAXPROCS(0))

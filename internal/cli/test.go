@@ -40,6 +40,7 @@ type testOptions struct {
 	features        []string
 	junit           string
 	verbose, update bool
+	regenerate      bool
 }
 
 func (o *testOptions) declare(flags *flag.FlagSet) {
@@ -57,6 +58,7 @@ func (o *testOptions) declare(flags *flag.FlagSet) {
 	flags.StringVar(&o.junit, "junit", "", "write the results to `FILE` as JUnit XML")
 	flags.BoolVar(&o.verbose, "v", false, "show every test, and its commands")
 	flags.BoolVar(&o.update, "update", false, "rewrite the expectations of the tests that fail")
+	flags.BoolVar(&o.regenerate, "regenerate", false, "as -update, but also for the tests that pass")
 }
 
 func (o *testOptions) setShard(text string) error {
@@ -125,7 +127,7 @@ func (o *testOptions) choose(names []string) (chosen []string) {
 func (o *testOptions) runTests(inv *Invocation, names []string) (results []runner.Result, interrupted bool) {
 	ctx, stop := inv.interruptible()
 	defer stop()
-	r := runner.Runner{Tools: tools{inv.Passes, inv.llc}, LLC: inv.llc, Features: o.features, Timeout: o.timeout, Update: o.update}
+	r := runner.Runner{Tools: tools{inv.Passes, inv.llc}, LLC: inv.llc, Features: o.features, Timeout: o.timeout, Update: o.update, Regenerate: o.regenerate}
 	paths := make([]string, len(names))
 	for i, name := range names {
 		paths[i] = inv.resolve(name)
@@ -134,7 +136,7 @@ func (o *testOptions) runTests(inv *Invocation, names []string) (results []runne
 	r.RunAll(ctx, paths, o.jobs, bar.advance, func(result runner.Result) {
 		result.Path = names[len(results)]
 		results = append(results, result)
-		if o.verbose || result.Verdict != runner.Passed && result.Verdict != runner.FailedAsMarked {
+		if o.verbose || result.Verdict != runner.FailedAsMarked && (result.Verdict != runner.Passed || result.Reason != "") {
 			bar.clear()
 			o.show(inv.Stdout, result)
 		}

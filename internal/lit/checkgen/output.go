@@ -2,7 +2,7 @@ package checkgen
 
 import (
 	"errors"
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/text/miryaml"
@@ -10,6 +10,8 @@ import (
 
 // A run is an Output cut into functions.
 type run struct {
+	text      string
+	mixed     bool // it starts with other text, such as warnings
 	prefixes  []string
 	functions []*function
 	byName    map[string]*function
@@ -17,75 +19,94 @@ type run struct {
 
 // A function is what one RUN line printed for one name.
 type function struct {
-	name   string
-	label  string   // the "name:" line
-	header string   // what lies between the label and the body
-	body   []string // without the blank lines at either end
+	name       string
+	label      string   // the "name:" line
+	offset     int      // of that line in the output
+	header     string   // what lies between the label and the body
+	fixedStack []string // the lines under that key
+	body       []string // as printed
+	patterns   []string // the body's lines with variables, as indented as they were
 
 	// shadowed is set if the label's text also occurs between the previous label and
 	// this one, where FileCheck would find it first.
 	shadowed bool
 }
 
-func readRun(output Output) (*run, error) {
-	r := &run{prefixes: output.Prefixes, byName: map[string]*function{}}
+const functionStart = "---\nname:"
+
+// HasMIR reports whether text holds a machine function as llc prints it.
+func HasMIR(text string) bool { return strings.Contains("\n"+text, "\n"+functionStart) }
+
+func isMixed(output string) bool { return !strings.HasPrefix(output, "---") }
+
+func (g *generator) readRun(output Output) (*run, error) {
+	text := "\n" + strings.ReplaceAll(output.Text, "\r\n", "\n")
+	r := &run{text: text, mixed: isMixed(output.Text), prefixes: slices.Clone(output.Prefixes), byName: map[string]*function{}}
 	if len(r.prefixes) == 0 {
 		r.prefixes = []string{"CHECK"}
 	}
-	text, previous := output.Text, 0
-	err := eachFunction(text, func(name, body *miryaml.Node) {
-		f := &function{name: name.Value, label: squeeze(text[name.KeyOffset:name.End])}
-		f.shadowed = strings.Contains(squeeze(text[previous:name.KeyOffset]), f.label)
-		previous = name.End
-		if body != nil {
-			f.header = text[min(name.End, body.Offset):body.Offset]
-			if lines := strings.TrimSpace(body.Value); lines != "" {
-				f.body = strings.Split(address().ReplaceAllString(lines, anyAddress), "\n")
-			}
+	for rest := text; ; {
+		_, after, found := strings.Cut(rest, "\n"+functionStart)
+		if !found {
+			break
 		}
-		r.functions = append(r.functions, f)
-		r.byName[f.name] = f
-	})
-	switch {
-	case err != nil:
-		return nil, err
-	case len(r.functions) == 0:
+		document, _, _ := strings.Cut(after, "\n...\n")
+		f := readFunction(document)
+		f.offset, f.patterns = len(text)-len(after)-len("name:"), g.patterns(f.body)
+		if r.byName[f.name] != nil {
+			return nil, errors.New("it has two functions of the same name")
+		}
+		r.functions, r.byName[f.name], rest = append(r.functions, f), f, after[len(document):]
+	}
+	if len(r.functions) == 0 {
 		return nil, errors.New("it has no machine function")
-	case len(r.functions) != len(r.byName):
-		return nil, errors.New("it has two functions of the same name")
 	}
 	return r, nil
 }
 
-// eachFunction visits the documents that have a name. The body may be nil.
-func eachFunction(text string, visit func(name, body *miryaml.Node)) error {
-	located := func(err *miryaml.Error) error {
-		return fmt.Errorf("line %d: %w", 1+strings.Count(text[:min(err.Offset, len(text))], "\n"), err)
+// readFunction reads a document from just after its "name:".
+func readFunction(document string) *function {
+	name, _, _ := strings.Cut(document, "\n")
+	header, body, _ := strings.Cut(document[len(name):], "\nbody:")
+	f := &function{name: unquote(strings.TrimSpace(name)), label: squeeze("name: " + name), header: header}
+	if _, body, _ = strings.Cut(body, "\n"); strings.TrimSpace(body) != "" {
+		f.body = strings.Split(strings.TrimSuffix(body, "\n"), "\n")
 	}
-	file, err := miryaml.Split(text)
-	if err != nil {
-		return located(err)
-	}
-	var reader miryaml.Reader
-	for _, doc := range file.Documents {
-		root, err := reader.Read(text, doc)
-		if err != nil {
-			return located(err)
-		}
-		body := root.Item("body")
-		if body != nil && body.Kind != miryaml.Literal {
-			body = nil
-		}
-		if name := root.Item("name"); name != nil {
-			visit(name, body)
+	if _, after, found := strings.Cut(header, "\nfixedStack:"); found {
+		if objects, _, found := strings.Cut(after, "\nstack:"); found {
+			f.fixedStack = strings.Split(objects, "\n")[1:]
 		}
 	}
-	return nil
+	return f
+}
+
+// unquote returns the value of a YAML scalar.
+func unquote(scalar string) string {
+	if strings.HasPrefix(scalar, "'") || strings.HasPrefix(scalar, `"`) {
+		// A scalar that cannot be read stands for itself.
+		_ = eachFunction("---\nname: "+scalar+"\n", func(name, _ *miryaml.Node) { scalar = name.Value })
+	}
+	return scalar
+}
+
+// keep drops the functions that are to have no checks, and marks the shadowed among the rest.
+func (r *run) keep(wanted func(name string) bool) {
+	r.functions = slices.DeleteFunc(r.functions, func(f *function) bool { return !wanted(f.name) })
+	previous := 0
+	for _, f := range r.functions {
+		f.shadowed = strings.Contains(squeeze(r.text[previous:f.offset]), f.label)
+		previous = f.offset + len("name:")
+	}
+}
+
+func (r *run) lists(prefix string) bool { return slices.Contains(r.prefixes, prefix) }
+
+// sameAs reports whether one set of checks serves both functions.
+func (f *function) sameAs(other *function) bool {
+	return slices.Equal(f.patterns, other.patterns) && slices.Equal(f.fixedStack, other.fixedStack)
 }
 
 // squeeze reduces each run of blanks to one space, as FileCheck does.
 func squeeze(s string) string {
 	return strings.Join(strings.FieldsFunc(s, func(c rune) bool { return c == ' ' || c == '\t' }), " ")
 }
-
-func isBlockLabel(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "bb.") }

@@ -10,163 +10,140 @@ import (
 	"github.com/mirrun/mirrun/internal/machine/gop"
 )
 
-var (
-	// Strings are matched so that a "%0" inside one is passed over.
-	valueOrString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|%[0-9]+\b`) })
-	// Flags such as nsw stand before the opcode, in lower case.
-	opcode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[a-z-]+ )*([A-Za-z]\w*)`) })
-	// These may open a pattern or a variable, or end a directive.
-	special = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\[{]{2,}|[\[{]$|[\w-]+:|END\.|` + anyAddress) })
-	// llc prints metadata that has no number as its address, which differs from run to run.
-	address = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<0x[0-9a-f]+>`) })
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// What LLVM's updater takes for a definition is narrow, and it shows in the tests: beside
+// a physical register, or after a flag such as early-clobber, a register keeps its number.
+const (
+	result = `(?:(?:dead|undef) )*%\d+(?:\.[a-z\d_]+)?(?::[a-z\d_]+)?(?:\([a-z\d<> ]+\))?`
+	flag   = `afn|arcp|contract|disjoint|exact|frame-destroy|frame-setup|inbounds|ninf|nnan|nofpexcept|nomerge|nsw|nsz|nuw|reassoc`
+	// LLVM 21's updater stops at these too, but the user's may not.
+	newerFlag = `nneg|noconvergent|nusw|samesign|unpredictable`
 )
 
-// anyAddress stands in a body for every address.
-const anyAddress = "<0x0>"
+func definitionWith(flags string) string {
+	return `^ *(` + result + `(?:, ` + result + `)*) = (?:(?:` + flags + `) )*([A-Zt]\w+)`
+}
+
+var (
+	definition      = lazy(definitionWith(flag))
+	newerDefinition = lazy(definitionWith(flag + "|" + newerFlag))
+	// A check that shows that the updater of a test knows the newer flags.
+	newerCheck = lazy(`:%\[0-9\]\+\]\][^=\n]* = (?:[a-z-]+ )*(?:` + newerFlag + `) `)
+	register   = lazy(`%\d+\b`)
+	// These may open a pattern or a variable, or speak to lit.
+	special = lazy(`[\[{]{2,}|\[$|` + litKeyword + `:|END\.`)
+	// A variable of such a name would, with its colon, speak to lit.
+	reserved = lazy(`^\d|^$|` + litKeyword + `$`)
+	// llc prints metadata that has no number as its address, which differs from run to run.
+	address = lazy(`<0x[0-9a-f]+>`)
+)
+
+const litKeyword = `(?:RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE)`
 
 // maxBackReference is how many of a line's variables FileCheck lets that same line use.
 const maxBackReference = 9
 
-// checks returns the block's directives. Prefixes are all those of the test.
-func (b *block) checks(prefixes []string) []string {
-	f := b.functions[0]
-	w := patternWriter{
-		directives: append([]string{"RUN", "COM", "REQUIRES", "UNSUPPORTED", "XFAIL", "DEFINE"}, prefixes...),
-		variables:  map[string]string{}, taken: map[string]bool{}, counts: map[string]int{}, extended: map[string]bool{},
-	}
-	for _, line := range f.body {
-		for _, value := range valueOrString().FindAllString(line, -1) {
-			for n := 2; value[0] == '%' && n < len(value); n++ {
-				w.extended[value[:n]] = true
-			}
-		}
-	}
-	label := w.escape(f.label)
-	if slices.ContainsFunc(b.functions, func(f *function) bool { return f.shadowed }) {
-		label = "{{^}}" + label + "{{$}}"
-	}
-	checks := []string{b.prefix + "-LABEL: " + label}
-	body := f.body
-	if b.canOmitBlockLabel() {
-		body = body[1:]
-	}
+// patterns turns the lines of one function into patterns.
+func (g *generator) patterns(body []string) []string {
+	w := patternWriter{style: g.style, definition: g.definition, variables: map[string]string{}, counts: map[string]int{}}
+	lines := make([]string, len(body))
 	for i, line := range body {
-		switch {
-		case i == 0:
-			checks = append(checks, b.prefix+": "+w.pattern(line))
-		case line == "":
-			checks = append(checks, b.prefix+"-EMPTY:")
-		case strings.TrimSpace(line) == "":
-			checks = append(checks, b.prefix+"-NEXT: {{  $}}")
-		case isBlockLabel(line) || len(body) < len(f.body):
-			checks = append(checks, b.prefix+"-NEXT: "+w.pattern(line))
-		default:
-			checks = append(checks, b.prefix+"-NEXT:   "+w.pattern(line))
-		}
+		lines[i] = w.pattern(line)
 	}
-	return checks
+	return lines
 }
 
-// canOmitBlockLabel reports whether there is a lone block whose first line cannot
-// be mistaken for anything above it.
-func (b *block) canOmitBlockLabel() bool {
-	body := b.functions[0].body
-	if len(body) < 2 || slices.ContainsFunc(body[1:], isBlockLabel) {
-		return false
-	}
-	longest := slices.MaxFunc(valueOrString().Split(squeeze(body[1]), -1), func(a, b string) int { return len(a) - len(b) })
-	return !slices.ContainsFunc(b.functions, func(f *function) bool {
-		return strings.Contains(squeeze(f.header+body[0]), longest)
-	})
-}
-
-// A patternWriter turns the lines of one function into patterns.
 type patternWriter struct {
-	directives []string          // words that a colon would make a directive
+	style      Style
+	definition *regexp.Regexp
 	variables  map[string]string // by register
-	taken      map[string]bool   // by variable
-	counts     map[string]int    // by opcode
-	extended   map[string]bool   // has %1 if the function has %10
+	counts     map[string]int    // by stem
 }
 
 func (w *patternWriter) pattern(line string) string {
-	anchor := ""
-	if strings.HasSuffix(line, " ") {
-		anchor = " {{$}}" // or a check for a blank line would match here
+	resultsEnd, opcode := 0, ""
+	if match := w.definition.FindStringSubmatchIndex(line); match != nil {
+		resultsEnd, opcode = match[3], line[match[4]:match[5]]
 	}
-	line = strings.TrimSpace(line)
-	defs, instruction, hasDefs := strings.Cut(line, " = ")
-	op := opcode().FindStringSubmatch(instruction)
 	var out strings.Builder
 	var defined []string
 	copied := 0
-	for _, span := range valueOrString().FindAllStringIndex(line, -1) {
-		value := line[span[0]:span[1]]
-		variable, known := w.variables[value]
+	for _, span := range register().FindAllStringIndex(line, -1) {
+		text := line[span[0]:span[1]]
+		variable, known := w.variables[text]
 		switch {
-		case value[0] != '%':
-			continue
-		case !known && hasDefs && op != nil && span[0] < len(defs):
-			w.variables[value] = w.newVariable(op[1])
-			defined = append(defined, value)
-			value = "[[" + w.variables[value] + ":%[0-9]+]]"
-		default:
-			if span[1] == len(line) && w.extended[value] && anchor == "" {
-				anchor = "{{$}}"
+		case span[0] < resultsEnd:
+			if !known {
+				variable = w.newVariable(opcode)
+				w.variables[text] = variable
 			}
-			if known && slices.Index(defined, value) < maxBackReference {
-				value = "[[" + variable + "]]"
-			}
+			defined, text = append(defined, text), "[["+variable+":%[0-9]+]]"
+		case known && (w.style == Exact || slices.Index(defined, text) < maxBackReference):
+			text = "[[" + variable + "]]"
 		}
-		out.WriteString(w.escape(line[copied:span[0]]) + value)
+		out.WriteString(literal(line[copied:span[0]], w.style) + text)
 		copied = span[1]
 	}
-	return out.String() + w.escape(line[copied:]) + anchor
+	return out.String() + literal(line[copied:], w.style)
 }
 
 func (w *patternWriter) newVariable(opcode string) string {
-	base := strings.TrimPrefix(opcode, gop.Prefix)
-	if base == "" || isDigit(base[0]) {
-		base = opcode
+	name := stem(opcode)
+	if w.style == Careful && reserved().MatchString(name) {
+		name = "_" + name + "_"
 	}
-	if isDigit(base[len(base)-1]) || w.isDirective(base) {
-		base += "_"
+	n := w.counts[name]
+	if w.counts[name]++; n > 0 {
+		name += strconv.Itoa(n)
 	}
-	for {
-		name := base
-		if n := w.counts[base]; n > 0 {
-			name += strconv.Itoa(n)
-		}
-		w.counts[base]++
-		if !w.taken[name] && !slices.Contains(w.directives, name) {
-			w.taken[name] = true
-			return name
-		}
-	}
+	return name
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func (w *patternWriter) isDirective(word string) bool {
-	return slices.ContainsFunc(w.directives, func(d string) bool {
-		return strings.HasSuffix(word, d) || strings.HasPrefix(word, d+"-")
-	})
+// stem returns what the variables of an opcode's results are called, before their number.
+func stem(opcode string) string {
+	name := strings.TrimPrefix(opcode, gop.Prefix)
+	if strings.HasSuffix(opcode, "_PSEUDO") {
+		name = name[:min(len(name), len("_PSEUDO"))] // the suffix's length is kept, not cut
+	}
+	switch name {
+	case "CONSTANT", "FCONSTANT":
+		return "C"
+	case "EXTRACT_VECTOR_ELT":
+		return "EVEC"
+	case "GLOBAL_VALUE":
+		return "GV"
+	case "IMPLICIT_DEF":
+		return "DEF"
+	case "INSERT_VECTOR_ELT":
+		return "IVEC"
+	case "INTRINSIC", "INTRINSIC_W_SIDE_EFFECTS":
+		return "INT"
+	case "MERGE_VALUES":
+		return "MV"
+	case "SHUFFLE_VECTOR":
+		return "SHUF"
+	case "UNMERGE_VALUES":
+		return "UV"
+	}
+	if strings.TrimRight(name, "0123456789") != name {
+		return name + "_"
+	}
+	return name
 }
 
-// escape makes text stand for itself, to FileCheck and to the test runner.
-func (w *patternWriter) escape(text string) string {
-	return special().ReplaceAllStringFunc(text, func(match string) string {
-		word, isWord := strings.CutSuffix(match, ":")
-		switch {
-		case match == anyAddress:
-			return "<0x{{[0-9a-f]+}}>"
-		case match == "END.":
-			return "END{{[.]}}"
-		case !isWord:
+// literal returns the pattern for text that has no variable. Even in the exact style it
+// matches any address, for one that passed today might not tomorrow.
+func literal(text string, style Style) string {
+	if style == Careful {
+		text = special().ReplaceAllStringFunc(text, func(match string) string {
+			if last := len(match) - 1; match[last] == ':' || match[last] == '.' {
+				return match[:last] + "{{[" + match[last:] + "]}}"
+			}
 			return `{{\` + strings.Join(strings.Split(match, ""), `\`) + "}}"
-		case w.isDirective(word):
-			return word + "{{:}}"
-		}
-		return match
-	})
+		})
+	}
+	return address().ReplaceAllLiteralString(text, "<0x{{[0-9a-f]+}}>")
 }

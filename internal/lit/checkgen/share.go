@@ -5,12 +5,46 @@ import (
 	"slices"
 )
 
-// A block is the checks of one function under one prefix.
-type block struct {
-	prefix    string
-	functions []*function // one for each run that lists the prefix, all with one body
-	after     []*block    // the blocks that those runs print just before
-	place     place
+// preferShared moves to the front of each run's prefixes those that more runs list.
+func preferShared(runs []*run) {
+	uses := map[string]int{}
+	for _, r := range runs {
+		for _, prefix := range r.prefixes {
+			uses[prefix]++
+		}
+	}
+	for _, r := range runs {
+		slices.SortStableFunc(r.prefixes, func(a, b string) int { return uses[b] - uses[a] })
+	}
+}
+
+// shareGreedily returns a function's blocks as LLVM's updater chooses them: each run
+// takes its first prefix on which all agree. That may leave a run with two blocks, or none.
+func shareGreedily(runs []*run, name string) (blocks []*block) {
+	for _, r := range runs {
+		for _, prefix := range r.prefixes {
+			if slices.ContainsFunc(blocks, func(b *block) bool { return b.prefix == prefix }) {
+				break
+			} else if f := agreedOn(runs, name, prefix); f != nil {
+				blocks = append(blocks, &block{prefix: prefix, functions: []*function{f}})
+				break
+			}
+		}
+	}
+	return blocks
+}
+
+// agreedOn returns the function, if the runs that list the prefix and print it print it alike.
+func agreedOn(runs []*run, name, prefix string) (agreed *function) {
+	for _, r := range runs {
+		if f := r.byName[name]; f != nil && r.lists(prefix) {
+			if agreed != nil && !f.sameAs(agreed) {
+				return nil
+			}
+			agreed = f
+		}
+	}
+	return agreed
 }
 
 // share chooses prefixes, so that each run sees one block for each of its functions.
@@ -51,9 +85,9 @@ func cover(runs []*run, name string, chosen []*block) (stuck int, ok bool) {
 	for _, prefix := range runs[next].prefixes {
 		b, trial, agreed := &block{prefix: prefix}, slices.Clone(chosen), true
 		for i, r := range runs {
-			if slices.Contains(r.prefixes, prefix) {
+			if r.lists(prefix) {
 				f := r.byName[name]
-				agreed = agreed && chosen[i] == nil && f != nil && slices.Equal(f.body, runs[next].byName[name].body)
+				agreed = agreed && chosen[i] == nil && f != nil && f.sameAs(runs[next].byName[name])
 				b.functions, trial[i] = append(b.functions, f), b
 			}
 		}

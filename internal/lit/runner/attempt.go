@@ -37,7 +37,9 @@ type attempt struct {
 	err        error      // why it stopped early
 	findings   []expected.Finding
 	recordings []recording
-	unrecorded bool   // a FileCheck failed on input from which no checks can be written
+	unrecorded string // why no checks can be written for a FileCheck that failed
+	passedOver string // the same for the first such FileCheck, failed or not
+	ranMirrun  bool
 	corrected  string // the test with the right results in its "run:" lines, if any was wrong
 }
 

@@ -154,6 +154,9 @@ func (a *attempt) mirrun(c Command, negated bool) int {
 		}
 		return a.Tools.Mirrun(c)
 	}
+	a.lock.Lock()
+	a.ranMirrun = true
+	a.lock.Unlock()
 	if a.recording && !negated {
 		c.Args = a.recordExpectation(c)
 		c.Correct = a.correct

@@ -169,6 +169,16 @@ func (d *drafts) restoreName(text string) string {
 	return strings.ReplaceAll(text, d.standIn(d.test.path), d.test.path)
 }
 
+// changed reports whether any draft differs from its original.
+func (d *drafts) changed() bool {
+	for _, f := range d.files {
+		if now, _ := readContents(f.path); now != f.original {
+			return true
+		}
+	}
+	return false
+}
+
 // commit replaces the files whose drafts differ, unless someone has changed any of them.
 func (d *drafts) commit() error {
 	files := maps.Clone(d.files)

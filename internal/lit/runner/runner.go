@@ -21,11 +21,12 @@ import (
 
 // A Runner runs tests, several at once if it is asked to. It must not be copied.
 type Runner struct {
-	Tools    Tools
-	LLC      string        // the absolute path of the llc that llc lines run, or "" to imitate it
-	Features []string      // those that hold beyond what the machine and llc give
-	Timeout  time.Duration // for each run through a test; 0 for none
-	Update   bool          // rewrite the expectations of a test that fails
+	Tools      Tools
+	LLC        string        // the absolute path of the llc that llc lines run, or "" to imitate it
+	Features   []string      // those that hold beyond what the machine and llc give
+	Timeout    time.Duration // for each run through a test; 0 for none
+	Update     bool          // rewrite the expectations of a test that fails
+	Regenerate bool          // and of one that passes
 
 	findFeatures sync.Once
 	features     []string
@@ -81,7 +82,7 @@ func (v Verdict) String() string {
 type Result struct {
 	Path    string
 	Verdict Verdict
-	Reason  string // one line, unless it passed
+	Reason  string // one line; for a test that passed, at most a remark
 	Log     string // the commands and what they said
 	Time    time.Duration
 }
@@ -123,7 +124,7 @@ func (r *Runner) decide(ctx context.Context, path string) Result {
 		result.Verdict = FailedAsMarked
 	case marked && result.Verdict == Passed:
 		result.Verdict, result.Reason = Failed, "it is marked XFAIL, but passes"
-	case r.Update && result.Verdict == Failed:
+	case r.Update && result.Verdict == Failed, r.Regenerate && result.Verdict != Skipped:
 		return r.update(ctx, t)
 	}
 	return result

@@ -17,79 +17,6 @@ import (
 	"github.com/mirrun/mirrun/mir"
 )
 
-// A recording is the MIR that a RUN line gave to FileCheck.
-type recording struct {
-	checkgen.Output
-	command string
-}
-
-// record takes the input of a FileCheck that holds MIR against the test, and runs any other.
-func (a *attempt) record(c Command) int {
-	var prefixes []string
-	checksTest, inputFile := false, ""
-	for i, arg := range c.Args {
-		_, value, joined := strings.Cut(arg, "=")
-		if !joined && i+1 < len(c.Args) {
-			value = c.Args[i+1]
-		}
-		switch {
-		case isFlag(arg, "check-prefix") || isFlag(arg, "check-prefixes"):
-			prefixes = append(prefixes, strings.Split(value, ",")...)
-		case isFlag(arg, "input-file") && value != "-":
-			inputFile = value
-		default:
-			checksTest = checksTest || resolve(c.Dir, arg) == a.drafts.standIn(a.path)
-		}
-	}
-	var input []byte
-	var err error
-	if inputFile != "" {
-		input, err = os.ReadFile(resolve(c.Dir, inputFile))
-	} else {
-		input, err = io.ReadAll(io.LimitReader(c.Stdin, maxOutput))
-		c.Stdin = strings.NewReader(string(input))
-	}
-	if err != nil || !checksTest || !isMIR(string(input)) {
-		status := a.Tools.Mirrun(c)
-		a.lock.Lock()
-		defer a.lock.Unlock()
-		a.unrecorded = a.unrecorded || status == refused
-		return status
-	}
-	if prefixes == nil {
-		prefixes = []string{"CHECK"}
-	}
-	a.lock.Lock()
-	defer a.lock.Unlock()
-	a.recordings = append(a.recordings, recording{checkgen.Output{Prefixes: prefixes, Text: a.drafts.restoreName(string(input))}, a.command})
-	return 0
-}
-
-// recordExpectation returns the arguments with which c writes to a draft of the file that
-// its -expect names.
-func (a *attempt) recordExpectation(c Command) []string {
-	for i, arg := range c.Args {
-		if !isFlag(arg, "expect") {
-			continue
-		}
-		_, name, joined := strings.Cut(arg, "=")
-		if !joined && i+1 < len(c.Args) {
-			name = c.Args[i+1]
-		}
-		path := resolve(c.Dir, name)
-		if name == "" || name == "-" {
-			break
-		} else if !isWithin(a.temp, path) {
-			if err := a.drafts.open(path); err != nil {
-				a.stop(err)
-				break
-			}
-		}
-		return append(a.drafts.redirect(c.Dir, c.Args), "-update")
-	}
-	return c.Args
-}
-
 func resolve(dir, name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
@@ -98,7 +25,7 @@ func resolve(dir, name string) string {
 }
 
 func isMIR(text string) bool {
-	return strings.HasPrefix(text, "---") && strings.Contains(text, "---\nname:")
+	return strings.HasPrefix(text, "---") && checkgen.HasMIR(text)
 }
 
 // update rewrites the expectations of t to what its RUN lines give. It works on drafts,
@@ -112,10 +39,13 @@ func (r *Runner) update(ctx context.Context, t *test) Result {
 	result := r.rewrite(ctx, t, d)
 	if result.Verdict != Passed {
 		return notUpdated(result)
-	} else if err := d.commit(); err != nil {
-		return notUpdated(Result{Verdict: Failed, Reason: err.Error()})
 	}
-	result.Verdict = Updated
+	changed := d.changed()
+	if err := d.commit(); err != nil {
+		return notUpdated(Result{Verdict: Failed, Reason: err.Error()})
+	} else if changed {
+		result.Verdict = Updated
+	}
 	return result
 }
 
@@ -147,7 +77,7 @@ func (r *Runner) rewrite(ctx context.Context, t *test, d *drafts) Result {
 		t, err := d.revise(t, corrected)
 		if err != nil {
 			return Result{Verdict: Failed, Reason: err.Error()}
-		} else if result := r.attempt(ctx, t, d, false).judge(); result.Verdict == Passed {
+		} else if result := r.attempt(ctx, t, d, false).judge(); result.Verdict == Passed && !r.Regenerate {
 			return result
 		}
 		a = r.attempt(ctx, t, d, true)
@@ -155,45 +85,83 @@ func (r *Runner) rewrite(ctx context.Context, t *test, d *drafts) Result {
 	if a.stopped() != nil {
 		return a.explain(a.judge())
 	}
-	t, err := a.draftExpectations(ctx)
-	if err != nil {
-		return Result{Verdict: Failed, Reason: err.Error(), Log: a.log.String()}
+	if err := a.verifyRecordings(ctx); err != nil {
+		return a.refuse(err)
+	} else if err := a.draftOutput(ctx); err != nil {
+		return a.refuse(err)
 	}
-	return r.attempt(ctx, t, d, false).judge()
+	result := a.try(ctx, checkgen.Exact)
+	if result.Verdict == Failed && len(a.recordings) > 0 && ctx.Err() == nil {
+		result = a.try(ctx, checkgen.Careful)
+	}
+	return result
+}
+
+func (a *attempt) refuse(err error) Result {
+	return Result{Verdict: Failed, Reason: err.Error(), Log: a.log.String()}
 }
 
 // explain adds to the failure of a recording why rewriting cannot mend it.
 func (a *attempt) explain(result Result) Result {
 	a.lock.Lock()
 	defer a.lock.Unlock()
-	if a.unrecorded && result.Verdict == Failed {
-		result.Reason += "; edit these checks by hand: only those in the test itself, on whole MIR, can be written"
+	if a.unrecorded != "" && result.Verdict == Failed {
+		result.Reason += "; edit these checks by hand: " + a.unrecorded
 	}
 	return result
 }
 
-// draftExpectations makes what a recorded the expectations of its test, and returns that test.
-func (a *attempt) draftExpectations(ctx context.Context) (_ *test, err error) {
-	text := a.text
+// try makes what a recorded the expectations of its test, and returns how it does with them.
+func (a *attempt) try(ctx context.Context, style checkgen.Style) Result {
+	rewrite := checkgen.Rewrite{Text: a.text}
 	if len(a.annotations) > 0 {
-		text = expected.Update(text, a.findings)
+		rewrite.Text = expected.Update(a.text, a.findings)
 	}
 	var outputs []checkgen.Output
 	for _, r := range a.recordings {
-		if err := a.verify(ctx, r.Text, r.command); err != nil {
-			return nil, err
-		}
 		outputs = append(outputs, r.Output)
 	}
+	var err error
 	if outputs != nil {
-		if text, err = checkgen.Update(text, outputs); err != nil {
-			return nil, err
+		if rewrite, err = checkgen.Update(a.forChecks(rewrite.Text), outputs, style); err != nil {
+			return a.refuse(err)
 		}
 	}
-	if err := a.draftOutput(ctx); err != nil || text == a.text {
-		return a.test, err
+	result := a.judgeAs(ctx, rewrite.Note+rewrite.Text)
+	// A test may count its own lines, or have NOTE for a prefix.
+	if result.Verdict == Failed && style == checkgen.Careful && rewrite.Note != "" && ctx.Err() == nil {
+		result = a.judgeAs(ctx, rewrite.Text)
 	}
-	return a.drafts.revise(a.test, edit.Rewrite(a.saved, text))
+	if result.Verdict == Passed {
+		if a.Regenerate && a.passedOver != "" {
+			rewrite.Remarks = append(rewrite.Remarks, "some checks were not regenerated: "+a.passedOver)
+		}
+		result.Reason = strings.Join(rewrite.Remarks, "; ")
+	}
+	return result
+}
+
+// judgeAs runs the test with text in its draft.
+func (a *attempt) judgeAs(ctx context.Context, text string) Result {
+	t := a.test
+	if text != a.text || a.drafts.standIn(a.path) != a.path {
+		var err error
+		if t, err = a.drafts.revise(t, edit.Rewrite(a.saved, text)); err != nil {
+			return a.refuse(err)
+		}
+	}
+	return a.attempt(ctx, t, a.drafts, false).judge()
+}
+
+func (a *attempt) verifyRecordings(ctx context.Context) error {
+	for _, r := range a.recordings {
+		if r.ours && isMIR(r.Text) {
+			if err := a.verify(ctx, r.Text, r.command); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (a *attempt) draftOutput(ctx context.Context) error {
@@ -202,7 +170,7 @@ func (a *attempt) draftOutput(ctx context.Context) error {
 	if err != nil || textfile.Same(string(old), output) {
 		return nil
 	}
-	if isMIR(output) && strings.Count(output, "--- |\n") <= 1 && a.script.runs() == 1 {
+	if isMIR(output) && strings.Count(output, "--- |\n") <= 1 && a.script.runs() == 1 && (a.LLC == "" || a.ranMirrun) {
 		if err := a.verify(ctx, output, a.command); err != nil {
 			return err
 		}
