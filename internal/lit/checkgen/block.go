@@ -37,29 +37,29 @@ func (b *block) canOmitBlockLabel() bool {
 }
 
 // checks returns the block's directives.
-func (b *block) checks(body []string, style Style, fixedStack bool) []string {
+func (g *generator) checks(b *block, body []string) []string {
 	f := b.functions[0]
-	label := literal(f.label, style)
+	label := g.literal(f.label)
 	if slices.ContainsFunc(b.functions, func(f *function) bool { return f.shadowed }) {
 		label = "{{^}}" + label + "{{$}}"
 	}
 	checks := []string{b.prefix + "-LABEL: " + label}
 	next := b.prefix + "-NEXT: "
-	if fixedStack {
+	if g.note.fixedStack {
 		checks = append(checks, b.prefix+": fixedStack:")
 		for _, line := range f.fixedStack {
-			checks = append(checks, next+literal(line, style))
+			checks = append(checks, next+g.literal(line))
 		}
 	}
 	directive, cut := b.prefix+": ", margin(body)
 	for _, line := range body {
 		switch {
-		case line == "" && style == Careful:
+		case line == "" && g.style == Careful:
 			checks = append(checks, b.prefix+"-EMPTY:")
 		case strings.TrimSpace(line) == "":
 			checks = append(checks, next+"{{"+line+"$}}")
 		default:
-			if style == Careful && strings.HasSuffix(line, " ") {
+			if g.style == Careful && strings.HasSuffix(line, " ") {
 				line += "{{$}}" // or a check for a blank line would match here
 			}
 			// If a pass has split a lone block, this takes the "bb" off the new labels.

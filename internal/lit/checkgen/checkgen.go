@@ -32,6 +32,13 @@ type Output struct {
 	Text     string   // the MIR that it printed
 }
 
+func (o Output) prefixes() []string {
+	if len(o.Prefixes) == 0 {
+		return []string{"CHECK"}
+	}
+	return slices.Clone(o.Prefixes)
+}
+
 // A Style says how far the checks follow LLVM's updater.
 type Style uint8
 
@@ -61,17 +68,20 @@ func Update(test Test, outputs []Output, style Style) (Rewrite, error) {
 	} else if newerCheck().MatchString(test.Text) {
 		g.definition = newerDefinition()
 	}
+	for _, output := range outputs {
+		for _, prefix := range output.prefixes() {
+			if !slices.Contains(g.prefixes, prefix) {
+				g.prefixes = append(g.prefixes, prefix)
+			}
+		}
+	}
+	g.special = specialText(g.prefixes)
 	for i, output := range outputs {
 		r, err := g.readRun(output)
 		if err != nil {
 			return Rewrite{}, fmt.Errorf("the output of RUN line %d: %w", i+1, err)
 		}
 		g.runs = append(g.runs, r)
-		for _, prefix := range r.prefixes {
-			if !slices.Contains(g.prefixes, prefix) {
-				g.prefixes = append(g.prefixes, prefix)
-			}
-		}
 	}
 	preferShared(g.runs)
 	write := g.exact
@@ -97,6 +107,7 @@ type generator struct {
 	style      Style
 	note       note
 	definition *regexp.Regexp // finds a line's results and opcode
+	special    *regexp.Regexp // finds what the careful style escapes
 	runs       []*run
 	prefixes   []string // those of all runs
 	remarks    []string
@@ -240,7 +251,7 @@ func (g *generator) insert(text string, blocks []*block) string {
 		}
 		body := b.body(g.style)
 		copied, leader = offset, cmp.Or(b.place.leader, strings.Repeat(" ", margin(body))+";")
-		for _, check := range b.checks(body, g.style, g.note.fixedStack) {
+		for _, check := range g.checks(b, body) {
 			out.WriteString(leader + " " + check + "\n")
 		}
 	}

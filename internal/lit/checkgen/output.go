@@ -41,10 +41,7 @@ func isMixed(output string) bool { return !strings.HasPrefix(output, "---") }
 
 func (g *generator) readRun(output Output) (*run, error) {
 	text := "\n" + strings.ReplaceAll(output.Text, "\r\n", "\n")
-	r := &run{text: text, mixed: isMixed(output.Text), prefixes: slices.Clone(output.Prefixes), byName: map[string]*function{}}
-	if len(r.prefixes) == 0 {
-		r.prefixes = []string{"CHECK"}
-	}
+	r := &run{text: text, mixed: isMixed(output.Text), prefixes: output.prefixes(), byName: map[string]*function{}}
 	for rest := text; ; {
 		_, after, found := strings.Cut(rest, "\n"+functionStart)
 		if !found {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/mirrun/mirrun/internal/machine/gop"
 )
@@ -33,22 +34,22 @@ var (
 	// A check that shows that the updater of a test knows the newer flags.
 	newerCheck = lazy(`:%\[0-9\]\+\]\][^=\n]* = (?:[a-z-]+ )*(?:` + newerFlag + `) `)
 	register   = lazy(`%\d+\b`)
-	// These may open a pattern or a variable, or speak to lit.
-	special = lazy(`[\[{]{2,}|\[$|` + litKeyword + `:|END\.`)
-	// A variable of such a name would, with its colon, speak to lit.
-	reserved = lazy(`^\d|^$|` + litKeyword + `$`)
 	// llc prints metadata that has no number as its address, which differs from run to run.
 	address = lazy(`<0x[0-9a-f]+>`)
 )
 
-const litKeyword = `(?:RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE)`
+// specialText matches what may open a pattern or a variable, or be a directive to lit or
+// to the FileCheck of another RUN line.
+func specialText(prefixes []string) *regexp.Regexp {
+	return regexp.MustCompile(`[\[{]{2,}|\[$|END\.|(?:RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|\b` + anyOf(prefixes) + `(?:-[A-Z\d-]+)?):`)
+}
 
 // maxBackReference is how many of a line's variables FileCheck lets that same line use.
 const maxBackReference = 9
 
 // patterns turns the lines of one function into patterns.
 func (g *generator) patterns(body []string) []string {
-	w := patternWriter{style: g.style, definition: g.definition, variables: map[string]string{}, counts: map[string]int{}}
+	w := patternWriter{generator: g, variables: map[string]string{}, counts: map[string]int{}}
 	lines := make([]string, len(body))
 	for i, line := range body {
 		lines[i] = w.pattern(line)
@@ -57,10 +58,9 @@ func (g *generator) patterns(body []string) []string {
 }
 
 type patternWriter struct {
-	style      Style
-	definition *regexp.Regexp
-	variables  map[string]string // by register
-	counts     map[string]int    // by stem
+	*generator
+	variables map[string]string // by register
+	counts    map[string]int    // by stem
 }
 
 func (w *patternWriter) pattern(line string) string {
@@ -84,15 +84,15 @@ func (w *patternWriter) pattern(line string) string {
 		case known && (w.style == Exact || slices.Index(defined, text) < maxBackReference):
 			text = "[[" + variable + "]]"
 		}
-		out.WriteString(literal(line[copied:span[0]], w.style) + text)
+		out.WriteString(w.literal(line[copied:span[0]]) + text)
 		copied = span[1]
 	}
-	return out.String() + literal(line[copied:], w.style)
+	return out.String() + w.literal(line[copied:])
 }
 
 func (w *patternWriter) newVariable(opcode string) string {
 	name := stem(opcode)
-	if w.style == Careful && reserved().MatchString(name) {
+	if w.style == Careful && (name == "" || unicode.IsDigit(rune(name[0])) || w.special.MatchString(name+":")) {
 		name = "_" + name + "_"
 	}
 	n := w.counts[name]
@@ -136,9 +136,9 @@ func stem(opcode string) string {
 
 // literal returns the pattern for text that has no variable. Even in the exact style it
 // matches any address, for one that passed today might not tomorrow.
-func literal(text string, style Style) string {
-	if style == Careful {
-		text = special().ReplaceAllStringFunc(text, func(match string) string {
+func (g *generator) literal(text string) string {
+	if g.style == Careful {
+		text = g.special.ReplaceAllStringFunc(text, func(match string) string {
 			if last := len(match) - 1; match[last] == ':' || match[last] == '.' {
 				return match[:last] + "{{[" + match[last:] + "]}}"
 			}
