@@ -29,6 +29,7 @@ type Invocation struct {
 	json       bool                  // diagnostics are for an editor
 	llc        string                // the absolute path that -llc gives, or ""
 	llcDecided bool                  // llc is not to be taken from the environment
+	foreign    foreignFlags          // for llc
 	ctx        context.Context       // of the test that this is part of, or nil
 	observe    func(*mir.Diagnostic) // is told of each diagnostic, if not nil
 	correct    runner.Corrector      // is told how to put wrong run lines right, if not nil
@@ -43,6 +44,7 @@ type command struct {
 	summary  string
 	examples []string
 	usesLLC  bool // it takes -llc
+	forwards bool // it hands llc the flags that it lacks
 
 	flagsVariable string // the environment variable whose words go before the arguments, or ""
 
@@ -95,11 +97,18 @@ func (inv *Invocation) dispatch() error {
 	if cmd.flagsVariable != "" {
 		args = append(splitWords(inv.Getenv(cmd.flagsVariable)), args...)
 	}
-	operands, err := parseFlags(flags, args)
+	var foreign func(string, []string) []string
+	if cmd.forwards {
+		foreign, inv.foreign.own = inv.takeForeign, flags
+	}
+	operands, err := parseFlags(flags, args, foreign)
 	if err == flag.ErrHelp {
 		return writeHelp(inv.Stdout, cmd, flags)
 	} else if err == nil && cmd.usesLLC {
 		err = inv.defaultLLC()
+	}
+	if err == nil && inv.llc == "" {
+		err = inv.foreign.refuse(false)
 	}
 	if err != nil {
 		return err
@@ -107,7 +116,7 @@ func (inv *Invocation) dispatch() error {
 	if cmd.name != dumpLLVMName {
 		inv.noteOutdatedDumps()
 	}
-	return act(inv, operands)
+	return inv.foreign.explain(act(inv, operands))
 }
 
 // selectCommand returns the command that args ask for, and its own arguments.

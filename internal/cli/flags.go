@@ -4,18 +4,22 @@ import (
 	"flag"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/driver"
 	"github.com/mirrun/mirrun/targets"
 )
 
 // parseFlags sets the flags in args and returns the other arguments. Unlike
-// [flag.FlagSet.Parse], and like llc, it takes flags after operands too.
-func parseFlags(flags *flag.FlagSet, args []string) (operands []string, err error) {
+// [flag.FlagSet.Parse], and like llc, it takes flags after operands too. If foreign is not
+// nil, it gets each unknown flag and the arguments after it, and returns those that it leaves.
+func parseFlags(flags *flag.FlagSet, args []string, foreign func(arg string, rest []string) []string) (operands []string, err error) {
 	for len(args) > 0 {
 		switch arg := args[0]; {
 		case arg == "--":
 			return append(operands, args[1:]...), nil
 		case arg == standardStream || !strings.HasPrefix(arg, "-"):
 			operands, args = append(operands, arg), args[1:]
+		case foreign != nil && !isKnown(flags, arg):
+			args = foreign(arg, args[1:])
 		default:
 			if args, err = parseFlag(flags, arg, args[1:]); err != nil {
 				return nil, err
@@ -25,12 +29,19 @@ func parseFlags(flags *flag.FlagSet, args []string) (operands []string, err erro
 	return operands, nil
 }
 
+func isHelp(name string) bool { return name == "h" || name == "help" }
+
+func isKnown(flags *flag.FlagSet, arg string) bool {
+	name, _, _ := splitFlag(arg)
+	return isHelp(name) || flags.Lookup(name) != nil
+}
+
 // parseFlag sets the flag arg, and returns rest without the value it may take.
 func parseFlag(flags *flag.FlagSet, arg string, rest []string) ([]string, error) {
 	name, value, hasValue := splitFlag(arg)
 	f := flags.Lookup(name)
 	switch {
-	case name == "h" || name == "help":
+	case isHelp(name):
 		return nil, flag.ErrHelp
 	case f == nil:
 		return nil, unknownFlag(flags, name)
@@ -67,7 +78,7 @@ func isSwitch(f *flag.Flag) bool {
 	return ok && value.IsBoolFlag()
 }
 
-func unknownFlag(flags *flag.FlagSet, name string) error {
+func unknownFlag(flags *flag.FlagSet, name string) *driver.UsageError {
 	names := []string{"help"}
 	flags.VisitAll(func(f *flag.Flag) { names = append(names, f.Name) })
 	return usagef("unknown flag '-%s'", name).

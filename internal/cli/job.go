@@ -6,10 +6,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"os/exec"
-	"path/filepath"
+	"slices"
 
 	"github.com/mirrun/mirrun/internal/driver"
+	"github.com/mirrun/mirrun/internal/driver/llc"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
 	"github.com/mirrun/mirrun/targets"
@@ -19,12 +19,13 @@ type jobFlags struct {
 	job      driver.Job
 	target   targetFlags
 	verify   bool
+	flags    *flag.FlagSet
 	simplify bool
 }
 
 // declareInput declares the flags of every command that runs passes.
 func (o *jobFlags) declareInput(flags *flag.FlagSet) {
-	o.job.OptLevel = 2
+	o.flags, o.job.OptLevel = flags, 2
 	o.target.declare(flags)
 	declareBoundary(flags, "start", &o.job.Span.Start)
 	declareBoundary(flags, "stop", &o.job.Span.Stop)
@@ -79,6 +80,15 @@ func (o *jobFlags) prepare(inv *Invocation, operands []string) (job *driver.Job,
 	j := &o.job
 	j.Target, j.NoVerify = o.target.spec(inv), !o.verify
 	j.Extra, j.LLC, j.Report, j.OnWrongResults = inv.Passes, inv.llc, inv.report, inv.correct
+	j.LLCFlags = slices.Clone(inv.foreign.words)
+	o.flags.Visit(func(f *flag.Flag) {
+		if name := "-" + f.Name; (name == llc.VerifyFlag || name == llc.CallSiteFlag) && f.Value.String() == "true" {
+			j.LLCFlags = append(j.LLCFlags, name)
+		}
+	})
+	if !j.NoWarnings || inv.foreign.words != nil {
+		j.OnMessages = inv.showMessages
+	}
 	if o.simplify {
 		j.Style = mirprint.Simplified
 	} else if j.LLCCompat {
@@ -95,7 +105,11 @@ func (inv *Invocation) begin(j *driver.Job, name string) (*driver.Work, error) {
 	if err != nil {
 		return nil, err
 	}
-	return j.Begin(inv.context(), driver.Input{Name: name, Text: text})
+	w, err := j.Begin(inv.context(), driver.Input{Name: name, Text: text})
+	if err == nil && !w.UsesLLC() {
+		err = inv.foreign.refuse(true)
+	}
+	return w, err
 }
 
 // reader returns a job that only reads.
@@ -118,41 +132,4 @@ func (inv *Invocation) readSource(name string) (*mir.Source, error) {
 		return &mir.Source{}, err
 	}
 	return driver.Input{Name: name, Text: text}.Source()
-}
-
-// llcVariable is the environment variable that stands in for -llc.
-const llcVariable = "MIRRUN_LLC"
-
-// defaultLLC takes llc from the environment, unless -llc or the test runner has decided.
-func (inv *Invocation) defaultLLC() error {
-	if inv.llcDecided {
-		return nil
-	}
-	name := inv.Getenv(llcVariable)
-	if err := inv.setLLC(name); err != nil {
-		return usagef("invalid value '%s' for %s: %v", name, llcVariable, err).WithFix("correct it, or add -llc= to do without llc")
-	}
-	return nil
-}
-
-// setLLC takes the value of -llc: a path, a name to look for in PATH, or "" for none.
-func (inv *Invocation) setLLC(name string) (err error) {
-	inv.llc, inv.llcDecided = "", true
-	if name == "" {
-		return nil
-	}
-	inv.llc, err = inv.findProgram(name)
-	return err
-}
-
-// findProgram returns the absolute path of a program, given a path or a name in PATH.
-func (inv *Invocation) findProgram(name string) (string, error) {
-	if filepath.Base(name) != name {
-		name = inv.resolve(name)
-	}
-	path, err := exec.LookPath(name)
-	if err != nil {
-		return "", errors.New("there is no such program")
-	}
-	return filepath.Abs(path)
 }

@@ -30,7 +30,8 @@ func runCommand() command {
 			"mirrun -run-pass=xray-expand f.mir -expect f.expected",
 			"mirrun -mtriple=cpu74 f.ll -stop-after=instruction-select",
 		},
-		usesLLC: true,
+		usesLLC:  true,
+		forwards: true,
 		declare: func(flags *flag.FlagSet) action {
 			options := new(runOptions)
 			options.declare(flags)

@@ -57,7 +57,9 @@ func (inv *Invocation) reportError(err error) int {
 		inv.report(&mir.Diagnostic{Message: misuse.Message, Fix: misuse.Fix})
 		return statusUsage
 	}
-	if failure, ok := errors.AsType[*llc.Error](err); ok && !inv.json {
+	if failure, ok := errors.AsType[*llc.Error](err); ok && inv.json {
+		err = failf("%v", err).WithFix("%s", strings.TrimSpace(failure.Messages))
+	} else if ok {
 		io.WriteString(inv.Stderr, failure.Messages)
 	}
 	finding, ok := errors.AsType[*mir.Diagnostic](err)

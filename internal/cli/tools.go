@@ -58,7 +58,7 @@ func (inv Invocation) imitateLLC() (implied []string, err error) {
 	var o runOptions
 	flags := flag.NewFlagSet("llc", flag.ContinueOnError)
 	o.declare(flags)
-	operands, err := parseFlags(flags, inv.Args)
+	operands, err := parseFlags(flags, inv.Args, nil)
 	input := standardStream
 	if len(operands) > 0 {
 		input = operands[0]

@@ -21,9 +21,11 @@ func viewCommand() command {
 		examples: []string{
 			"mirrun view -run-pass=regalloc,prologepilog f.mir -o page.html",
 			"mirrun view -mtriple=cpu74 f.ll -o page.html",
+			"mirrun view -llc=build/bin/llc f.ll -o page.html",
 			"mirrun view -dot -function=main f.mir | dot -Tsvg -o main.svg",
 		},
-		usesLLC: true,
+		usesLLC:  true,
+		forwards: true,
 		declare: func(flags *flag.FlagSet) action {
 			o := new(viewOptions)
 			o.declare(flags)
@@ -51,10 +53,14 @@ func (o *viewOptions) run(inv *Invocation, operands []string) error {
 		return err
 	}
 	r := recorder{record: view.Record{Title: input, Style: job.Style, Only: o.function}}
+	job.OnStage = r.add
 	w, err := inv.begin(job, input)
 	switch _, inSource := errors.AsType[mir.Diagnostics](err); {
+	case err != nil && r.hasCode: // llc failed part of the way through its pipeline
 	case inSource && !o.dot:
-		r.add("input", nil, err)
+		if !r.begun {
+			r.add("input", nil, err)
+		}
 	case err != nil:
 		return err
 	case w.Module == nil:
@@ -66,7 +72,6 @@ func (o *viewOptions) run(inv *Invocation, operands []string) error {
 		}
 		return usagef("there is no function '%s'", o.function).Suggest("", o.function, names)
 	default:
-		job.OnStage = r.add
 		job.Report = func(findings ...*mir.Diagnostic) {
 			r.findings = append(r.findings, findings...)
 			inv.report(findings...)
@@ -91,6 +96,8 @@ func (o *viewOptions) run(inv *Invocation, operands []string) error {
 type recorder struct {
 	record   view.Record
 	findings mir.Diagnostics // since the last stage
+	begun    bool            // there is a stage
+	hasCode  bool            // there is one with a module
 }
 
 // add records a stage that ended in err.
@@ -106,7 +113,7 @@ func (r *recorder) add(stage string, m *mir.Module, err error) {
 		r.findings = append(r.findings, &mir.Diagnostic{Message: err.Error()})
 	}
 	r.record.Add(stage, m, r.findings)
-	r.findings = nil
+	r.findings, r.begun, r.hasCode = nil, true, r.hasCode || m != nil
 }
 
 // faultsOfBroken verifies a function that a pass broke, perhaps too badly for the verifier.

@@ -66,7 +66,7 @@ func (j *Job) beginMIR(ctx context.Context, in Input) (*Work, error) {
 	}
 	names, isDescribed := j.Passes, described.Of(m.Target) != nil
 	if j.Span.Given() && !isDescribed {
-		return j.beginInLLC(ctx, m.Source, MIR, m.Target, j.tool(spec).For(m.Target).Target)
+		return j.beginInLLC(ctx, m.Source, m, m.Target, j.tool(spec).For(m.Target).Target)
 	} else if j.Span.Given() {
 		if names, err = j.Span.passes(1); err != nil {
 			return nil, err
@@ -106,7 +106,7 @@ func (j *Job) beginIR(ctx context.Context, in Input) (*Work, error) {
 		if target, spec, err = j.TargetOfIR(ctx, source); err != nil {
 			return nil, err
 		} else if names == nil && described.Of(target) == nil {
-			return j.beginInLLC(ctx, source, IR, target, spec)
+			return j.beginInLLC(ctx, source, nil, target, spec)
 		}
 	}
 	if names == nil {
@@ -145,18 +145,6 @@ func (j *Job) promote(m *ir.Module) error {
 		j.OnChange(passes.Change{Pass: promoterPass, Function: "module", Before: before, After: m.String()})
 	}
 	return err
-}
-
-// beginInLLC has llc run its pipeline for one of LLVM's own targets.
-func (j *Job) beginInLLC(ctx context.Context, source *mir.Source, in Language, t *targets.Target, spec targets.Spec) (*Work, error) {
-	if j.LLC == "" {
-		return nil, Usagef("the pipeline for %s is LLVM's, so it needs llc", t.Triple()).
-			WithFix("give -llc=PATH with -stop-before or -stop-after, or choose a described machine with -mtriple")
-	} else if j.Span.Stop.Pass == "" {
-		return nil, Usagef("llc's whole pipeline gives assembly, not machine IR").WithFix("add -stop-before=PASS or -stop-after=PASS")
-	}
-	m, err := j.tool(spec).Run(ctx, []byte(source.Text), "pipeline", append(j.Span.llcFlags(), "-x", string(in))...)
-	return &Work{Module: m, job: j, spec: spec, origin: llcStage, steps: []step{{}}}, err
 }
 
 // Source returns in as text that diagnostics can point into.

@@ -39,6 +39,11 @@ type Job struct {
 	Extra []passes.Pass // offered beside the built-in ones, and preferred to them
 	LLC   string        // the path of llc, or ""
 
+	// LLCFlags are added to each run of llc. OnMessages, if not nil, is told what llc
+	// wrote to standard error in one that succeeded.
+	LLCFlags   []string
+	OnMessages func(string)
+
 	// Report is told of the findings that do not end the job.
 	Report func(...*mir.Diagnostic)
 
@@ -47,7 +52,8 @@ type Job struct {
 	Style    mirprint.Style
 
 	// OnStage, if not nil, is shown the module after loading and after each pass,
-	// with the error that this ended in.
+	// with the error that this ended in. Of llc's pipeline it is shown, by Begin, the
+	// passes that changed something.
 	OnStage func(name string, m *mir.Module, err error)
 
 	// OnWrongResults, if not nil, is told how to correct the input's run: lines.

@@ -7,12 +7,14 @@ import (
 
 	"github.com/mirrun/mirrun/internal/exec/runcheck"
 	"github.com/mirrun/mirrun/mir"
-	"github.com/mirrun/mirrun/mirprint"
 	"github.com/mirrun/mirrun/passes"
 )
 
 // Finish takes w.Module through the passes that are left.
 func (w *Work) Finish(ctx context.Context) error {
+	if w.origin == llcStage { // Begin has done the work, and its result is not ours to refuse
+		return w.run(passes.Settings{LLCCompat: w.job.LLCCompat, NoVerify: true, NoWarnings: true})
+	}
 	lines, err := runcheck.Find(w.Module.Source, w.Module.Target)
 	if err != nil {
 		return w.show(w.origin, err)
@@ -27,7 +29,9 @@ func (w *Work) Finish(ctx context.Context) error {
 		case err != nil:
 			return err
 		case s.theirs != nil:
-			err = w.show(llvmPrefix+strings.Join(s.theirs, ","), w.runTheirs(ctx, s.theirs, lines))
+			if err = w.runTheirs(ctx, s.theirs); err == nil {
+				err = lines.Check(w.Module, strings.Join(s.theirs, ","))
+			}
 		case !watched:
 			err = w.run(w.job.Settings, s.ours...)
 		default:
@@ -85,24 +89,6 @@ func (w *Work) resume(pass passes.Pass, lines runcheck.Lines) error {
 		return err
 	}
 	return lines.Check(w.Module, pass.Name)
-}
-
-func (w *Work) runTheirs(ctx context.Context, names []string, lines runcheck.Lines) error {
-	j, before, step := w.job, w.Module, strings.Join(names, ",")
-	result, err := j.tool(w.spec).RunPasses(ctx, before, names)
-	if err != nil {
-		return err
-	}
-	w.Module = result
-	for _, f := range before.Functions {
-		if after := result.Function(f.Name); after != nil && j.OnChange != nil {
-			j.OnChange(passes.Change{Pass: step, Function: f.Name, Before: mirprint.Function(f, j.Style), After: mirprint.Function(after, j.Style)})
-		}
-	}
-	if err := w.run(passes.Settings{NoWarnings: true, NoVerify: j.NoVerify}); err != nil {
-		return err
-	}
-	return lines.Check(result, step)
 }
 
 // NeedCode refuses work that is still IR. The purpose is a verb, such as "run".

@@ -62,7 +62,3 @@ func parse(in Input, spec targets.Spec) (*mir.Module, error) {
 	m, err := mirparse.Parse(in.Name, in.Text, mirparse.Options{Target: spec})
 	return m, TargetError(err)
 }
-
-func (j *Job) tool(spec targets.Spec) llc.Tool {
-	return llc.Tool{Path: j.LLC, Target: spec, OptLevel: j.OptLevel}
-}

@@ -3,6 +3,8 @@ package driver
 import (
 	"slices"
 	"strings"
+
+	"github.com/mirrun/mirrun/internal/driver/llc"
 )
 
 // pipelinePasses returns the passes that take IR to finished code for a described machine.
@@ -26,12 +28,14 @@ func (b Boundary) String() string { return "-" + b.Flag + "=" + b.Pass }
 
 func (s Span) Given() bool { return s != Span{} }
 
-// llcFlags returns the flags that ask llc for s.
-func (s Span) llcFlags() []string {
-	if s.Start.Pass == "" {
-		return []string{s.Stop.String()}
+func (s Span) forLLC() (span llc.Span) {
+	if s.Start.Pass != "" {
+		span.Start = s.Start.String()
 	}
-	return []string{s.Start.String(), s.Stop.String()}
+	if s.Stop.Pass != "" {
+		span.Stop = s.Stop.String()
+	}
+	return span
 }
 
 // passes returns those of s. If no start is given, it is after the first skip passes.

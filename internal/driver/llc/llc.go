@@ -1,4 +1,7 @@
 // Package llc hands work to a build of LLVM.
+//
+// A [Tool] makes a [Sequence] of passes, either a list or llc's own pipeline, which gives
+// the MIR after any of them. What llc complains of is placed in the user's file.
 package llc
 
 import (
@@ -7,15 +10,21 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/base/process"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
-	"github.com/mirrun/mirrun/mirprint"
 	"github.com/mirrun/mirrun/passes"
 	"github.com/mirrun/mirrun/targets"
+)
+
+// Flags that both llc and mirrun have.
+const (
+	VerifyFlag   = "-verify-machineinstrs"
+	CallSiteFlag = "-emit-call-site-info"
 )
 
 // A Tool is an llc, with the choices that apply to each of its runs.
@@ -23,17 +32,7 @@ type Tool struct {
 	Path     string
 	Target   targets.Spec
 	OptLevel int
-}
-
-// RunPasses returns what LLVM's passes of the given names make of m. They share one
-// run, for some rely on what the one before leaves in memory.
-func (t Tool) RunPasses(ctx context.Context, m *mir.Module, names []string) (*mir.Module, error) {
-	var input bytes.Buffer
-	if err := mirprint.Print(&input, m, mirprint.AsWritten); err != nil {
-		return nil, err
-	}
-	step := strings.Join(names, ",")
-	return t.For(m.Target).Run(ctx, input.Bytes(), step, mirFlags(input.String(), step)...)
+	Flags    []string // the user's own, as typed
 }
 
 // For returns t with the triple, processor and features of target.
@@ -43,17 +42,10 @@ func (t Tool) For(target *targets.Target) Tool {
 	return t
 }
 
-func mirFlags(text, passes string) []string {
-	flags := []string{"-x", "mir", "-run-pass=" + passes}
-	if strings.Contains(text, "fwdArgRegs:") {
-		flags = append(flags, "-emit-call-site-info")
-	}
-	return flags
-}
-
 // Reads reports whether llc accepts the text that m was read from.
 func (t Tool) Reads(ctx context.Context, m *mir.Module) bool {
-	_, err := t.For(m.Target).output(ctx, []byte(m.Source.Text), "reading", mirFlags(m.Source.Text, "none"))
+	in := t.newInput(ctx, m.Source, m.Source.Text, m)
+	_, _, err := t.For(m.Target).run(ctx, in, "-run-pass=none")
 	return err == nil
 }
 
@@ -63,47 +55,75 @@ func Verifies(m *mir.Module) bool {
 	return err == nil
 }
 
-// Run gives llc the input and flags, and reads the MIR that it prints. Messages call
-// its work step.
-func (t Tool) Run(ctx context.Context, input []byte, step string, flags ...string) (*mir.Module, error) {
-	output, err := t.output(ctx, input, step, flags)
-	if err != nil {
-		return nil, err
-	}
-	name := "<output of llc's " + step + ">"
-	m, err := mirparse.Parse(name, output, mirparse.Options{Target: t.Target})
-	if !t.Target.Lenient && (err != nil || !Verifies(m)) {
-		t.Target.Lenient = true
-		return mirparse.Parse(name, output, mirparse.Options{Target: t.Target})
-	}
-	return m, err
+// An input is a text for llc, and where it came from.
+type input struct {
+	text   string
+	flags  []string // that llc needs to read it
+	source *mir.Source
+	module *mir.Module // nil for LLVM IR
 }
 
-func (t Tool) output(ctx context.Context, input []byte, step string, flags []string) ([]byte, error) {
-	flags = slices.Concat(flags, []string{fmt.Sprint("-O", t.OptLevel), "-o", "-", "-"})
+func (t Tool) newInput(ctx context.Context, source *mir.Source, text string, m *mir.Module) input {
+	in := input{text: text, source: source, module: m}
+	if m != nil {
+		in.flags = []string{"-x", "mir"}
+	}
+	if m != nil && strings.Contains(text, "fwdArgRegs:") {
+		in.flags = append(in.flags, CallSiteFlag)
+	}
+	if ReleaseOf(ctx, t.Path).Major == 14 && usesOpaquePointers(text) {
+		in.flags = append(in.flags, "-opaque-pointers")
+	}
+	return in
+}
+
+// usesOpaquePointers reports whether text has the type ptr, outside comments and strings.
+func usesOpaquePointers(text string) bool {
+	words := regexp.MustCompile(`(?m)"[^"\n]*"|;.*|^#.*|[-\w.%@$!]*ptr[-\w.:]*`)
+	return slices.Contains(words.FindAllString(text, -1), "ptr")
+}
+
+// run returns what llc writes to standard output and standard error.
+func (t Tool) run(ctx context.Context, in input, flags ...string) (output []byte, messages string, err error) {
+	args := slices.Clone(t.Flags)
+	for _, f := range slices.Concat(in.flags, flags) {
+		// Older releases refuse a flag that comes twice.
+		if !slices.ContainsFunc(t.Flags, func(given string) bool { return FlagName(given) == FlagName(f) && f[0] == '-' }) {
+			args = append(args, f)
+		}
+	}
+	args = append(args, fmt.Sprint("-O", t.OptLevel), "-o", "-", "-")
 	for _, f := range [...]struct{ name, value string }{
 		{"-mtriple=", t.Target.Triple}, {"-march=", t.Target.Arch}, {"-mcpu=", t.Target.CPU}, {"-mattr=", t.Target.Features},
 	} {
 		if f.value != "" {
-			flags = append(flags, f.name+f.value)
+			args = append(args, f.name+f.value)
 		}
 	}
-	var output bytes.Buffer
-	var messages strings.Builder
-	cmd := exec.Command(t.Path, flags...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &output, &messages
+	var stdout bytes.Buffer
+	var stderr strings.Builder
+	cmd := exec.Command(t.Path, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(in.text), &stdout, &stderr
 	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1")
-	if err := process.Run(ctx, cmd); err != nil {
-		return nil, &Error{Step: step, Cause: err, Messages: messages.String()}
+	err = process.Run(ctx, cmd)
+	return stdout.Bytes(), stderr.String(), err
+}
+
+// FlagName returns a flag without its dashes and value.
+func FlagName(flag string) string {
+	name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
+	return name
+}
+
+// read reads what llc wrote in step, without tables if they refuse it. It also reports
+// whether anything of ours objected.
+func (t Tool) read(step string, output []byte) (m *mir.Module, doubted bool, err error) {
+	name := "<output of llc's " + step + ">"
+	m, err = mirparse.Parse(name, output, mirparse.Options{Target: t.Target})
+	withoutTables := t.Target
+	withoutTables.Lenient, withoutTables.File = true, ""
+	if doubted = err != nil || !Verifies(m); doubted && t.Target != withoutTables {
+		m, err = mirparse.Parse(name, output, mirparse.Options{Target: withoutTables})
 	}
-	return output.Bytes(), nil
+	return m, doubted, err
 }
-
-// An Error is a run of llc that failed.
-type Error struct {
-	Step     string
-	Cause    error
-	Messages string // what llc said
-}
-
-func (e *Error) Error() string { return fmt.Sprintf("llc failed in %s: %v", e.Step, e.Cause) }

@@ -14,7 +14,17 @@ import (
 // is skipped, or fails when CI=true.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
-	name = strings.TrimSuffix(name, "-22") + "-22"
+	return program(t, strings.TrimSuffix(name, "-22")+"-22")
+}
+
+// OlderTool is like [Tool] for LLVM 19, which stands for a release whose tables we lack.
+func OlderTool(t testing.TB, name string) string {
+	t.Helper()
+	return program(t, name+"-19")
+}
+
+func program(t testing.TB, name string) string {
+	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
 		if os.Getenv("CI") == "true" {
