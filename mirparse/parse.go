@@ -58,7 +58,7 @@ func Parse(name string, src []byte, opts Options) (*mir.Module, error) {
 		return nil, diagnose(m.Source, problems)
 	}
 	var err error
-	if m.Target, _, err = runline.Choose(m.Source, irindex.Open(m.IR).Triple, opts.Target); err != nil {
+	if m.Target, opts.Target, err = runline.Choose(m.Source, irindex.Open(m.IR).Triple, opts.Target); err != nil {
 		return nil, err
 	}
 	var r reading

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/check/lint"
 	"github.com/mirrun/mirrun/internal/check/verify"
+	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/internal/text/compat"
 	"github.com/mirrun/mirrun/internal/text/written"
@@ -31,7 +32,11 @@ type job struct {
 
 func (j *job) run() {
 	defer func() {
-		if r := recover(); r != nil {
+		r := recover()
+		if lack, ok := r.(backend.Lack); ok && written.Open(j.function.Dialect) != nil {
+			j.Report(j.function.Unsupportedf(mir.NoPos, "in this LLVM %s, which mirrun needs for function '%s'", lack, j.function.Name).
+				WithFix("run your llc's pass, as llc:NAME"))
+		} else if r != nil {
 			j.bug = &InternalError{Pass: j.pass, Function: j.function.Name, Reason: fmt.Sprint(r), Detail: string(debug.Stack())}
 		}
 	}()

@@ -29,10 +29,12 @@ func (m *machine) decodeClass(id int) Class {
 }
 
 // Contains reports whether r is a member.
-func (c *Class) Contains(r Reg) bool { return c.members.Test(uint(r)) }
+func (c *Class) Contains(r Reg) bool { return c.members != nil && c.members.Test(uint(r)) }
 
 // HasSubClass reports whether sub is c or one of its sub-classes.
-func (c *Class) HasSubClass(sub *Class) bool { return c.subClasses.Test(uint(sub.ID)) }
+func (c *Class) HasSubClass(sub *Class) bool {
+	return c.subClasses != nil && c.subClasses.Test(uint(sub.ID))
+}
 
 // Class finds a register class by its name in MIR. It returns nil if there is none.
 func (t *Target) Class(name string) *Class { return t.class.at(t.classes.find(name)) }

@@ -8,6 +8,7 @@ import (
 	"github.com/mirrun/mirrun/internal/driver/dump"
 	"github.com/mirrun/mirrun/internal/driver/llc"
 	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/internal/text/runline"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirparse"
 	"github.com/mirrun/mirrun/targets"
@@ -32,6 +33,10 @@ func (j *Job) Spec(ctx context.Context) targets.Spec {
 func (j *Job) Read(ctx context.Context, in Input) (*mir.Module, targets.Spec, error) {
 	spec := j.Spec(ctx)
 	m, err := parse(in, spec)
+	if m != nil && spec.File != j.Target.File && !runline.HasDump(spec.File, m.Target) && llc.ReleaseOf(ctx, j.LLC).IsBuiltIn() {
+		spec = j.Target // the dumps of other machines must not make this one's reading lax
+		m, err = parse(in, spec)
+	}
 	switch {
 	case j.LLC == "" || j.Target.Lenient:
 	case m != nil && described.Of(m.Target) != nil: // no llc has a say on these

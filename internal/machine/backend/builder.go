@@ -8,14 +8,17 @@ import (
 )
 
 // A Builder is a target as its hooks use it: they name its opcodes and registers,
-// and a name that it lacks is a bug.
+// and it panics with a [Lack] at one that it does not have.
 type Builder struct{ *targets.Target }
+
+// A Lack says which name is missing. That is a bug, unless the tables are another release's.
+type Lack string
 
 // Instr builds an instruction from the name of its opcode.
 func (m Builder) Instr(opcode string, operands ...mir.Operand) *mir.Instr {
 	op := m.Opcode(opcode)
 	if op == nil {
-		panic(m.Name() + " has no opcode " + opcode)
+		panic(Lack(m.Name() + " has no opcode " + opcode))
 	}
 	return mir.NewInstr(op, operands...)
 }
@@ -24,9 +27,17 @@ func (m Builder) Instr(opcode string, operands ...mir.Operand) *mir.Instr {
 func (m Builder) R(name string) mir.Reg {
 	r, ok := m.Reg(name)
 	if !ok {
-		panic(m.Name() + " has no register " + name)
+		panic(Lack(m.Name() + " has no register " + name))
 	}
 	return r
+}
+
+// Class returns the class of the given name. One that another release lacks is empty.
+func (m Builder) Class(name string) *targets.Class {
+	if c := m.Target.Class(name); c != nil {
+		return c
+	}
+	return &targets.Class{ID: -1, Name: name}
 }
 
 // Regs returns the registers that names lists, with spaces between them.

@@ -39,18 +39,22 @@ func Open(spec targets.Spec) (*targets.Target, targets.Spec, error) {
 	if folder := spec.File; spec.Lenient && isFolder(folder) {
 		spec.File = ""
 		t, err := targets.New(spec)
-		if err != nil {
-			return nil, spec, err
+		if err != nil || !HasDump(folder, t) {
+			return t, spec, err
 		}
-		dump := filepath.Join(folder, t.Name()+".txt")
-		if _, err := os.Stat(dump); err != nil {
-			return t, spec, nil
-		}
-		spec.File, spec.Triple = dump, t.Triple().String()
+		spec.File, spec.Triple = dumpIn(folder, t), t.Triple().String()
 	}
 	t, err := targets.New(spec)
 	return t, spec, err
 }
+
+// HasDump reports whether [Open] finds a dump of t's machine in folder.
+func HasDump(folder string, t *targets.Target) bool {
+	_, err := os.Stat(dumpIn(folder, t))
+	return err == nil
+}
+
+func dumpIn(folder string, t *targets.Target) string { return filepath.Join(folder, t.Name()+".txt") }
 
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
