@@ -11,6 +11,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/cli"
 	"github.com/mirrun/mirrun/internal/lit/runner"
+	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
 )
 
@@ -35,7 +36,8 @@ func Run(t *testing.T, dir string, opts Options) {
 		t.Fatal(err)
 	}
 	r.Update, r.Timeout = opts.Update || os.Getenv("MIRRUN_UPDATE") == "1", cmp.Or(opts.Timeout, time.Minute)
-	names, err := runner.Tests().Find(dir)
+	r.Warn = func(d *mir.Diagnostic) { t.Log(d) }
+	names, err := r.Tests(t.Context()).Find(dir)
 	if err != nil {
 		t.Fatal(err)
 	} else if len(names) == 0 {

@@ -48,6 +48,9 @@ type command struct {
 
 	flagsVariable string // the environment variable whose words go before the arguments, or ""
 
+	// respell, if set, rewrites the arguments before they are parsed.
+	respell func(*flag.FlagSet, []string) []string
+
 	// declare declares the command's flags, and returns the action that uses them.
 	declare func(*flag.FlagSet) action
 }
@@ -94,6 +97,9 @@ func (inv *Invocation) dispatch() error {
 		flags.Func("llc", "the `PATH` of your llc, whose MIR is read and whose passes can be run (default $"+llcVariable+")", inv.setLLC)
 	}
 	act := cmd.declare(flags)
+	if cmd.respell != nil {
+		args = cmd.respell(flags, args)
+	}
 	if cmd.flagsVariable != "" {
 		args = append(splitWords(inv.Getenv(cmd.flagsVariable)), args...)
 	}

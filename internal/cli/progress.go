@@ -12,9 +12,9 @@ import (
 // A progress is a bar on standard error. It shows only on a terminal.
 type progress struct{ bar *progressbar.ProgressBar }
 
-func (inv *Invocation) newProgress(total int) progress {
+func (inv *Invocation) newProgress(total int, wanted bool) progress {
 	return progress{progressbar.NewOptions(max(total, 1),
-		progressbar.OptionSetWriter(inv.Stderr), progressbar.OptionSetVisibility(isTerminal(inv.Stderr)),
+		progressbar.OptionSetWriter(inv.Stderr), progressbar.OptionSetVisibility(wanted && isTerminal(inv.Stderr)),
 		progressbar.OptionShowCount(), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionClearOnFinish())}
 }
 

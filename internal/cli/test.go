@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -10,11 +11,13 @@ import (
 	"os/signal"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/mirrun/mirrun/internal/lit/runner"
+	"github.com/mirrun/mirrun/mir"
 )
 
 func testCommand() command {
@@ -24,8 +27,9 @@ func testCommand() command {
 		summary:  "Run the RUN lines of tests, and check or update their expectations",
 		examples: []string{"mirrun test tests", "mirrun test -update tests/f.mir", "mirrun test -llc=build/bin/llc llvm/test/CodeGen/X86"},
 		usesLLC:  true,
+		respell:  respellLitFlags,
 		declare: func(flags *flag.FlagSet) action {
-			o := &testOptions{shard: 1, shards: 1}
+			o := &testOptions{shard: 1, shards: 1, timeout: time.Minute}
 			o.declare(flags)
 			return o.run
 		},
@@ -33,14 +37,18 @@ func testCommand() command {
 }
 
 type testOptions struct {
-	filter          *regexp.Regexp
-	jobs            int
-	shard, shards   int
-	timeout         time.Duration
-	features        []string
-	junit           string
-	verbose, update bool
-	regenerate      bool
+	filter                             *regexp.Regexp
+	only, without                      *regexp.Regexp // as lit has them: on its names, in either case
+	maxFailures                        int
+	all, succinct, quiet               bool
+	showSkipped, showMarked            bool
+	list, timeTests, noBar, allowEmpty bool
+	jobs                               int
+	shard, shards                      int
+	timeout                            time.Duration
+	features                           []string
+	junit                              string
+	verbose, update, regenerate        bool
 }
 
 func (o *testOptions) declare(flags *flag.FlagSet) {
@@ -50,7 +58,7 @@ func (o *testOptions) declare(flags *flag.FlagSet) {
 	})
 	flags.IntVar(&o.jobs, "j", runtime.GOMAXPROCS(0), "run `N` tests at once (default one for each core)")
 	flags.Func("shard", "run only part `I/N` of the tests, counting from 1", o.setShard)
-	flags.DurationVar(&o.timeout, "timeout", time.Minute, "fail a test after this `TIME`, or never if it is 0 (default 1m)")
+	flags.Func("timeout", "fail a test after this `TIME`, such as 90 or 2m, or never if it is 0 (default 1m)", o.setTimeout)
 	flags.Func("features", "a `LIST` of further features for REQUIRES, UNSUPPORTED and XFAIL", func(list string) error {
 		o.features = append(o.features, strings.Split(list, ",")...)
 		return nil
@@ -59,6 +67,42 @@ func (o *testOptions) declare(flags *flag.FlagSet) {
 	flags.BoolVar(&o.verbose, "v", false, "show every test, and its commands")
 	flags.BoolVar(&o.update, "update", false, "rewrite the expectations of the tests that fail")
 	flags.BoolVar(&o.regenerate, "regenerate", false, "as -update, but also for the tests that pass")
+	o.declareLitFlags(flags)
+}
+
+func (o *testOptions) declareLitFlags(flags *flag.FlagSet) {
+	inEitherCase := func(filter **regexp.Regexp) func(string) error {
+		return func(pattern string) (err error) {
+			if _, err = regexp.Compile(pattern); err == nil {
+				*filter, err = regexp.Compile("(?i)" + pattern)
+			}
+			return err
+		}
+	}
+	flags.Func("filter", "run only the tests whose name matches `REGEXP`, in either case", inEitherCase(&o.only))
+	flags.Func("filter-out", "leave out the tests whose name matches `REGEXP`, in either case", inEitherCase(&o.without))
+	flags.IntVar(&o.shards, "num-shards", 1, "split the tests into `N` parts")
+	flags.IntVar(&o.shard, "run-shard", 1, "run only part `I` of those")
+	flags.IntVar(&o.maxFailures, "max-failures", 0, "stop once `N` tests have failed")
+	flags.BoolVar(&o.all, "a", false, "like -v, but also with -s or -q")
+	flags.BoolVar(&o.succinct, "s", false, "show only the tests that fail or are updated, even with -v")
+	flags.BoolVar(&o.quiet, "q", false, "like -s, with no warnings and no progress bar")
+	flags.BoolVar(&o.showSkipped, "show-unsupported", false, "show the skipped tests, even with -s")
+	flags.BoolVar(&o.showMarked, "show-xfail", false, "show the tests that fail as expected")
+	flags.BoolVar(&o.list, "show-tests", false, "list the tests, and run none")
+	flags.BoolVar(&o.timeTests, "time-tests", false, "list the slowest tests")
+	flags.BoolVar(&o.noBar, "no-progress-bar", false, "show no progress bar")
+	flags.BoolVar(&o.allowEmpty, "allow-empty-runs", false, "succeed even if no test runs")
+}
+
+func (o *testOptions) setTimeout(text string) (err error) {
+	if strings.Trim(text, "0123456789.") == "" {
+		text += "s"
+	}
+	if o.timeout, err = time.ParseDuration(text); err != nil {
+		return errors.New("want seconds, or a time such as 2m")
+	}
+	return nil
 }
 
 func (o *testOptions) setShard(text string) error {
@@ -74,15 +118,29 @@ func (o *testOptions) run(inv *Invocation, operands []string) error {
 		return usagef("no tests are named").WithFix("give files or folders, such as: mirrun test .")
 	} else if o.jobs < 1 {
 		return usagef("-j needs a number above 0")
+	} else if o.shard < 1 || o.shard > o.shards {
+		return usagef("-run-shard needs a number from 1 to that of -num-shards")
 	}
-	names, err := inv.findFiles(operands, runner.Tests())
+	ctx, stop := inv.interruptible()
+	defer stop()
+	r := o.newRunner(inv)
+	names, err := inv.findFiles(operands, r.Tests(ctx))
 	if err != nil {
 		return err
 	} else if err := inv.checkReportFile("-junit", o.junit, names...); err != nil {
 		return err
 	}
-	names = o.choose(names)
-	results, interrupted := o.runTests(inv, names)
+	names = o.choose(names, func(name string) string { return r.FullName(ctx, inv.resolve(name), name) })
+	if o.list {
+		for _, name := range names {
+			fmt.Fprintln(inv.Stdout, name)
+		}
+		return nil
+	}
+	results := o.runTests(ctx, inv, r, names)
+	if o.timeTests {
+		showSlowest(inv.Stdout, results)
+	}
 	if o.junit != "" {
 		if err := inv.writeFile(o.junit, func(w io.Writer) error { return runner.WriteJUnit(w, results) }); err != nil {
 			return err
@@ -90,11 +148,13 @@ func (o *testOptions) run(inv *Invocation, operands []string) error {
 	}
 	counts := summarize(inv.Stdout, results)
 	switch {
-	case interrupted:
+	case ctx.Err() != nil:
 		return failf("interrupted, with %d tests not started", len(names)-len(results))
+	case len(results) < len(names):
+		return failf("stopped by -max-failures, with %d tests left", len(names)-len(results))
 	case counts[runner.Failed] > 0:
 		return exitStatus(statusFailed)
-	case counts[runner.Skipped] == len(results):
+	case counts[runner.Skipped] == len(results) && !o.allowEmpty:
 		return failf("no test ran")
 	}
 	return nil
@@ -110,10 +170,12 @@ func (inv *Invocation) interruptible() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(inv.context(), signals...)
 }
 
-func (o *testOptions) choose(names []string) (chosen []string) {
+func (o *testOptions) choose(names []string, fullName func(string) string) (chosen []string) {
 	matches := 0
 	for _, name := range names {
 		if o.filter != nil && !o.filter.MatchString(name) {
+			continue
+		} else if o.only != nil && !o.only.MatchString(fullName(name)) || o.without != nil && o.without.MatchString(fullName(name)) {
 			continue
 		}
 		if matches%o.shards == o.shard-1 {
@@ -124,31 +186,67 @@ func (o *testOptions) choose(names []string) (chosen []string) {
 	return chosen
 }
 
-func (o *testOptions) runTests(inv *Invocation, names []string) (results []runner.Result, interrupted bool) {
-	ctx, stop := inv.interruptible()
+func (o *testOptions) newRunner(inv *Invocation) *runner.Runner {
+	r := &runner.Runner{Tools: tools{inv.Passes, inv.llc}, LLC: inv.llc, Features: o.features, Timeout: o.timeout, Update: o.update, Regenerate: o.regenerate}
+	if !o.quiet {
+		r.Warn = func(d *mir.Diagnostic) { inv.report(d) }
+	}
+	return r
+}
+
+func (o *testOptions) runTests(ctx context.Context, inv *Invocation, r *runner.Runner, names []string) (results []runner.Result) {
+	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	r := runner.Runner{Tools: tools{inv.Passes, inv.llc}, LLC: inv.llc, Features: o.features, Timeout: o.timeout, Update: o.update, Regenerate: o.regenerate}
 	paths := make([]string, len(names))
 	for i, name := range names {
 		paths[i] = inv.resolve(name)
 	}
-	bar := inv.newProgress(len(names))
+	bar, failures := inv.newProgress(len(names), !o.noBar && !o.quiet), 0
 	r.RunAll(ctx, paths, o.jobs, bar.advance, func(result runner.Result) {
+		if o.maxFailures > 0 && failures == o.maxFailures {
+			return
+		}
 		result.Path = names[len(results)]
 		results = append(results, result)
-		if o.verbose || result.Verdict != runner.FailedAsMarked && (result.Verdict != runner.Passed || result.Reason != "") {
+		if o.shows(result) {
 			bar.clear()
 			o.show(inv.Stdout, result)
 		}
+		if result.Verdict == runner.Failed {
+			if failures++; failures == o.maxFailures {
+				stop()
+			}
+		}
 	})
 	bar.clear()
-	return results, ctx.Err() != nil
+	return results
+}
+
+func (o *testOptions) showsAll() bool { return o.all || o.verbose && !o.succinct && !o.quiet }
+
+func (o *testOptions) shows(r runner.Result) bool {
+	switch r.Verdict {
+	case runner.Passed:
+		return o.showsAll() || r.Reason != ""
+	case runner.FailedAsMarked:
+		return o.showsAll() || o.showMarked
+	case runner.Skipped:
+		return o.all || o.showSkipped || !o.succinct && !o.quiet
+	}
+	return true
+}
+
+func showSlowest(w io.Writer, results []runner.Result) {
+	slowest := slices.SortedStableFunc(slices.Values(results), func(a, b runner.Result) int { return cmp.Compare(b.Time, a.Time) })
+	for _, r := range slowest[:min(20, len(slowest))] {
+		fmt.Fprintf(w, "%7.2fs %s\n", r.Time.Seconds(), r.Path)
+	}
 }
 
 func (o *testOptions) show(w io.Writer, r runner.Result) {
 	label := [...]string{runner.Passed: "PASS", runner.Updated: "UPDATED", runner.FailedAsMarked: "XFAIL", runner.Skipped: "SKIP", runner.Failed: "FAIL"}
 	fmt.Fprintln(w, label[r.Verdict], strings.TrimSuffix(r.Path+": "+r.Reason, ": "))
-	if o.verbose || r.Verdict == runner.Failed {
+	if o.showsAll() || r.Verdict == runner.Failed {
 		for line := range strings.Lines(r.Log) {
 			fmt.Fprintln(w, "   ", strings.TrimSuffix(line, "\n"))
 		}

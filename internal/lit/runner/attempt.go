@@ -19,12 +19,14 @@ import (
 	"github.com/mirrun/mirrun/internal/base/process"
 	"github.com/mirrun/mirrun/internal/base/textfile"
 	"github.com/mirrun/mirrun/internal/lit/expected"
+	"github.com/mirrun/mirrun/internal/lit/litconfig"
 )
 
 // An attempt is one run through the RUN lines of a test.
 type attempt struct {
 	*Runner
 	*test
+	config      *litconfig.Config
 	drafts      *drafts // what stands in for the files that are being updated; may be nil
 	programs    *process.Family
 	temp        string // the folder that the lines run in
@@ -50,7 +52,7 @@ const gracePeriod = 250 * time.Millisecond
 func (r *Runner) attempt(ctx context.Context, t *test, d *drafts, recording bool) *attempt {
 	ctx, cancel := r.withTimeout(ctx)
 	defer cancel()
-	a := &attempt{Runner: r, test: t, drafts: d, recording: recording, annotations: expected.Find(t.text), programs: process.NewFamily(ctx)}
+	a := &attempt{Runner: r, test: t, config: r.configOf(ctx, t.path), drafts: d, recording: recording, annotations: expected.Find(t.text), programs: process.NewFamily(ctx)}
 	defer a.programs.End()
 	a.stdout.limit, a.log.limit = maxOutput, maxLog
 	done := make(chan struct{})
@@ -99,8 +101,12 @@ func (a *attempt) runLines(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	pipefail := "-o"
+	if a.config.NoPipefail {
+		pipefail = "+o"
+	}
 	shell, err := interp.New(
-		interp.Dir(a.temp), interp.Env(a.environment()), interp.Params("-o", "pipefail"),
+		interp.Dir(a.temp), interp.Env(a.environment()), interp.Params(pipefail, "pipefail"),
 		interp.StdIO(nil, &a.stdout, &a.log),
 		interp.CallHandler(insertFiles), interp.ExecHandlers(a.handle))
 	if err != nil {
@@ -124,7 +130,10 @@ type runLine struct {
 
 // prepare expands and parses every RUN line, so that a failure cannot hide a malformed one.
 func (a *attempt) prepare(ctx context.Context) (lines []runLine, err error) {
-	s := substituter{source: a.drafts.standIn(a.path), folder: filepath.Dir(a.path), temp: a.temp, features: a.featureList(ctx)}
+	s := substituter{source: a.drafts.standIn(a.path), folder: filepath.Dir(a.path), temp: a.temp, features: a.featureList(ctx, a.config)}
+	for _, given := range a.config.Substitutions {
+		s.definitions = append(s.definitions, definition{given.Pattern.String(), given.Text, given.Pattern})
+	}
 	for _, d := range a.script {
 		switch d.keyword {
 		case define, redefine:
@@ -146,9 +155,10 @@ func (a *attempt) prepare(ctx context.Context) (lines []runLine, err error) {
 func (a *attempt) environment() expand.Environ {
 	variables := append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1") // a crash is then quick
 	if a.LLC != "" {
-		if llc, err := filepath.EvalSymlinks(a.LLC); err == nil {
-			variables = append(variables, "PATH="+filepath.Dir(llc)+string(os.PathListSeparator)+os.Getenv("PATH"))
-		}
+		variables = append(variables, "PATH="+strings.Join(append(a.toolFolders(), os.Getenv("PATH")), string(os.PathListSeparator)))
+	}
+	for name, value := range a.config.Environment {
+		variables = append(variables, name+"="+value)
 	}
 	return expand.ListEnviron(variables...)
 }

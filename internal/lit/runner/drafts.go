@@ -124,7 +124,7 @@ func (d *drafts) linkNeighbors() {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		other := entry.Name()
-		if other != name && (strings.HasPrefix(other, stem) || !Tests().Wants(other) && filepath.Ext(other) != ".expected") {
+		if other != name && (strings.HasPrefix(other, stem) || !slices.Contains([]string{".mir", ".ll", ".expected"}, filepath.Ext(other))) {
 			os.Symlink(d.standIn(folder+other), filepath.Join(beside, other))
 		}
 	}

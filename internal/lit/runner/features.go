@@ -6,15 +6,12 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os/exec"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/mirrun/mirrun/internal/base/process"
-	"github.com/mirrun/mirrun/targets"
+	"github.com/mirrun/mirrun/internal/lit/litconfig"
 )
 
 // A featureList returns the features that REQUIRES and its like can ask for. That may
@@ -29,57 +26,14 @@ func (list featureList) decide(condition string) (bool, error) {
 	return evaluate(condition, features)
 }
 
-func (r *Runner) featureList(ctx context.Context) featureList {
-	return func() ([]string, error) { return r.knownFeatures(ctx) }
-}
-
-func (r *Runner) knownFeatures(ctx context.Context) ([]string, error) {
-	r.findFeatures.Do(func() {
-		machines, triple := targets.Names(), ""
-		if host, err := targets.New(targets.Spec{}); err == nil {
-			triple = host.Triple().String()
+func (r *Runner) featureList(ctx context.Context, c *litconfig.Config) featureList {
+	return func() ([]string, error) {
+		if c.Configured {
+			return append([]string{"true"}, c.Features...), nil
 		}
-		r.features = append(slices.Clone(r.Features), "true", "shell", "default_triple", "system-"+runtime.GOOS)
-		if r.LLC != "" {
-			ctx, cancel := r.withTimeout(ctx)
-			defer cancel()
-			var version strings.Builder
-			cmd := exec.Command(r.LLC, "--version")
-			cmd.Stdout = &version
-			if err := process.Run(ctx, cmd); err != nil && ctx.Err() != nil {
-				r.featuresErr = fmt.Errorf("llc --version: %w", err)
-			}
-			machines, triple = r.readVersion(version.String())
-		}
-		r.features = append(r.features, "target="+triple)
-		for _, name := range machines {
-			if other, differs := map[string]string{"amdgcn": "amdgpu", "wasm": "webassembly"}[name]; differs {
-				name = other
-			}
-			r.features = append(r.features, name+"-registered-target")
-		}
-	})
-	return r.features, r.featuresErr
-}
-
-// readVersion takes from llc's account of itself its machines and default triple.
-func (r *Runner) readVersion(version string) (machines []string, triple string) {
-	r.features = append(r.features, "llc", "object-emission")
-	if strings.Contains(version, "with assertions") {
-		r.features = append(r.features, "asserts")
+		build, err := r.describeBuild(ctx)
+		return build.Features, err
 	}
-	for line := range strings.Lines(version) {
-		if value, ok := strings.CutPrefix(strings.TrimSpace(line), "Default target:"); ok {
-			triple = strings.TrimSpace(value)
-		} else if arch, _, ok := strings.Cut(line, " - "); ok {
-			arch = strings.TrimSpace(arch)
-			if t, err := targets.New(targets.Spec{Arch: arch}); err == nil {
-				arch = t.Name()
-			}
-			machines = append(machines, arch)
-		}
-	}
-	return machines, triple
 }
 
 // evaluate decides a condition such as "asserts && !target={{.*windows.*}}". With

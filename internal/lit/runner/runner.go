@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/mirrun/mirrun/internal/base/textfile"
+	"github.com/mirrun/mirrun/internal/lit/litconfig"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -28,9 +29,12 @@ type Runner struct {
 	Update     bool          // rewrite the expectations of a test that fails
 	Regenerate bool          // and of one that passes
 
-	findFeatures sync.Once
-	features     []string
-	featuresErr  error
+	Warn func(*mir.Diagnostic) // is told once of each doubt about the settings; may be nil
+
+	configs   litconfig.Tree
+	findBuild sync.Once
+	build     litconfig.Build
+	buildErr  error
 }
 
 // Tools are the commands that run in this process.
@@ -56,11 +60,6 @@ type Command struct {
 // A Corrector is told that the "run:" lines of a source have wrong results. apply puts
 // them right in the source as it was saved.
 type Corrector func(source *mir.Source, apply func(saved string) string)
-
-// Tests returns the search for the tests in a folder.
-func Tests() textfile.Search {
-	return textfile.Search{Extensions: []string{".mir", ".ll"}, FollowLinks: true}
-}
 
 // A Verdict is how a test ended.
 type Verdict uint8
@@ -106,11 +105,15 @@ func (r *Runner) withTimeout(ctx context.Context) (context.Context, context.Canc
 }
 
 func (r *Runner) decide(ctx context.Context, path string) Result {
+	config := r.configOf(ctx, path)
+	if result, ok := ruledOut(config, path); ok {
+		return result
+	}
 	t, err := load(path)
 	if err != nil {
 		return Result{Verdict: Failed, Reason: err.Error()}
 	}
-	marked, err := t.script.applies(r.featureList(ctx))
+	marked, err := t.script.applies(r.featureList(ctx, config))
 	if skip, ok := errors.AsType[skipError](err); ok {
 		return Result{Verdict: Skipped, Reason: string(skip)}
 	} else if err != nil {

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mirrun/mirrun/internal/lit/litconfig"
 )
 
 // maxCommand bounds a RUN line once its definitions are expanded, which could
@@ -30,7 +32,23 @@ type substituter struct {
 	definitions []definition // the latest first
 }
 
-type definition struct{ name, text string }
+type definition struct {
+	name, text string
+	pattern    *regexp.Regexp // the name, if a lit.local.cfg gave it
+}
+
+func (d definition) apply(command string) (string, error) {
+	var parts []string
+	if d.pattern != nil {
+		parts = d.pattern.Split(command, -1)
+	} else {
+		parts = strings.Split(command, d.name)
+	}
+	if len(command)+(len(parts)-1)*len(d.text) > maxCommand {
+		return "", errTooLong()
+	}
+	return strings.ReplaceAll(strings.Join(parts, d.text), "%%", percent), nil
+}
 
 // definition takes apart a DEFINE or REDEFINE.
 func (d directive) definition() (definition, error) {
@@ -40,7 +58,7 @@ func (d directive) definition() (definition, error) {
 	} else if !regexp.MustCompile(`^%\{[A-Za-z_][-:\w]*\}$`).MatchString(name) {
 		return definition{}, fmt.Errorf("%s cannot name %q: want %%{name}, a letter or _ and then letters, digits, -, _ or :", d.keyword, name)
 	}
-	return definition{name, strings.TrimSpace(text)}, nil
+	return definition{name: name, text: strings.TrimSpace(text)}, nil
 }
 
 func (s *substituter) define(d directive) error {
@@ -71,10 +89,10 @@ func (s *substituter) expand(command string) (string, error) {
 	}
 	command = strings.ReplaceAll(command, "%%", percent)
 	for _, d := range s.definitions {
-		if len(command)+strings.Count(command, d.name)*len(d.text) > maxCommand {
-			return "", errTooLong()
+		var err error
+		if command, err = d.apply(command); err != nil {
+			return "", err
 		}
-		command = strings.ReplaceAll(strings.ReplaceAll(command, d.name, d.text), "%%", percent)
 	}
 	command, err := s.chooseBranches(command)
 	if err != nil {
@@ -158,6 +176,10 @@ func (s *substituter) formAt(text string) (length int, value string, err error) 
 		return 0, "", s.unexpanded("%{" + name + "}")
 	}
 	switch {
+	case strings.HasPrefix(text, "python"):
+		return len("python"), litconfig.Python, nil
+	case strings.HasPrefix(text, "llc_dwarf"):
+		return len("llc_dwarf"), "llc", nil
 	case strings.HasPrefix(text, "basename_t"):
 		return len("basename_t"), filepath.Base(s.source), nil
 	case strings.HasPrefix(text, "/et"):
