@@ -62,7 +62,7 @@ func (j *Job) Begin(ctx context.Context, in Input) (*Work, error) {
 func (j *Job) beginMIR(ctx context.Context, in Input) (*Work, error) {
 	m, spec, err := j.Read(ctx, in)
 	if err != nil {
-		return nil, j.withFaultsOfTheRest(err, m)
+		return nil, j.hinted(j.withFaultsOfTheRest(err, m))
 	}
 	names, isDescribed := j.Passes, described.Of(m.Target) != nil
 	if j.Span.Given() && !isDescribed {

@@ -11,7 +11,9 @@ import (
 )
 
 // Finish takes w.Module through the passes that are left.
-func (w *Work) Finish(ctx context.Context) error {
+func (w *Work) Finish(ctx context.Context) error { return w.job.hinted(w.finish(ctx)) }
+
+func (w *Work) finish(ctx context.Context) error {
 	if w.origin == llcStage { // Begin has done the work, and its result is not ours to refuse
 		return w.run(passes.Settings{LLCCompat: w.job.LLCCompat, NoVerify: true, NoWarnings: true})
 	}
