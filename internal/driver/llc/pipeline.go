@@ -13,7 +13,6 @@ package llc
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -43,6 +42,7 @@ func (t Tool) Pipeline(ctx context.Context, source *mir.Source, m *mir.Module, s
 }
 
 // MachinePasses is like [Tool.Pipeline], but has each machine pass of span apart, and needs no stop.
+// Some passes are listed by a name that llc will not stop at: [Error.UnknownPass] then has it.
 func (t Tool) MachinePasses(ctx context.Context, source *mir.Source, m *mir.Module, span Span) (*Sequence, error) {
 	s := t.Pipeline(ctx, source, m, span)
 	list, err := s.listUpTo(ctx, span.Stop)
@@ -54,14 +54,15 @@ func (t Tool) MachinePasses(ctx context.Context, source *mir.Source, m *mir.Modu
 	switch {
 	case err != nil:
 		return nil, err
-	case len(list) == 0 && span.Stop == "":
-		return nil, errors.New("llc lists no machine passes to run")
+	case span.Stop == "":
+		// The last passes may have no name to stop at. A stop that never comes gives the MIR after all.
+		list, span.Stop = append(list, Pass{Name: "end"}), "-stop-after="+Pass{finalizerPass, 1000}.String()
 	case len(list) == 0:
 		return s, nil
 	}
 	s.Passes = list
 	s.flags = func(n int) []string {
-		if n == len(list) && span.Stop != "" {
+		if n == len(list) {
 			return span.flags()
 		}
 		return Span{span.Start, "-stop-after=" + list[n-1].String()}.flags()

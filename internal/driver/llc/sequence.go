@@ -3,6 +3,7 @@ package llc
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -138,7 +139,7 @@ func (s *Sequence) Each(ctx context.Context, first int, show func(Stage)) (Stage
 		} else if stage, err := s.read(n, o); err == nil {
 			last, lastOutput = stage, o.output
 		} else {
-			if failure == nil {
+			if failure == nil || lacksPass(failure) && !lacksPass(err) {
 				failed, failure = stage, err
 			}
 			continue
@@ -150,6 +151,11 @@ func (s *Sequence) Each(ctx context.Context, first int, show func(Stage)) (Stage
 		return failed, failure
 	}
 	return last, nil
+}
+
+func lacksPass(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.UnknownPass != ""
 }
 
 // Faults returns what llc's verifier finds on the way through s.
