@@ -115,6 +115,13 @@ func TestReduceShrinksAnOlderFile(t *testing.T) {
 	small, _ := d.run(0, "reduce", "-test=grep -q IMUL", "f.mir")
 	assert.Less(t, strings.Count(small, "\n"), 16, small)
 	assert.Contains(t, d.alone(small, "-x=mir", "-mtriple=x86_64", "-run-pass=none"), "IMUL")
+	assert.NotContains(t, small, "hasEHCatchret")
+
+	// Here llc refuses a physical register that has lost its value.
+	write(t, d.dir, "f.mir", d.alone(sumOfProducts, "-stop-after=prologepilog"))
+	write(t, d.dir, "test.sh", `grep -q IMUL $1 && grep -q 'tracksRegLiveness: true' $1 && `+d.llc+` -run-pass=none -o /dev/null $1`)
+	small, _ = d.run(0, "reduce", "-test=sh test.sh", "f.mir")
+	assert.Regexp(t, `bb.0:\n.*IMUL.*\n+\.\.\.`, small)
 }
 
 func TestFlagsGoToLLC(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"github.com/mirrun/mirrun/internal/check/verify"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/gop"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -16,7 +17,8 @@ import (
 // what is interesting, so it mends only what would not parse.
 func repair(f *mir.Function, shouldVerify bool) {
 	forgetMissingBlocks(f)
-	if !shouldVerify || verify.Function(f) == nil {
+	// Without tables our verifier misses most of what the user's llc would refuse.
+	if !shouldVerify || verify.HasTables(f) && verify.Function(f) == nil {
 		return
 	}
 	repairCallFrames(f)
@@ -112,7 +114,9 @@ func undefine(o *mir.Operand) { o.Flags = o.Flags&^mir.Killed | mir.Undef }
 
 // undefinePhysical marks the uses of registers that nothing before them sets.
 func undefinePhysical(f *mir.Function) {
-	set := liveness.NewUnits(f.Target)
+	set, foreign := liveness.NewUnits(f.Target), written.Open(f.Dialect)
+	// An opaque register may be reserved, or overlap any other.
+	isKnown := func(r mir.Reg) bool { return foreign == nil || foreign.HasTables || int(r) < foreign.Known.Registers }
 	for b := range f.Blocks() {
 		set.Clear()
 		for _, in := range b.LiveIns {
@@ -120,7 +124,7 @@ func undefinePhysical(f *mir.Function) {
 		}
 		for in := range b.Instrs() {
 			for i := range in.Operands {
-				if o := &in.Operands[i]; o.IsUse() && o.Reg.IsPhysical() && !in.IsDebug() && !set.IsLive(o.Reg) && !f.Target.MayBeReserved(o.Reg) {
+				if o := &in.Operands[i]; o.IsUse() && o.Reg.IsPhysical() && !in.IsDebug() && !set.IsLive(o.Reg) && isKnown(o.Reg) && !f.Target.MayBeReserved(o.Reg) {
 					undefine(o)
 				}
 			}

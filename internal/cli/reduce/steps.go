@@ -10,6 +10,7 @@ import (
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
 	"github.com/mirrun/mirrun/internal/text/miryaml"
 	"github.com/mirrun/mirrun/internal/text/syntax"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -37,6 +38,7 @@ func steps() []step {
 		{name: "flags and notes", drops: inEach(notes)},
 		{name: "live-ins", drops: inEach(liveIns)},
 		{name: "header", drops: inEach(header)},
+		{name: "unknown keys", drops: inEach(unknownKeys)},
 		simplify,
 		{name: "IR", rewrite: (*Reducer).withBareIR},
 	}
@@ -155,8 +157,10 @@ func header(f *mir.Function, add func(func())) {
 			f.Align, f.TargetInfo, f.UsesDebugInstrRef, f.DebugSubstitutions, f.MetadataNodes = 0, mir.Setting{}, false, nil, nil
 		})
 	}
-	if f.Properties.Has(mir.TracksLiveness) {
-		add(func() { f.Properties &^= mir.TracksLiveness })
+	for _, p := range [...]mir.Properties{mir.TracksLiveness, mir.TracksDebugUserValues} {
+		if f.Properties.Has(p) {
+			add(func() { f.Properties &^= p })
+		}
 	}
 	if f.Properties&mir.Inferred != f.InferProperties() {
 		add(func() { f.Properties = f.Properties&^mir.Inferred | f.InferProperties() })
@@ -167,6 +171,15 @@ func header(f *mir.Function, add func(func())) {
 				b.Align, b.AddressTaken, b.IsLandingPad = 0, false, false
 				b.IRAddressTaken, b.IRBlock = mir.Optional[mir.IRName]{}, mir.Optional[mir.IRName]{}
 			})
+		}
+	}
+}
+
+// unknownKeys lists the header keys that only another LLVM has.
+func unknownKeys(f *mir.Function, add func(func())) {
+	for _, keys := range [...]written.Keys{f.Written, f.Frame.Written} {
+		for _, e := range written.Open(f.Dialect).Entries(keys) {
+			add(func() { f.Dialect = written.Hold(written.Open(f.Dialect).Without(keys, e.Key)) })
 		}
 	}
 }

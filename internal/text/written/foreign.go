@@ -1,6 +1,9 @@
 package written
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Dialect is opaque. The zero Dialect is that of LLVM 22.
 type Dialect struct{ foreign *Foreign }
@@ -81,6 +84,14 @@ func (f *Foreign) Entries(keys Keys) []Entry {
 		return f.entries[n-1]
 	}
 	return nil
+}
+
+// Without returns a copy of f that lacks the entry called key in the mapping that has keys.
+func (f *Foreign) Without(keys Keys, key string) *Foreign {
+	smaller := *f
+	smaller.entries = slices.Clone(f.entries)
+	smaller.entries[keys>>entryShift-1] = slices.DeleteFunc(slices.Clone(f.Entries(keys)), func(e Entry) bool { return e.Key == key })
+	return &smaller
 }
 
 // UnknownValue returns the first entry whose key is known.
