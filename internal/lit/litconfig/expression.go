@@ -137,6 +137,8 @@ func (e *evaluator) primary() value {
 			} else {
 				v = e.attribute(v, name)
 			}
+		} else if (v == object("any") || v == object("all")) && e.take("(") {
+			v = e.quantify(v == object("any"))
 		} else if e.take("(") {
 			function, _ := v.(object)
 			v = withArguments(e.items(")"), func(args list) value { return callFunction(function, args) })
@@ -144,6 +146,33 @@ func (e *evaluator) primary() value {
 			return v
 		}
 	}
+}
+
+// quantify reads what follows "any(" or "all(": expression "for" NAME "in" expression ")".
+// One term of the decisive truth settles the result.
+func (e *evaluator) quantify(decisive bool) value {
+	inside, closer, rest := cut(e.tokens, ")")
+	term, _, _ := cut(inside, "for")
+	head := inside[len(term):]
+	if e.tokens, e.failed = rest, closer == "" || len(head) < 2; e.failed {
+		return nil
+	}
+	outer, isSet := e.variables[head[1].text]
+	var result value = boolean(!decisive)
+	followed := e.each(head, func() {
+		if v := known(e.evaluate(term)); v != nil && v.truth() == decisive {
+			result = boolean(decisive)
+		} else if v == nil && result != boolean(decisive) {
+			result = nil
+		}
+	})
+	if e.variables[head[1].text] = outer; !isSet {
+		delete(e.variables, head[1].text)
+	}
+	if !followed {
+		return nil
+	}
+	return result
 }
 
 func withArguments(arguments value, call func(list) value) value {

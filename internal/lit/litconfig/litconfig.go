@@ -156,13 +156,13 @@ func (r Reader) apply(parent *Config, file *mir.Source, err error) *Config {
 		c.Err = err
 		return &c
 	}
-	in := interpreter{config: &c, file: file, variables: map[string]value{}}
+	in := interpreter{config: &c, file: file, variables: map[string]value{}, passedOver: map[int]bool{}}
 	in.block(logicalLines(file.Text), true)
 	c.Features, _ = texts(c.attributes["available_features"])
 	c.Substitutions, _ = substitutions(c.attributes["substitutions"])
 	c.NoPipefail = c.attributes["pipefail"] == boolean(false)
 	if len(in.passedOver) > 0 && r.Warn != nil {
-		r.Warn(warning(file, in.passedOver))
+		r.Warn(warning(file, slices.Sorted(maps.Keys(in.passedOver))))
 	}
 	return &c
 }
@@ -176,6 +176,9 @@ func (c *Config) learn(b Build) {
 		"available_features": listOf(b.Features...), "enable_assertions": boolean(slices.Contains(b.Features, "asserts")),
 		"target_triple": text(b.Triple), "python_executable": text(Python),
 	})
+	if slices.Contains(b.Features, "native") {
+		c.attributes["host_triple"] = text(b.Triple)
+	}
 	if b.Tools != "" {
 		c.attributes["llvm_tools_dir"] = text(b.Tools)
 	}
@@ -187,13 +190,13 @@ func (c *Config) learn(b Build) {
 // Python is the command that stands for lit's own interpreter.
 const Python = "python3"
 
-func warning(file *mir.Source, passedOver []line) *mir.Diagnostic {
+func warning(file *mir.Source, passedOver []int) *mir.Diagnostic {
 	what := "this statement"
 	if n := len(passedOver) - 1; n > 0 {
 		what += fmt.Sprintf(", and %d more in the file", n)
 	}
 	return &mir.Diagnostic{
-		Source: file, Pos: mir.Pos(passedOver[0].offset + 1), Severity: mir.Warning,
+		Source: file, Pos: mir.Pos(passedOver[0] + 1), Severity: mir.Warning,
 		Message: "mirrun does not run Python, and passes over " + what,
 		Fix:     "the verdicts in this folder may differ from lit's; -features adds a missing feature",
 	}

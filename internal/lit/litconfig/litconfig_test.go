@@ -30,6 +30,8 @@ func TestConditions(t *testing.T) {
 		`not ("X86" in config.root.targets and "Mips" in config.root.targets)`:  true,
 		`"Mips" in config.targets or "asserts" in config.available_features`:    true,
 		`"ARM" in set(config.root.targets_to_build.split())`:                    true,
+		`any(t in config.root.targets for t in ["Mips", "ARM"])`:                true,
+		`all(t in config.root.targets for t in ("Mips", "ARM"))`:                false,
 		`not config.target_triple`:                                              false,
 		`config.target_triple.startswith(("arm", "x86"))`:                       true,
 		`re.match(r"\w+-pc", config.target_triple) is not None`:                 true,
@@ -65,6 +67,13 @@ func TestOneWarningForWhatIsPassedOver(t *testing.T) {
 	}
 }
 
+func TestLoop(t *testing.T) {
+	c, warnings := read("for t in config.targets:\n  run(config=t)\n  if t != 'ARM':\n    config.available_features.add(t.lower())")
+	assert.Equal(t, []string{"asserts", "x86", "toy"}, c.Features)
+	require.Len(t, warnings, 1)
+	assert.NotContains(t, warnings[0].Message, "more")
+}
+
 func TestFoldersInherit(t *testing.T) {
 	dir := t.TempDir()
 	for name, source := range map[string]string{
@@ -98,6 +107,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("if not 'X86' in config.root.targets: config.unsupported = True\nelif a or b:\n  pass\nelse:\n  x = [r'\\a', '''b''']; x += x\n")
 	f.Add("config.substitutions.insert(0, ('%a', f'{__file__} %s' % (os.path.join('a', 'b'),)))\nconfig.environment['A'] = 'b'")
 	f.Add("config.suffixes -= {'.ll'}\nconfig.excludes = ['a'] if [] == () else [[]]\nconfig.pipefail = None")
+	f.Add("for a in ['b']:\n  config.unsupported = any(a == c for c in [a]) or all(a for a in ())")
 	f.Fuzz(func(t *testing.T, source string) {
 		c, warnings := read(source)
 		c.Finds("a.mir", false)

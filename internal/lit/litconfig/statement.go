@@ -14,8 +14,9 @@ type interpreter struct {
 	config     *Config
 	file       *mir.Source
 	variables  map[string]value
-	passedOver []line
+	passedOver map[int]bool // the offsets of statements
 	depth      int
+	looping    bool
 	line       line // the one at hand
 }
 
@@ -52,26 +53,27 @@ func (in *interpreter) block(lines []line, certain bool) {
 			state = in.branch(whole, open)
 		} else if state != noIf && (first.is("elif") || first.is("else")) {
 			state = in.branch(whole, state)
-		} else if state = noIf; end > 1 || !in.statements(in.line.tokens) {
+		} else if state = noIf; !in.loop(whole) && (end > 1 || !in.statements(in.line.tokens)) {
 			in.passOver(whole)
 		}
 	}
 }
 
 func (in *interpreter) passOver(lines []line) {
-	in.passedOver = append(in.passedOver, lines[0])
+	in.passedOver[lines[0].offset] = true
 	in.block(lines, false)
 }
 
 // forget makes unknown each variable that tokens assign or call a method of.
 func (in *interpreter) forget(tokens []token) {
-	for i := 1; i < len(tokens); i++ {
+	for i, depth := 1, 0; i < len(tokens); i++ {
 		name, next := tokens[i-1], tokens[i]
+		depth += name.nesting()
 		if !name.isName() || i > 1 && tokens[i-2].is(".") {
 			continue
 		}
 		_, isList := in.variables[name.text].(list)
-		if next.is("=") || next.is("+=") || next.is("|=") || next.is("-=") || isList && next.is(".") {
+		if next.is("=") && depth == 0 || next.is("+=") || next.is("|=") || next.is("-=") || isList && next.is(".") {
 			in.variables[name.text] = nil
 		}
 	}
@@ -102,6 +104,33 @@ func (in *interpreter) branch(whole []line, state choice) choice {
 	}
 	in.block(body, true)
 	return taken
+}
+
+// loop follows a for with its body, and reports whether it could.
+func (in *interpreter) loop(whole []line) bool {
+	head, colon, inline := cut(whole[0].tokens, ":")
+	return colon != "" && len(inline) == 0 && in.each(head, func() { in.block(whole[1:], true) })
+}
+
+// maxTurns bounds a loop. With no loop inside another, time stays in step with a file's size.
+const maxTurns = 100
+
+// each takes the turns of "for NAME in LIST", and reports whether it could.
+func (in *interpreter) each(head []token, turn func()) bool {
+	if in.looping || len(head) < 4 || !head[0].is("for") || !head[1].isName() || !head[2].is("in") {
+		return false
+	}
+	in.looping = true
+	defer func() { in.looping = false }()
+	l, ok := in.evaluate(head[3:]).(list)
+	if !ok || len(l.items) > maxTurns {
+		return false
+	}
+	for _, item := range l.items {
+		in.variables[head[1].text] = item
+		turn()
+	}
+	return true
 }
 
 // statements follows a line, and reports whether it could.
