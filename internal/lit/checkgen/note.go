@@ -47,6 +47,17 @@ func (t Test) Refusal() error {
 	return nil
 }
 
+var (
+	placeholder   = lazy(`(?m)^[;#] [\w-]+: \{\{\.\*\}\}$`)
+	functionCheck = lazy(`(?m)^[ \t]+; *[\w-]+-LABEL:`)
+)
+
+// Blank reports whether the test is a generated one whose functions have no checks yet.
+// The check that holds the place of an unused prefix lets it pass all the same.
+func (t Test) Blank() bool {
+	return readNote(t.Text).byLLVM && placeholder().MatchString(t.Text) && !functionCheck().MatchString(t.Text)
+}
+
 // Accepts reports whether the test's checks can be written from an output. Other text
 // before the MIR is likely what hand-written checks are about, so it is passed over only
 // in a test that LLVM's updater keeps.

@@ -127,7 +127,8 @@ func (r *Runner) decide(ctx context.Context, path string) Result {
 		result.Verdict = FailedAsMarked
 	case marked && result.Verdict == Passed:
 		result.Verdict, result.Reason = Failed, "it is marked XFAIL, but passes"
-	case r.Update && result.Verdict == Failed, r.Regenerate && result.Verdict != Skipped:
+	case r.Update && result.Verdict == Failed, r.Regenerate && result.Verdict != Skipped,
+		r.Update && result.Verdict == Passed && t.forChecks(t.text).Blank():
 		return r.update(ctx, t)
 	}
 	return result
