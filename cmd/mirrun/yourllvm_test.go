@@ -108,6 +108,26 @@ func TestListedPassesAreShownApartButShareARun(t *testing.T) {
 	assert.Equal(t, []string{"reading", "fentry-insert", "greedy", "virtregrewriter"}, groups(column, page))
 }
 
+func TestLLCCompatWorksBesideAnOlderLLC(t *testing.T) {
+	d := newDesk(t, harness.OlderTool(t, "llc"))
+	write(t, d.dir, "f.mir", repeated)
+	out, _ := d.run(0, "-llc-compat", "-mtriple=x86_64", "f.mir")
+	assert.Contains(t, out, "hasEHContTarget")
+	out, _ = d.run(0, "-llc-compat", "-stop-after=finalize-isel", "f.ll")
+	assert.Equal(t, d.alone(sumOfProducts, "-stop-after=finalize-isel"), out)
+}
+
+func TestBrokenOutputIsNotRefusedButWarnedOf(t *testing.T) {
+	d := newDesk(t, harness.Tool(t, "llc"))
+	write(t, d.dir, "f.mir", repeated)
+	args := []string{"-mtriple=x86_64", "-run-pass=llc:phi-node-elimination,llc:regallocfast", "f.mir"} // nothing unties the operands
+	out, said := d.run(0, args...)
+	assert.Contains(t, out, "ADD32ri")
+	assert.Contains(t, said, "f.mir:8:5: warning: llc, after ")
+	_, said = d.run(1, append(args, "-verify-machineinstrs")...)
+	assert.Contains(t, said, "f.mir:9:5: error: llc, after ")
+}
+
 func TestReduceShrinksAnOlderFile(t *testing.T) {
 	d := newDesk(t, harness.OlderTool(t, "llc"))
 	write(t, d.dir, "f.mir", d.alone(sumOfProducts, "-stop-after=finalize-isel"))

@@ -3,9 +3,11 @@ package driver
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/exec/runcheck"
+	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
 )
@@ -15,7 +17,9 @@ func (w *Work) Finish(ctx context.Context) error { return w.job.hinted(w.finish(
 
 func (w *Work) finish(ctx context.Context) error {
 	if w.origin == llcStage { // Begin has done the work, and its result is not ours to refuse
-		return w.run(passes.Settings{LLCCompat: w.job.LLCCompat, NoVerify: true, NoWarnings: true})
+		isForeign := func(f *mir.Function) bool { return written.Open(f.Dialect) != nil }
+		compat := w.job.LLCCompat && !slices.ContainsFunc(w.Module.Functions, isForeign)
+		return w.run(passes.Settings{LLCCompat: compat, NoVerify: true, NoWarnings: true})
 	}
 	lines, err := runcheck.Find(w.Module.Source, w.Module.Target)
 	if err != nil {

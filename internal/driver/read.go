@@ -31,6 +31,11 @@ func (j *Job) Spec(ctx context.Context) targets.Spec {
 // A fork may keep the version number of our tables. So where they refuse a file, and
 // only there, such an llc is asked whether it reads it.
 func (j *Job) Read(ctx context.Context, in Input) (*mir.Module, targets.Spec, error) {
+	if j.LLCCompat && j.LLC != "" { // it imitates the release of our tables, whichever llc is at hand
+		if m, err := parse(in, j.Target); err == nil {
+			return m, j.Target, nil
+		}
+	}
 	spec := j.Spec(ctx)
 	m, err := parse(in, spec)
 	if m != nil && spec.File != j.Target.File && !runline.HasDump(spec.File, m.Target) && llc.ReleaseOf(ctx, j.LLC).IsBuiltIn() {
