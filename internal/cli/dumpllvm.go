@@ -40,8 +40,10 @@ func dumpLLVM(inv *Invocation, config string, machines []string) error {
 	if err != nil {
 		return usagef("there is no program %s", config).WithFix("give -llvm-config=PATH; in a build folder, 'ninja llvm-config' makes it")
 	}
+	ctx, stop := inv.interruptible()
+	defer stop()
 	var lock sync.Mutex
-	result, err := dump.Run(inv.context(), dump.Request{Config: path, Machines: machines, Progress: func(step string) {
+	result, err := dump.Run(ctx, dump.Request{Config: path, Machines: machines, Progress: func(step string) {
 		lock.Lock()
 		defer lock.Unlock()
 		fmt.Fprintln(inv.Stdout, step)

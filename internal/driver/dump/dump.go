@@ -74,7 +74,9 @@ func Run(ctx context.Context, r Request) (*Result, error) {
 		r.Progress("dumping " + machines[i].name)
 		dumps[i], failures[i] = machines[i].dump(ctx, dumper)
 	})
-	if err := entry.open(); err != nil {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	} else if err := entry.open(); err != nil {
 		return nil, err
 	}
 	result := &Result{LLC: llvm.llc, Release: llvm.release, Folder: entry.folder}
@@ -97,7 +99,8 @@ type installation struct {
 }
 
 func askConfig(ctx context.Context, config string) (*installation, error) {
-	text, err := output(ctx, "cannot ask "+config+" about its LLVM", exec.Command(config, "--version", "--bindir", "--libfiles"))
+	problem := "cannot ask " + config + " about its LLVM"
+	text, err := output(ctx, problem, exec.Command(config, "--version", "--bindir", "--targets-built"))
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +112,14 @@ func askConfig(ctx context.Context, config string) (*installation, error) {
 		return nil, fmt.Errorf("the dumper needs LLVM %d or later, and this is %s; its llc works without a dump", oldestRelease, lines[0])
 	}
 	llvm := &installation{config: config, release: lines[0], llc: filepath.Join(lines[1], "llc")}
-	for file := range strings.FieldsSeq(lines[2]) {
+	query := []string{"--libfiles"}
+	for backend := range strings.FieldsSeq(lines[2]) {
+		query = append(query, backend+"CodeGen")
+	}
+	if text, err = output(ctx, problem, exec.Command(config, query...)); err != nil {
+		return nil, err
+	}
+	for file := range strings.FieldsSeq(string(text)) {
 		if filepath.Ext(file) != ".a" {
 			llvm.libraries = append(llvm.libraries, file)
 		}
@@ -152,7 +162,9 @@ func (e *ToolError) Error() string { return fmt.Sprintf("%s: %v", e.Problem, e.C
 func output(ctx context.Context, problem string, cmd *exec.Cmd) ([]byte, error) {
 	var out, messages bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &out, &messages
-	if err := process.Run(ctx, cmd); err != nil {
+	if err := process.Run(ctx, cmd); ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	} else if err != nil {
 		return nil, &ToolError{Problem: problem, Cause: err, Messages: messages.String()}
 	}
 	return out.Bytes(), nil
