@@ -155,7 +155,8 @@ func (p *parser) foreignOperand(in *mir.Instr, o *mir.Operand) {
 		unknown := p.attemptQuietly(func() { o.TargetFlags = p.targetFlags() })
 		if unknown != "" {
 			p.scanner = start
-			p.list(func() { p.name() })
+			p.expect('(')
+			p.enclosed(')') // llc even prints <unknown>
 		}
 		p.spellFlags(o.Pos, o.Pos, int64(o.TargetFlags), unknown)
 	}

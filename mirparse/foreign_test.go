@@ -41,6 +41,7 @@ var foreignLines = [][2]string{
 	{"$eax = ADD32rr $eax, $edi", "for LLVM 22"},
 	{"$eax = MOV32ri target-flags(x86-plt, x86-gear) &g + 4", "the flag x86-gear"},
 	{`$eax = MOV32rm $rdi, 1, $noreg, 0, $noreg :: (volatile "slow" load (s32), colour 3)`, "colour 3"},
+	{"$eax = MOV32ri target-flags(<unknown>) &g", "the flag"},
 	{"CALL64r $rax, csr_gear, implicit $rsp, implicit $ssp", "csr_gear"},
 	{"RET64 implicit $eax, gear-id 7", "gear-id 7"},
 	{"CFI_INSTRUCTION gear_window 1, 2", "gear_window 1"},

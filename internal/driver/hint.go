@@ -26,8 +26,8 @@ func (j *Job) hinted(err error) error {
 	}
 	spec.Lenient = true
 	if m, lenientErr := parse(in, spec); lenientErr == nil && described.Of(m.Target) == nil && looksForeign(m) && llc.Verifies(m) {
-		faults[0].Fix = strings.TrimPrefix(faults[0].Fix+"; ", "; ") +
-			"the file looks like another LLVM's: give that llc with -llc=PATH, add -lenient, or run 'mirrun fmt -upgrade'"
+		faults[0].Fix = strings.TrimSpace(faults[0].Fix +
+			" (the file looks like another LLVM's: give that llc with -llc=PATH, add -lenient, or run 'mirrun fmt -upgrade')")
 	}
 	return err
 }
