@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/base/spell"
+	"github.com/mirrun/mirrun/internal/machine/renamed"
 	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -72,7 +73,7 @@ func names(first, end int, name func(int) string) iter.Seq[string] {
 
 func opcodeAdvice(t *targets.Target, word string, fits func(string) bool) advice {
 	return firstOf(
-		renamed(t, word),
+		newName(t, renamed.Opcode, word),
 		elsewhere(t, word, func(other *targets.Target) bool { return other.Opcode(word) != nil }),
 		nearestFitting("", word, names(0, t.NumOpcodes(), func(i int) string { return t.OpcodeName(targets.OpcodeID(i)) }), fits))
 }
@@ -83,6 +84,7 @@ func registerAdvice(t *targets.Target, word string, want *targets.Class) advice 
 		return want != nil && want.Contains(r)
 	}
 	return firstOf(
+		newName(t, renamed.Register, word),
 		elsewhere(t, "$"+word, func(other *targets.Target) bool { _, ok := other.Reg(word); return ok }),
 		nearestFitting("$", word, names(1, t.NumRegs(), func(i int) string { return t.RegName(targets.Reg(i)) }), fits))
 }
@@ -91,6 +93,7 @@ func classAdvice(t *targets.Target, word string, want *targets.Class) advice {
 	fits := func(name string) bool { return want != nil && t.Class(name) != nil && want.HasSubClass(t.Class(name)) }
 	classes, banks := t.Classes(), t.Banks()
 	return firstOf(
+		newName(t, renamed.Class, word),
 		elsewhere(t, word, func(other *targets.Target) bool { return other.Class(word) != nil }),
 		nearestFitting("", word, names(0, len(classes)+len(banks), func(i int) string {
 			if i < len(classes) {

@@ -32,6 +32,8 @@ func Function(f *mir.Function) mir.Diagnostics {
 			}
 		case targets.Copy:
 			l.checkCopy(in)
+		case targets.InlineAsm, targets.InlineAsmBr:
+			l.checkGroups(in)
 		case targets.RegSequence:
 			l.checkSequence(in)
 		case targets.StackMap, targets.PatchPoint, targets.Statepoint:

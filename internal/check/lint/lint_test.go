@@ -68,6 +68,9 @@ func TestFunction(t *testing.T) {
 		{"x86_64", "RET64|bb.1:|NOOP", ""},
 		{"x86_64", "%0:_(s32) = COPY $edi", ""},
 
+		{"x86_64", `INLINEASM &"", 0, 65546 /* regdef:GR8 */, def $al|RET64`, ""},
+		{"x86_64", `INLINEASM &"", 0, «65546 /* regdef:GR8_NOREX */, def $al|RET64`, "means regdef:GR8, but its comment says GR8_NOREX"},
+
 		{"x86_64", "PATCHABLE_RET 3736", ""},
 		{"x86_64", "PATCHABLE_RET «3515, $rax", "PUSH64r and does not return"},
 

@@ -66,6 +66,12 @@ func (f Flag) ClassID() (int, bool) {
 // MemConstraint returns LLVM's number for the constraint of a Mem group.
 func (f Flag) MemConstraint() int { return int(f >> 16 & 0x7fff) }
 
+// WithClassID returns f with another class.
+func (f Flag) WithClassID(id int) Flag { return f&^(0x3fff<<16) | Flag(id+1)<<16 }
+
+// WithMemConstraint returns f with another constraint.
+func (f Flag) WithMemConstraint(number int) Flag { return f&^(0x7fff<<16) | Flag(number)<<16 }
+
 // Foldable reports whether the group's register may be replaced by memory.
 func (f Flag) Foldable() bool { return f>>30&1 != 0 && f.Kind() <= RegDefEarlyClobber }
 

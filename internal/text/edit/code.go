@@ -62,14 +62,11 @@ func RemoveFlag(source *mir.Source, pos mir.Pos, flag string) []mir.Edit {
 // AddOperands puts text after the last operand of in.
 func AddOperands(source *mir.Source, in *mir.Instr, text string) []mir.Edit {
 	end, separator := 0, " "
-scan:
 	for t := range line(source, in.Pos) {
-		switch t.Text {
-		case ",":
+		if t.Text == "," {
 			continue
-		case "::", "{", "}", syntax.DebugLocation, syntax.DebugNumber, syntax.PreLabel, syntax.PostLabel,
-			syntax.HeapAllocMarker, syntax.PCSections, syntax.MMRA, syntax.CFIType, syntax.DeactivationSymbol:
-			break scan
+		} else if syntax.EndsOperands(t.Text) {
+			break
 		}
 		if end == 0 && t.Text != in.Op.Name {
 			break

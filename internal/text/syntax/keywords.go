@@ -176,3 +176,12 @@ func IsSubIndexOperand(in *mir.Instr, i int) bool {
 	}
 	return false
 }
+
+// EndsOperands reports whether a token is the first after an instruction's operands.
+func EndsOperands(token string) bool {
+	switch token {
+	case "::", "{", "}", DebugLocation, DebugNumber, PreLabel, PostLabel, HeapAllocMarker, PCSections, MMRA, CFIType, DeactivationSymbol:
+		return true
+	}
+	return false
+}
