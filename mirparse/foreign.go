@@ -237,6 +237,7 @@ func (r *headerReader) entry(n *miryaml.Node) written.Entry {
 	e := written.Entry{Key: n.Key, Pos: int(posAt(n.KeyOffset)), Column: n.KeyOffset - strings.LastIndexByte(text[:n.KeyOffset], '\n') - 1}
 	if start := n.KeyOffset + len(n.Key); n.Kind != miryaml.Null && start < n.End {
 		_, value, _ := strings.Cut(text[start:n.End], ":")
+		e.Gap = len(value) - len(strings.TrimLeft(value, " \t"))
 		e.Value = strings.TrimRight(strings.TrimLeft(value, " \t"), " \t\n")
 	}
 	return e

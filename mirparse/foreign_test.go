@@ -70,6 +70,7 @@ func TestLenientReadingKeepsHeaders(t *testing.T) {
 		"gears:           [ 1, 2 ]\nalignment:       16\nhasEHCatchret:   false\n",
 		"box:\n  inner:           'a b'\n  list:\n    - { x: 1 }\nfailsVerification: false\nmachineMetadataNodes: []\n",
 		"frameInfo:\n  oil:             3\n",
+		"padded:        oddly\n",
 		"frameInfo:\n  hasCalls:        false\n  savePoint:       '%bb.0'\n  restorePoint:    ''\n",
 		"stack:\n  - { id: 0, size: 4, colour: red, stack-id: gearbox }\n  - { id: 1, size: 4 }\n",
 	} {

@@ -80,7 +80,9 @@ func (w *headerWriter) entries(chosen func(written.Entry) bool) (found bool) {
 			continue
 		}
 		c.unknown, i, found = slices.Delete(c.unknown, i, i+1), i-1, true
-		w.key(settingKey(e.Key))
+		if w.key(settingKey(e.Key)); !c.flow && e.Gap > 0 {
+			w.padding = e.Gap
+		}
 		first, rest, more := strings.Cut(e.Value, "\n")
 		if first != "" {
 			w.value()

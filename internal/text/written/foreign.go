@@ -62,6 +62,7 @@ type Entry struct {
 	Key    string
 	After  string // the known key before it, or ""
 	Value  string // all that follows the colon, without the spaces that start it
+	Gap    int    // how many those are
 	Column int    // of the key
 	Pos    int
 
