@@ -92,6 +92,8 @@ func (u *upgrader) line(tokens []token.Token, inCheck bool) (instruction, *targe
 		u.instrRef(&in)
 	default:
 		u.operands(&in, op, condition)
+		u.maskWidth(&in)
+		u.shortImmediate(&in)
 	}
 	return in, op
 }
@@ -199,6 +201,32 @@ func (u *upgrader) wrapper(in *instruction, op *targets.Opcode) {
 }
 
 const lookUpNumber = "'mirrun describe OPCODE' shows the number of the one that is meant"
+
+// maskWidth doubts RISC-V's pseudos on masks, whose names kept their spelling and changed
+// their meaning. Nothing in a file says for sure which it has in mind.
+func (u *upgrader) maskWidth(in *instruction) {
+	if u.target.Name() != "riscv" || in.inCheck {
+		return
+	}
+	if match := u.pattern(`^PseudoV\w+_B(1|2|4|16|32|64)(_MASK)?$`).FindStringSubmatch(in.opcode.Text); match != nil {
+		n, _ := strconv.Atoi(match[1])
+		u.doubtf(in.opcode.Start, "in LLVM 19 and older, B%d in this name meant what is now B%d", n, 64/n).
+			WithFix("rename it if the test is that old")
+	}
+}
+
+// shortImmediate doubts x86's additions of a byte to a virtual register. llc still reads
+// them, and a test may be about them, but it has stopped selecting them.
+func (u *upgrader) shortImmediate(in *instruction) {
+	name := in.opcode.Text
+	if u.target.Name() != "x86" || in.inCheck || u.doubted[name] || len(in.defs) == 0 || in.defs[0].register() < 0 ||
+		in.defs[0][in.defs[0].register()].Kind != token.VirtReg || !u.pattern(`^(ADD|SUB)(16|32|64)ri8$`).MatchString(name) {
+		return
+	}
+	u.doubted[name] = true
+	u.doubtf(in.opcode.Start, "LLVM 22 no longer selects %s, and its two-address pass may crash on it", name).
+		WithFix("if the test runs that pass, write %s throughout", strings.Replace(strings.TrimSuffix(name, "8"), "64ri", "64ri32", 1))
+}
 
 // emptyLabel drops what llc writes into some CFI of AArch64, and cannot read.
 func (u *upgrader) emptyLabel(in *instruction) {

@@ -114,6 +114,7 @@ func (u *upgrader) pointCheck(directive int, suffix string, key token.Token, end
 		u.warnf(key.Start, "this pattern was left as it is, and llc no longer writes an empty %s", key.Text).WithFix(updateFix)
 	case strings.HasPrefix(value, "'"):
 		u.replace(key.End(), end-len(value), ":"+nextLine+"- point: ")
+		u.insert(end, nextLine+"registers: []")
 	}
 }
 

@@ -41,6 +41,7 @@ type upgrader struct {
 	nonLeaf   []int                 // where the IR says "frame-pointer"="non-leaf"
 	completed map[string]bool       // the opcodes that were given implicit operands
 	reshaped  map[string]bool       // those whose explicit operands changed
+	doubted   map[string]bool       // those that one warning stands for
 	unlessSSA map[string][]mir.Edit // what each function needs once it is out of SSA form
 
 	edits    []mir.Edit
@@ -60,7 +61,8 @@ func File(name string, saved []byte, spec targets.Spec) (string, mir.Diagnostics
 	}
 	u := &upgrader{
 		text: m.Source.Text, target: m.Target, renamed: renamed.For(m.Target), patterns: map[string]*regexp.Regexp{},
-		addressed: map[irBlock]bool{}, completed: map[string]bool{}, reshaped: map[string]bool{}, unlessSSA: map[string][]mir.Edit{},
+		addressed: map[irBlock]bool{}, completed: map[string]bool{}, reshaped: map[string]bool{},
+		doubted: map[string]bool{}, unlessSSA: map[string][]mir.Edit{},
 	}
 	u.meantToFail = u.pattern(`RUN:\s*not\s|expected-error`).MatchString(u.text)
 	u.file()

@@ -57,7 +57,7 @@ func TestChanges(t *testing.T) {
 			"frameInfo:\n  savePoint: «'%bb.0'→[ { point: '%bb.0' } ]»\n  restorePoint:  «''→[]»\n"+
 			"machineFunctionInfo: { «stackSizeSVE→stackSizeZPR»: 16 }\n", "RET_ReallyLR")},
 		"header checks": {"x86_64", "# CHECK: «hasEHCatchret→hasEHContTarget»: false\n# «→COM: »CHECK-NEXT: savePoint: ''\n" +
-			"# CHECK: restorePoint:« →{{[[:space:]]+}}- point: »'%bb.0'\n" + function("", "RET64")},
+			"# CHECK: restorePoint:« →{{[[:space:]]+}}- point: »'%bb.0'«→{{[[:space:]]+}}registers: []»\n" + function("", "RET64")},
 		"opcodes": {"x86_64", "# RUN: llc -run-pass=«simple-register-coalescing→register-coalescer» %s | FileCheck --check-prefixes=A,B-C %s\n" + function("",
 			"; RETQ is prose", "; B-C-NEXT: [[CMPSSrr:%[0-9]+]]:fr32 = «CMPSSrr→CMPSSrri» [[X]], {{.*}}", "; A: PINSRWrr", "; A: ADD64ri",
 			"$k0  =  «KORWrr→KORWkk» $k1,$k2 ; KORWrr", "$eax = «CMOVE32rr→CMOV32rr» $eax, $ecx«→, 4», implicit $eflags",
@@ -115,6 +115,7 @@ func TestFindings(t *testing.T) {
 		{"# RUN: not llc %s\n" + function("", "VERRr $ax"), "6: warning: VERRr lacks the operand"},
 		{"--- |\n  define void @f() \"frame-pointer\"=\"non-leaf«→-no-reserve»\" { ret void }\n...\n" + function("", "renamable $rbp = COPY $rdi", "«RETQ→RET64»"),
 			"2: warning: non-leaf became"},
+		{function("", "%0:gr64 = ADD64ri8 undef %0, 1, implicit-def $eflags", "«RETQ→RET64»"), "5: warning: LLVM 22 no longer selects ADD64ri8"},
 		{"# CHECK: savePoint: ''\n" + function("", "RET64"), "1: warning: this pattern was left as it is"},
 		{"--- |\n  @g = global i64 mul nsw (i64 ptrtoint (ptr @g to i64), i64 2)\n  define void @f() { ret void }\n...\n" + function("", "RET64"),
 			"2: error: LLVM 22 has no constant expression mul"},
@@ -124,6 +125,14 @@ func TestFindings(t *testing.T) {
 		assert.Equal(t, now, result)
 		assert.Contains(t, strings.Join(findings, "\n"), c.finding)
 	}
+}
+
+func TestMaskWidthsAreDoubtedOnlyInOldFiles(t *testing.T) {
+	const set = "$v0 = PseudoVMSET_M_B2 1, 0"
+	_, findings := run(t, "riscv64", function("hasEHCatchret: false\n", set))
+	assert.Equal(t, []string{"6: warning: in LLVM 19 and older, B2 in this name meant what is now B32"}, findings)
+	_, findings = run(t, "riscv64", function("", set))
+	assert.Empty(t, findings)
 }
 
 func FuzzFile(f *testing.F) {
