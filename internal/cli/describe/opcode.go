@@ -37,7 +37,7 @@ func opcode(t *targets.Target, op *targets.Opcode) string {
 
 func operand(t *targets.Target, op *targets.Opcode, i int) string {
 	info := op.Operands[i]
-	kind := operandKind(info, t.OperandClass(op, i))
+	kind := operandKind(t, info, t.OperandClass(op, i))
 	if i < op.NumDefs {
 		kind = "def " + kind
 	}
@@ -50,7 +50,7 @@ func operand(t *targets.Target, op *targets.Opcode, i int) string {
 	return n.String()
 }
 
-func operandKind(info targets.OperandInfo, class *targets.Class) string {
+func operandKind(t *targets.Target, info targets.OperandInfo, class *targets.Class) string {
 	if class != nil {
 		return class.Name
 	}
@@ -64,7 +64,7 @@ func operandKind(info targets.OperandInfo, class *targets.Class) string {
 	case targets.GenericOperand:
 		return fmt.Sprint("generic type ", info.TypeIndex)
 	case targets.TargetOperand:
-		return fmt.Sprint("target operand type ", info.TargetType)
+		return ownType(t, info.TargetType)
 	default:
 		return "any"
 	}
