@@ -4,7 +4,8 @@
 //	mem16[base + offset] = value
 //	if holds($sr, cc) goto target
 //
-// Every value is one machine word. All of an instruction's expressions are evaluated
+// In a description, every value is one machine word. The meanings of LLVM's machines use
+// the whole language, which has widths: see docs/meanings.md. All of an instruction's expressions are evaluated
 // before any of its statements takes effect.
 package meaning
 
@@ -48,12 +49,17 @@ const (
 	SumFlags // the Flags of Args[0] + Args[1] + Args[2], the last being 0 or 1
 	Compare  // the Flags of Args[0] - Args[1]
 	Holds    // whether the Flags Args[0] meet the machine's condition number Args[1]
+
+	// These are of the whole language only.
+	Slice // the bits of Args[0] from Args[1] down to Args[2]
+	Apply // the function or definition Name
 )
 
 var opNames = [...]string{
 	Memory: "mem", SignExtend: "sext", Add: "add", Sub: "sub", Mul: "mul", SDiv: "sdiv", UDiv: "udiv", SRem: "srem", URem: "urem",
 	And: "and", Or: "or", Xor: "xor", Shl: "shl", LShr: "lshr", AShr: "ashr", Eq: "eq", Ne: "ne",
 	SLT: "slt", SLE: "sle", ULT: "ult", ULE: "ule", Select: "select", SumFlags: "sumflags", Compare: "compare", Holds: "holds",
+	Slice: "slice", Apply: "",
 }
 
 // Commutes reports whether the first two arguments of op may be swapped.
@@ -97,7 +103,7 @@ func (e *Expr) String() string {
 	if e.Op.Commutes() {
 		slices.Sort(args[:2])
 	}
-	name := opNames[e.Op]
+	name := opNames[e.Op] + e.Name
 	if e.N != 0 {
 		name += fmt.Sprint(e.N)
 	}
@@ -138,12 +144,21 @@ const (
 	Jump                 // to Value, if Condition is nil or not 0
 	Call                 // Value
 	Return
+
+	// These are of the whole language only.
+	TailCall // Value
+	Trap
+	Let   // names Value by the Operand To
+	Clear // the rest of the register that To is part of
+	If    // Then if Condition is not 0, and else Else
+	Do    // the statements of the definition that Value applies
 )
 
 // A Statement is one effect of an instruction.
 type Statement struct {
 	Action               Action
 	To, Value, Condition *Expr
+	Then, Else           Statements
 }
 
 // Statements are all the effects of an instruction.
@@ -153,7 +168,7 @@ type Statements []Statement
 func (list Statements) Map(replace func(*Expr) *Expr) Statements {
 	mapped := make(Statements, len(list))
 	for i, s := range list {
-		mapped[i] = Statement{s.Action, s.To.Map(replace), s.Value.Map(replace), s.Condition.Map(replace)}
+		mapped[i] = Statement{s.Action, s.To.Map(replace), s.Value.Map(replace), s.Condition.Map(replace), s.Then.Map(replace), s.Else.Map(replace)}
 	}
 	return mapped
 }
@@ -169,7 +184,7 @@ func (list Statements) WalkReads(visit func(*Expr)) {
 	}
 }
 
-// String returns a form in which lists with the same effects are mostly equal.
+// String returns a form in which a description's lists with the same effects are mostly equal.
 func (list Statements) String() string {
 	texts := make([]string, len(list))
 	for i, s := range list {

@@ -1,66 +1,18 @@
 package meaning
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
 )
 
-// MaxLength is the most bytes that Parse takes. It bounds the parser's recursion.
-const MaxLength = 2000
-
-type listSyntax struct {
-	Statements []statementSyntax `parser:"( @@ ( ';' @@ )* )?"`
-}
-
-type statementSyntax struct {
-	Pos       lexer.Position
-	Return    bool           `parser:"  @'return'"`
-	Callee    *choiceSyntax  `parser:"| 'call' @@"`
-	Condition *choiceSyntax  `parser:"| ( 'if' @@ )?"`
-	Target    *choiceSyntax  `parser:"  'goto' @@"`
-	To        *primarySyntax `parser:"| @@ '='"`
-	Value     *choiceSyntax  `parser:"  @@"`
-}
-
-type choiceSyntax struct {
-	First primarySyntax `parser:"@@"`
-	Rest  []struct {
-		Operator string        `parser:"@Operator"`
-		Operand  primarySyntax `parser:"@@"`
-	} `parser:"@@*"`
-	Then *choiceSyntax `parser:"( '?' @@"`
-	Else *choiceSyntax `parser:"  ':' @@ )?"`
-}
-
-type primarySyntax struct {
-	Pos      lexer.Position
-	Prefix   string          `parser:"  @( '-' | '~' )"`
-	Operand  *primarySyntax  `parser:"  @@"`
-	Number   string          `parser:"| @Number"`
-	Register string          `parser:"| @Register"`
-	Inner    *choiceSyntax   `parser:"| '(' @@ ')'"`
-	Name     string          `parser:"| @Name"`
-	Args     []*choiceSyntax `parser:"  ( '(' @@ ( ',' @@ )* ')'"`
-	Address  *choiceSyntax   `parser:"  | '[' @@ ']' )?"`
-}
-
-var grammar = sync.OnceValue(func() *participle.Parser[listSyntax] {
-	return participle.MustBuild[listSyntax](participle.Elide("space"), participle.UseLookahead(0), participle.Lexer(lexer.MustSimple([]lexer.SimpleRule{
-		{Name: "space", Pattern: `\s+`},
-		{Name: "Number", Pattern: `\d\w*`},
-		{Name: "Register", Pattern: `\$\w+`},
-		{Name: "Name", Pattern: `\w+`},
-		{Name: "Operator", Pattern: `<<|>>|==|!=|[-+*&|^]`},
-		{Name: "Mark", Pattern: `[~=;,?:()\[\]]`},
-	})))
-})
+// MaxLength is the most bytes that Parse takes, and maxWideLength the same for ParseWide.
+// They bound the parser's recursion.
+const (
+	MaxLength     = 2000
+	maxWideLength = 20_000
+)
 
 // An Error is a fault in the text of a meaning.
 type Error struct {
@@ -70,118 +22,260 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Parse reads statements, with ";" between them.
-func Parse(text string) (Statements, *Error) {
-	if len(text) > MaxLength {
-		return nil, &Error{0, fmt.Sprintf("this is longer than the limit of %d bytes", MaxLength)}
-	}
-	syntax, err := grammar().ParseString("", text)
-	if fault, ok := errors.AsType[participle.Error](err); ok {
-		rest := strings.Fields(text[min(fault.Position().Offset, len(text)):])
-		if len(rest) == 0 {
-			return nil, &Error{len(text), "this statement is not complete"}
-		}
-		return nil, &Error{fault.Position().Offset, fmt.Sprintf("%q cannot stand here", rest[0])}
-	}
-	var b builder
-	list := make(Statements, len(syntax.Statements))
-	for i, s := range syntax.Statements {
-		list[i] = b.statement(s)
-	}
-	return list, b.err
+// Parse reads the statements of a described machine, in which every value is a word.
+func Parse(text string) (list Statements, err *Error) {
+	err = (&parser{text: text}).whole(MaxLength, func(p *parser) { list = p.statements() })
+	return list, err
 }
 
-// A builder turns syntax into expressions, and keeps the first fault.
-type builder struct{ err *Error }
-
-func (b *builder) fail(pos lexer.Position, format string, args ...any) *Expr {
-	if b.err == nil {
-		b.err = &Error{pos.Offset, fmt.Sprintf(format, args...)}
-	}
-	return Constant(0)
+// ParseWide reads statements in the whole language, whose values have any width.
+func ParseWide(text string) (list Statements, err *Error) {
+	err = (&parser{text: text, wide: true}).whole(maxWideLength, func(p *parser) { list = p.statements() })
+	return list, err
 }
 
-func (b *builder) statement(s statementSyntax) Statement {
-	switch {
-	case s.Return:
-		return Statement{Action: Return}
-	case s.Callee != nil:
-		return Statement{Action: Call, Value: b.choice(s.Callee)}
-	case s.Target != nil:
-		return Statement{Action: Jump, Value: b.choice(s.Target), Condition: b.choice(s.Condition)}
-	}
-	to := b.primary(s.To)
-	if to.Op != Operand && to.Op != Register && to.Op != Memory {
-		b.fail(s.Pos, "only an operand, a register or memory can be assigned to")
-	}
-	return Statement{To: to, Value: b.choice(s.Value)}
+// ParseExpr reads one expression of the whole language.
+func ParseExpr(text string) (e *Expr, err *Error) {
+	err = (&parser{text: text, wide: true}).whole(maxWideLength, func(p *parser) { e = p.expr() })
+	return e, err
 }
 
-// The operators bind as in Go, the tightest first.
-var operators = [...][]struct {
-	text string
-	op   Op
-}{
-	{{"*", Mul}, {"<<", Shl}, {">>", LShr}, {"&", And}},
-	{{"+", Add}, {"-", Sub}, {"|", Or}, {"^", Xor}},
-	{{"==", Eq}, {"!=", Ne}},
+type parser struct {
+	text  string
+	wide  bool
+	at    int    // the offset of token
+	token string // "" at the end
 }
 
-func (b *builder) choice(c *choiceSyntax) *Expr {
-	if c == nil {
-		return nil
+func (p *parser) whole(limit int, parse func(*parser)) (err *Error) {
+	if len(p.text) > limit {
+		return &Error{0, fmt.Sprintf("this is longer than the limit of %d bytes", limit)}
 	}
-	terms, between := []*Expr{b.primary(&c.First)}, []string{}
-	for _, next := range c.Rest {
-		terms, between = append(terms, b.primary(&next.Operand)), append(between, next.Operator)
-	}
-	for _, level := range operators {
-		for i := 0; i < len(between); i++ {
-			for _, operator := range level {
-				if between[i] == operator.text {
-					terms = slices.Replace(terms, i, i+2, New(operator.op, terms[i], terms[i+1]))
-					between = slices.Delete(between, i, i+1)
-					i--
-					break
-				}
+	defer func() {
+		if r := recover(); r != nil {
+			var ok bool
+			if err, ok = r.(*Error); !ok {
+				panic(r)
 			}
 		}
+	}()
+	p.next()
+	if parse(p); p.token != "" {
+		p.unexpected()
 	}
-	if c.Then != nil {
-		return New(Select, terms[0], b.choice(c.Then), b.choice(c.Else))
-	}
-	return terms[0]
+	return nil
 }
 
-func (b *builder) primary(p *primarySyntax) *Expr {
+func isWordByte(c byte) bool {
+	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+// next moves on, and returns the token that it leaves.
+func (p *parser) next() (left string) {
+	left = p.token
+	rest := strings.TrimLeft(p.text[p.at+len(left):], " \t\r\n\f")
+	n := min(len(rest), 1)
+	if len(rest) > 1 && slices.Contains([]string{"<<", ">>", "==", "!="}, rest[:2]) {
+		n = 2
+	} else if n > 0 && (rest[0] == '$' || isWordByte(rest[0])) {
+		for n < len(rest) && isWordByte(rest[n]) {
+			n++
+		}
+	}
+	p.at, p.token = len(p.text)-len(rest), rest[:n]
+	return left
+}
+
+func (p *parser) accept(token string) bool {
+	if p.token != token {
+		return false
+	}
+	p.next()
+	return true
+}
+
+func (p *parser) expect(token string) {
+	if !p.accept(token) {
+		p.unexpected()
+	}
+}
+
+func fail(offset int, format string, args ...any) {
+	panic(&Error{offset, fmt.Sprintf(format, args...)})
+}
+
+func (p *parser) unexpected() {
+	if p.token == "" {
+		fail(len(p.text), "this statement is not complete")
+	}
+	fail(p.at, "%q cannot stand here", append(strings.Fields(p.text[p.at:]), p.token)[0])
+}
+
+// statements = [ statement { ";" statement } ]. No statement starts with an operator, so
+// the whole language can do without the ";".
+func (p *parser) statements() (list Statements) {
+	for more := p.token != "" && p.token != "}"; more; {
+		list = append(list, p.statement())
+		if more = p.accept(";"); p.wide {
+			more = p.token != "" && p.token != "}"
+		}
+	}
+	return list
+}
+
+func (p *parser) statement() Statement {
 	switch {
-	case p.Operand != nil:
-		x := b.primary(p.Operand)
-		if p.Prefix == "~" {
-			return New(Xor, x, Constant(-1))
-		} else if x.Op == Number {
+	case p.accept("return"):
+		return Statement{Action: Return}
+	case p.accept("call"):
+		return Statement{Action: Call, Value: p.expr()}
+	case p.accept("goto"):
+		return Statement{Action: Jump, Value: p.expr()}
+	case !p.wide && p.accept("if"):
+		condition := p.expr()
+		p.expect("goto")
+		return Statement{Action: Jump, Condition: condition, Value: p.expr()}
+	case !p.wide:
+	case p.accept("if"):
+		s := Statement{Action: If, Condition: p.expr(), Then: p.block()}
+		if ahead := *p; ahead.accept(";") && ahead.token == "else" {
+			*p = ahead
+		}
+		if p.accept("else") {
+			s.Else = p.block()
+		}
+		return s
+	case p.accept("tailcall"):
+		return Statement{Action: TailCall, Value: p.expr()}
+	case p.accept("trap"):
+		return Statement{Action: Trap}
+	case p.accept("clear"):
+		return Statement{Action: Clear, To: p.primary()}
+	case p.accept("let"):
+		at, name := p.at, p.primary()
+		if p.expect("="); name.Op != Operand {
+			fail(at, "let takes a name")
+		}
+		return Statement{Action: Let, To: name, Value: p.expr()}
+	}
+	at, to := p.at, p.primary()
+	if to.Op == Apply && p.token != "=" {
+		return Statement{Action: Do, Value: to}
+	}
+	if p.expect("="); !slices.Contains([]Op{Operand, Register, Memory, Slice, Apply}, to.Op) {
+		fail(at, "only an operand, a register or memory can be assigned to")
+	}
+	return Statement{To: to, Value: p.expr()}
+}
+
+// block = statement | "{" statements "}"
+func (p *parser) block() Statements {
+	if !p.accept("{") {
+		return Statements{p.statement()}
+	}
+	list := p.statements()
+	p.expect("}")
+	return list
+}
+
+// expr = binary [ "?" expr ":" expr ]
+func (p *parser) expr() *Expr {
+	e := p.binary(1)
+	if !p.accept("?") {
+		return e
+	}
+	then := p.expr()
+	p.expect(":")
+	return New(Select, e, then, p.expr())
+}
+
+// operator returns how tightly token binds, which is as in Go, or 0.
+func operator(token string) (op Op, level int) {
+	i := slices.Index([]string{"==", "!=", "+", "-", "|", "^", "*", "<<", ">>", "&"}, token)
+	if i < 0 {
+		return 0, 0
+	}
+	return [...]Op{Eq, Ne, Add, Sub, Or, Xor, Mul, Shl, LShr, And}[i], 1 + (i+2)/4
+}
+
+func (p *parser) binary(least int) *Expr {
+	e := p.primary()
+	for op, level := operator(p.token); level >= least; op, level = operator(p.token) {
+		p.next()
+		e = New(op, e, p.binary(level+1))
+	}
+	return e
+}
+
+// primary = ( "-" | "~" ) primary | atom { "[" expr [ ":" expr ] "]" }
+func (p *parser) primary() *Expr {
+	if p.accept("~") {
+		return New(Xor, p.primary(), Constant(-1))
+	} else if p.accept("-") {
+		x := p.primary()
+		if x.Op == Number {
 			return Constant(-x.N)
 		}
 		return New(Sub, Constant(0), x)
-	case p.Number != "":
-		n, err := ParseNumber(p.Number)
-		if err != nil {
-			return b.fail(p.Pos, "%s is not a number", p.Number)
-		}
-		return Constant(n)
-	case p.Register != "":
-		return &Expr{Op: Register, Name: p.Register[1:]}
-	case p.Inner != nil:
-		return b.choice(p.Inner)
-	case p.Address != nil:
-		if i := slices.Index([]string{"mem8", "mem16", "mem32"}, p.Name); i >= 0 {
-			return &Expr{Op: Memory, N: 1 << i, Args: []*Expr{b.choice(p.Address)}}
-		}
-		return b.fail(p.Pos, "memory is mem8, mem16 or mem32, not %s", p.Name)
-	case p.Args != nil:
-		return b.function(p)
 	}
-	return &Expr{Op: Operand, Name: p.Name}
+	e := p.atom()
+	for p.wide && p.accept("[") {
+		high := p.expr()
+		if e = New(Slice, e, high, high); p.accept(":") {
+			e.Args[2] = p.expr()
+		}
+		p.expect("]")
+	}
+	return e
+}
+
+// atom = number | "$" name | "(" expr ")" | "mem" N "[" expr "]" | name [ "(" arguments ")" ]
+func (p *parser) atom() *Expr {
+	at, word := p.at, p.token
+	switch {
+	case p.accept("("):
+		e := p.expr()
+		p.expect(")")
+		return e
+	case len(word) > 1 && word[0] == '$':
+		return &Expr{Op: Register, Name: p.next()[1:]}
+	case word == "" || !isWordByte(word[0]):
+		p.unexpected()
+	case word[0] <= '9':
+		return Constant(p.number(at, p.next()))
+	}
+	p.next()
+	if p.accept("(") {
+		var args []*Expr
+		for more := !p.wide || p.token != ")"; more; more = p.accept(",") {
+			args = append(args, p.expr())
+		}
+		p.expect(")")
+		return p.function(at, word, args)
+	}
+	bits, err := strconv.Atoi(strings.TrimPrefix(word, "mem"))
+	isMemory := err == nil && bits%8 == 0 && bits > 0 && bits <= 4096
+	if p.token == "[" && !p.wide && !slices.Contains([]string{"mem8", "mem16", "mem32"}, word) {
+		fail(at, "memory is mem8, mem16 or mem32, not %s", word)
+	} else if isMemory && p.accept("[") {
+		e := &Expr{Op: Memory, N: int64(bits / 8), Args: []*Expr{p.expr()}}
+		p.expect("]")
+		return e
+	}
+	return &Expr{Op: Operand, Name: word}
+}
+
+func (p *parser) number(at int, word string) int64 {
+	n, err := ParseNumber(word)
+	if digits, isHex := strings.CutPrefix(word, "0x"); err != nil && isHex && p.wide {
+		var bits uint64
+		bits, err = strconv.ParseUint(digits, 16, 64)
+		n = int64(bits)
+	}
+	if err != nil {
+		fail(at, "%s is not a number", word)
+	}
+	return n
 }
 
 // ParseNumber reads a decimal number, or a hexadecimal one after 0x.
@@ -192,28 +286,33 @@ func ParseNumber(text string) (int64, error) {
 	return strconv.ParseInt(text, 10, 64)
 }
 
-func (b *builder) function(p *primarySyntax) *Expr {
-	e, want := &Expr{}, 2
-	for _, arg := range p.Args {
-		e.Args = append(e.Args, b.choice(arg))
+func (p *parser) function(at int, name string, args []*Expr) *Expr {
+	e, want, last := &Expr{Args: args}, 2, Holds
+	if p.wide { // which leaves the names of the flag functions free
+		last = Select
 	}
-	switch swapped := slices.Index([]string{"sgt", "sge", "ugt", "uge"}, p.Name); {
+	switch swapped := slices.Index([]string{"sgt", "sge", "ugt", "uge"}, name); {
 	case swapped >= 0:
 		e.Op = SLT + Op(swapped)
 		slices.Reverse(e.Args)
-	case p.Name == "sext8":
+	case !p.wide && name == "sext8":
 		e.Op, e.N, want = SignExtend, 8, 1
-	case p.Name == "sext16":
+	case !p.wide && name == "sext16":
 		e.Op, e.N, want = SignExtend, 16, 1
-	case slices.Contains(opNames[Add:], p.Name):
-		if e.Op = Op(slices.Index(opNames[:], p.Name)); e.Op == Select || e.Op == SumFlags {
+	case slices.Contains(opNames[Add:last+1], name):
+		if e.Op = Op(slices.Index(opNames[:], name)); e.Op == Select || e.Op == SumFlags {
 			want = 3
 		}
+		if p.wide && len(args) != want { // a definition may have that name too
+			return &Expr{Op: Apply, Name: name, Args: args}
+		}
+	case p.wide:
+		return &Expr{Op: Apply, Name: name, Args: args}
 	default:
-		return b.fail(p.Pos, "there is no function %s", p.Name)
+		fail(at, "there is no function %s", name)
 	}
-	if len(e.Args) != want {
-		return b.fail(p.Pos, "%s takes %d arguments, not %d", p.Name, want, len(e.Args))
+	if len(args) != want {
+		fail(at, "%s takes %d arguments, not %d", name, want, len(args))
 	}
 	return e
 }

@@ -1,0 +1,196 @@
+package isa
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/mirrun/mirrun/internal/base/textfile"
+	"github.com/mirrun/mirrun/internal/machine/machinedesc"
+)
+
+// A File is one YAML file of meanings. Its statements are parsed when they are needed.
+type File struct {
+	Machine string
+	Facts
+
+	name, text  string
+	machineAt   place
+	families    []family
+	definitions map[string]definition
+	defined     []string
+	sets        map[string][]choice
+}
+
+// Facts are what running a machine's code needs beside its meanings. Names have no $.
+type Facts struct {
+	Stack   Stack
+	Fields  map[string]map[string]int // for a register, the bit of each flag
+	Zero    []string
+	Initial map[string]uint64
+	Clears  []string
+	Widths  map[string]int
+
+	relocations []relocation
+}
+
+// Stack says how calls use the stack.
+type Stack struct {
+	Pointer, Link, Mask string
+	RedZone             uint64 `yaml:"red-zone"`
+}
+
+type (
+	place      struct{ line, column int }
+	relocation struct{ flag, text string }
+	body       struct {
+		text string
+		at   place
+	}
+	definition struct {
+		params []string
+		body
+	}
+	family struct {
+		pattern  []part
+		operands string
+		body     body
+	}
+)
+
+// add gives f the facts of other that it lacks.
+func (f *Facts) add(other Facts) {
+	f.Stack = cmp.Or(f.Stack, other.Stack)
+	f.Zero, f.Clears = append(f.Zero, other.Zero...), append(f.Clears, other.Clears...)
+	f.relocations = append(f.relocations, other.relocations...)
+	f.Fields, f.Initial, f.Widths = merged(f.Fields, other.Fields), merged(f.Initial, other.Initial), merged(f.Widths, other.Widths)
+}
+
+func merged[V any](first, second map[string]V) map[string]V {
+	all := map[string]V{}
+	maps.Copy(all, second)
+	maps.Copy(all, first)
+	return all
+}
+
+func placeOf(n *yaml.Node) place { return place{n.Line, n.Column} }
+
+func (f *File) errorAt(at place, format string, args ...any) error {
+	return &machinedesc.Error{File: f.name, Text: f.text, Line: max(at.line, 1), Column: max(at.column, 1), Message: fmt.Sprintf(format, args...)}
+}
+
+func entries(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
+	return func(yield func(key, value *yaml.Node) bool) {
+		for i := 0; n.Kind == yaml.MappingNode && i+1 < len(n.Content) && yield(n.Content[i], cmp.Or(n.Content[i+1].Alias, n.Content[i+1])); i += 2 {
+		}
+	}
+}
+
+// Read reads the file called name. An error is a *machinedesc.Error.
+func Read(name string, text []byte) (*File, error) {
+	f := &File{name: name, text: textfile.Clean(string(text)), definitions: map[string]definition{}, sets: map[string][]choice{}}
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(f.text), &document); err != nil {
+		var at place
+		fmt.Sscanf(err.Error(), "yaml: line %d", &at.line)
+		return nil, f.errorAt(at, "%s", strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	version := ""
+	for _, root := range document.Content {
+		for key, value := range entries(root) {
+			if key.Value == "meanings" {
+				version = value.Value
+			} else if err := f.section(key, value); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if version != "1" || f.Machine == "" {
+		return nil, f.errorAt(place{}, "a file of meanings needs 'meanings: 1' and 'machine:'")
+	}
+	return f, nil
+}
+
+func (f *File) section(key, value *yaml.Node) (err error) {
+	if i := slices.Index([]string{"instructions", "define", "sets", "relocations"}, key.Value); i >= 0 {
+		if value.Kind != yaml.MappingNode && value.Tag != "!!null" {
+			return f.errorAt(placeOf(value), "%s: needs keys and values", key.Value)
+		}
+		for name, entry := range entries(value) {
+			if entry.Kind != yaml.ScalarNode && key.Value != "sets" {
+				return f.errorAt(placeOf(entry), "expected text here; put it in quotes")
+			} else if err := [...]func(name, entry *yaml.Node) error{f.family, f.definition, f.set, f.relocation}[i](name, entry); err != nil {
+				return f.errorAt(placeOf(name), "%v", err)
+			}
+		}
+		return nil
+	}
+	switch key.Value {
+	case "machine":
+		f.Machine, f.machineAt = value.Value, placeOf(value)
+	case "stack":
+		err = value.Decode(&f.Stack)
+	case "fields":
+		err = value.Decode(&f.Fields)
+	case "zero":
+		err = value.Decode(&f.Zero)
+	case "initial":
+		err = value.Decode(&f.Initial)
+	case "clears":
+		err = value.Decode(&f.Clears)
+	case "widths":
+		err = value.Decode(&f.Widths)
+	default:
+		return f.errorAt(placeOf(key), "%s is not a key here", strconv.Quote(key.Value))
+	}
+	if err != nil {
+		return f.errorAt(placeOf(value), "this is not what %s: takes", key.Value)
+	}
+	return nil
+}
+
+func (f *File) family(key, value *yaml.Node) error {
+	pattern, operands, err := splitKey(key.Value)
+	f.families = append(f.families, family{pattern, operands, body{value.Value, placeOf(value)}})
+	return err
+}
+
+func (f *File) definition(key, value *yaml.Node) error {
+	words := strings.FieldsFunc(key.Value, func(r rune) bool { return strings.ContainsRune("(), ", r) })
+	if len(words) == 0 {
+		return fmt.Errorf("a definition needs a name")
+	} else if _, again := f.definitions[words[0]]; again {
+		return fmt.Errorf("%s is defined twice", words[0])
+	}
+	f.definitions[words[0]], f.defined = definition{words[1:], body{value.Value, placeOf(value)}}, append(f.defined, words[0])
+	return nil
+}
+
+func (f *File) set(key, value *yaml.Node) error {
+	var choices []choice
+	for name, entry := range entries(value) {
+		c := choice{matches: name.Value, value: entry.Value, fields: map[string]string{}}
+		for field, text := range entries(entry) {
+			c.value, c.fields[field.Value] = name.Value, text.Value
+		}
+		choices = append(choices, c)
+	}
+	for i := 0; value.Kind == yaml.SequenceNode && i < len(value.Content); i++ {
+		choices = append(choices, choice{matches: value.Content[i].Value, value: value.Content[i].Value})
+	}
+	if f.sets[key.Value] = choices; choices == nil {
+		return fmt.Errorf("the set %s has no alternatives", key.Value)
+	}
+	return nil
+}
+
+func (f *File) relocation(key, value *yaml.Node) error {
+	f.relocations = append(f.relocations, relocation{key.Value, value.Value})
+	return nil
+}
