@@ -1,7 +1,7 @@
 package riscv
 
 import (
-	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/machine/abi"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -15,7 +15,7 @@ func (m machine) CalleeSaved(f *mir.Function) ([]mir.Reg, bool) {
 	if !backend.HasCConvention(f) {
 		return nil, false
 	}
-	switch m.abi(f) {
+	switch abi.RISCVVariant(f.Module, m.Target) {
 	case 'e':
 		return m.Regs("x1 x8 x9"), true
 	case 'f':
@@ -24,28 +24,4 @@ func (m machine) CalleeSaved(f *mir.Function) ([]mir.Reg, bool) {
 		return m.Regs(general + doubles), true
 	}
 	return m.Regs(general), true
-}
-
-// abi returns the letter that ends the ABI's name, such as the d of lp64d, or 0. It is
-// the module's if the machine can have that one, and else follows from the features.
-func (m machine) abi(f *mir.Function) byte {
-	if m.HasFeature("e") {
-		return 'e'
-	}
-	family := "ilp32"
-	if m.PointerBits() == 64 {
-		family = "lp64"
-	}
-	switch name, _ := irindex.Open(f.Module.IR).ModuleFlag("target-abi"); name {
-	case family:
-		return 0
-	case family + "e", family + "f", family + "d":
-		return name[len(family)]
-	}
-	for _, feature := range []string{"d", "f"} {
-		if m.HasFeature(feature) {
-			return feature[0]
-		}
-	}
-	return 0
 }

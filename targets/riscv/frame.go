@@ -1,6 +1,7 @@
 package riscv
 
 import (
+	"github.com/mirrun/mirrun/internal/machine/abi"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -43,7 +44,7 @@ func (m machine) needsOf(f *mir.Function) frameNeeds {
 
 // stackAlignment returns the alignment of the stack at a call.
 func (m machine) stackAlignment(f *mir.Function) uint64 {
-	if m.abi(f) == 'e' {
+	if abi.RISCVVariant(f.Module, m.Target) == 'e' {
 		return 8
 	}
 	return 16

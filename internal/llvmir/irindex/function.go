@@ -69,6 +69,9 @@ func (f *Function) Params() []Param { return f.header().params }
 // ReturnType returns f's return type as it is written.
 func (f *Function) ReturnType() string { return f.header().valueType }
 
+// ReturnExtension returns "signext" or "zeroext" if f's result has that attribute, or else "".
+func (f *Function) ReturnExtension() string { return f.header().returnExtension }
+
 // (define | declare) keyword... type @name ( parameters ) property...
 func (r *headerReader) function() {
 	r.addrSpace = r.global.module.addrSpace(`"P"`)

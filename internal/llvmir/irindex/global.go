@@ -81,7 +81,7 @@ type header struct {
 	addrSpace                int
 	isConstant               bool
 
-	callingConv                               string
+	callingConv, returnExtension              string
 	params                                    []Param
 	attributes                                []attribute // a later one overrides an earlier one
 	subprogram                                int
@@ -145,6 +145,8 @@ func (r *headerReader) keywordsAndType() {
 			r.linkage = r.Take()
 		case r.Kind == irlex.Word && isCallingConv(token):
 			r.readCallingConv()
+		case token == "signext" || token == "zeroext":
+			r.returnExtension = r.Take()
 		default:
 			r.isConstant = r.isConstant || token == "constant"
 			r.Skip()
