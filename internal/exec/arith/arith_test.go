@@ -114,6 +114,22 @@ func TestKnownValues(t *testing.T) {
 		{"fcmp", "0", []string{"7", "7e00", "7e00"}},
 		{"fldexp", "0001", []string{"3c00", "e8"}},
 		{"fexponent", "e9", []string{"0001"}},
+		{"fpowi", "b000", []string{"c000", "fd"}},
+		{"fpowi", "3c00", []string{"7e00", "00"}},
+		{"fdiv_toward", "3555", []string{"3c00", "4200", "1"}},
+		{"fdiv_toward", "3556", []string{"3c00", "4200", "3"}},
+		{"fdiv_toward", "b556", []string{"bc00", "4200", "2"}},
+		{"fadd_toward", "3c01", []string{"3c00", "1000", "4"}},
+		{"fadd_toward", "7bff", []string{"7bff", "7bff", "2"}},
+		{"fadd_toward", "7c00", []string{"7bff", "0001", "3"}},
+		{"fadd_toward", "8000", []string{"0000", "8000", "2"}},
+		{"fadd_toward", "0000", []string{"0000", "0000", "2"}},
+		{"fsub_toward", "8000", []string{"3c00", "3c00", "2"}},
+		{"fsub_toward", "0000", []string{"3c00", "3c00", "3"}},
+		{"fmul_toward", "0001", []string{"0001", "0001", "3"}},
+		{"fma_toward", "8000", []string{"3c00", "3c00", "bc00", "2"}},
+		{"fsqrt_toward", "3da9", []string{"4000", "3"}},
+		{"fconvert_toward", "fbff", []string{"0000", "ff000000", "1"}},
 	} {
 		var args []Number
 		for _, arg := range c.args {

@@ -18,6 +18,13 @@ func floatFunctions() []Function {
 		quick(rounded("frem", 2, remainder), math.Mod),
 		quick(rounded("fsqrt", 1, squareRoot), func(a, _ float64) float64 { return math.Sqrt(a) }),
 		quickFused(rounded("fma", 3, fused)),
+		toward("fadd", 2, add), toward("fsub", 2, subtract), toward("fmul", 2, multiply), toward("fdiv", 2, divide),
+		toward("fsqrt", 1, squareRoot), toward("fma", 3, fused),
+		// The first argument only gives the result its width.
+		{"fconvert_toward", 3, func(bits int, args []Number) *big.Int {
+			return formatOf(bits).encode(args[1].Float(), false, modeOf(args[2]))
+		}},
+		{"fpowi", 2, raise},
 		{"fcmp", 3, func(_ int, args []Number) *big.Int {
 			return truth(args[0].Value.Bit(outcome(args[1], args[2])) == 1)
 		}},
@@ -48,15 +55,32 @@ func fitsFloat64(bits int) bool { return bits == 32 || bits == 64 }
 
 func rounded(name string, arity int, op exact) Function {
 	return Function{name, arity, func(bits int, args []Number) *big.Int {
-		f := formatOf(bits)
-		x := make([]*big.Float, len(args))
-		for i, arg := range args {
-			if x[i] = arg.Float(); x[i] == nil {
-				return f.encode(nil, false)
-			}
-		}
-		return f.encode(op(new(big.Float).SetMode(big.ToZero).SetPrec(uint(f.precision+2)), x))
+		return formatOf(bits).compute(op, args, nearestEven)
 	}}
+}
+
+// toward is like rounded, with a mode as one more argument.
+func toward(name string, arity int, op exact) Function {
+	return Function{name + "_toward", arity + 1, func(bits int, args []Number) *big.Int {
+		return formatOf(bits).compute(op, args[:arity], modeOf(args[arity]))
+	}}
+}
+
+func (f format) compute(op exact, args []Number, m mode) *big.Int {
+	x := make([]*big.Float, len(args))
+	for i, arg := range args {
+		if x[i] = arg.Float(); x[i] == nil {
+			return f.encode(nil, false, m)
+		}
+	}
+	cutting := func(direction big.RoundingMode) *big.Float {
+		return new(big.Float).SetMode(direction).SetPrec(uint(f.precision + 2))
+	}
+	z, inexact := op(cutting(big.ToZero), x)
+	if m == down && z != nil && z.Sign() == 0 { // what cancels is then -0
+		z, inexact = op(cutting(big.ToNegativeInf), x)
+	}
+	return f.encode(z, inexact, m)
 }
 
 // quick lets the host do 32 and 64 bits. A float64 has over twice the precision of a
@@ -90,6 +114,9 @@ func withAccuracy(z *big.Float) (*big.Float, bool) { return z, z.Acc() != big.Ex
 func add(z *big.Float, x []*big.Float) (*big.Float, bool) {
 	if x[0].IsInf() && x[1].IsInf() && x[0].Signbit() != x[1].Signbit() {
 		return nil, false
+	}
+	if x[0].Sign() == 0 && x[1].Sign() == 0 && z.Mode() == big.ToNegativeInf && x[0].Signbit() != x[1].Signbit() {
+		return z.Neg(z), false // which package big gets wrong
 	}
 	return withAccuracy(z.Add(x[0], x[1]))
 }
@@ -178,38 +205,18 @@ func outcome(a, b Number) int {
 	return [...]int{lesser, equal, greater}[x.Cmp(y)+1]
 }
 
-// The modes of fround.
-const (
-	nearestEven = iota
-	towardZero
-	down
-	up
-	nearestAway
-)
-
 func whole(bits int, args []Number) *big.Int {
-	mode := min(args[1].Value.Uint64(), nearestAway)
+	m := modeOf(args[1])
 	if fitsFloat64(bits) {
-		round := [...]func(float64) float64{math.RoundToEven, math.Trunc, math.Floor, math.Ceil, math.Round}[mode]
+		round := [...]func(float64) float64{math.RoundToEven, math.Trunc, math.Floor, math.Ceil, math.Round}[m]
 		return FromFloat64(round(args[0].Float64()), bits).Value
 	}
 	x := args[0].Float()
 	if x == nil || x.IsInf() || x.IsInt() {
 		return FromFloat(x, bits).Value
 	}
-	halves := inUnits(x, -1)
-	magnitude := new(big.Int).Rsh(halves, 1)
-	var away bool
-	switch mode {
-	case nearestEven:
-		tie := new(big.Float).SetMantExp(x, 1).IsInt()
-		away = halves.Bit(0) == 1 && (!tie || magnitude.Bit(0) == 1)
-	case down, up:
-		away = x.Signbit() == (mode == down)
-	case nearestAway:
-		away = halves.Bit(0) == 1
-	}
-	return FromFloat(fromUnits(magnitude.Add(magnitude, truth(away)), 0, x.Signbit()), bits).Value
+	magnitude := m.drop(inUnits(x, -1), x.Signbit(), !new(big.Float).SetMantExp(x, 1).IsInt())
+	return FromFloat(fromUnits(magnitude, 0, x.Signbit()), bits).Value
 }
 
 func fromInteger(name string, read reading) Function {
@@ -255,4 +262,21 @@ func scale(bits int, args []Number) *big.Int {
 		x.SetMantExp(x, int(clamp(args[1].Signed(), big.NewInt(-beyondAnyFormat), big.NewInt(beyondAnyFormat)).Int64()))
 	}
 	return FromFloat(x, bits).Value
+}
+
+// raise takes a float to the power of a signed integer by squaring, as compilers' runtimes do.
+func raise(bits int, args []Number) *big.Int {
+	apply := func(name string, a, b Number) Number { return Number{bits, Lookup(name).Apply(bits, []Number{a, b})} }
+	one, n := FromFloat64(1, bits), new(big.Int).Abs(args[1].Signed())
+	result, square := one, args[0]
+	for i := range n.BitLen() {
+		if n.Bit(i) == 1 {
+			result = apply("fmul", result, square)
+		}
+		square = apply("fmul", square, square)
+	}
+	if args[1].Negative() {
+		result = apply("fdiv", one, result)
+	}
+	return result.Value
 }

@@ -81,11 +81,40 @@ func (n Number) Float() *big.Float {
 
 // FromFloat returns the float of that width that is nearest to x, or a quiet NaN for nil.
 func FromFloat(x *big.Float, bits int) Number {
-	return Number{bits, formatOf(bits).encode(x, false)}
+	return Number{bits, formatOf(bits).encode(x, false, nearestEven)}
 }
 
-// encode rounds x to nearest even. If inexact, the true value is a little further from zero.
-func (f format) encode(x *big.Float, inexact bool) *big.Int {
+// A mode is a way to round, numbered as meanings number them.
+type mode uint8
+
+const (
+	nearestEven mode = iota
+	towardZero
+	down
+	up
+	nearestAway
+)
+
+func modeOf(n Number) mode { return mode(min(n.Value.Uint64(), uint64(nearestAway))) }
+
+// drop removes the last bit of a magnitude, and rounds. If inexact, more bits followed it.
+func (m mode) drop(halves *big.Int, negative, inexact bool) *big.Int {
+	kept := new(big.Int).Rsh(halves, 1)
+	return kept.Add(kept, truth(m.away(negative, kept.Bit(0) == 1, halves.Bit(0) == 1, inexact)))
+}
+
+func (m mode) away(negative, odd, half, more bool) bool {
+	switch m {
+	case nearestEven:
+		return half && (more || odd)
+	case down, up:
+		return (half || more) && negative == (m == down)
+	}
+	return half && m == nearestAway
+}
+
+// encode rounds x. If inexact, the true value is a little further from zero.
+func (f format) encode(x *big.Float, inexact bool, m mode) *big.Int {
 	switch {
 	case x == nil:
 		return f.pack(false, f.special(), new(big.Int).Lsh(big.NewInt(3), uint(f.precision-2)))
@@ -96,11 +125,7 @@ func (f format) encode(x *big.Float, inexact bool) *big.Int {
 	}
 	unit := max(x.MantExp(nil)-f.precision, f.tiniest())
 	halves, accuracy := new(big.Float).SetMantExp(x, 1-unit).Int(nil)
-	halves.Abs(halves)
-	significand := new(big.Int).Rsh(halves, 1)
-	if halves.Bit(0) == 1 && (inexact || accuracy != big.Exact || significand.Bit(0) == 1) {
-		significand.Add(significand, big.NewInt(1))
-	}
+	significand := m.drop(halves.Abs(halves), x.Signbit(), inexact || accuracy != big.Exact)
 	field := unit - f.tiniest() + 1
 	switch length := significand.BitLen(); {
 	case length > f.precision:
@@ -109,10 +134,13 @@ func (f format) encode(x *big.Float, inexact bool) *big.Int {
 	case length < f.precision:
 		field = 0
 	}
-	if field >= f.special() {
+	switch {
+	case field < f.special():
+		return f.pack(x.Signbit(), field, significand)
+	case m.away(x.Signbit(), true, true, true):
 		return f.infinity(x.Signbit())
 	}
-	return f.pack(x.Signbit(), field, significand)
+	return f.pack(x.Signbit(), f.special()-1, ones(f.precision))
 }
 
 func (f format) infinity(negative bool) *big.Int {
