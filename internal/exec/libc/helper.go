@@ -157,6 +157,8 @@ func (l *Library) floatHelper(name string) *Routine {
 				order = 1
 			case operation == "unord":
 				order = 0
+			case operation == "eq" || operation == "ne":
+				order *= order
 			}
 			return Value{Low: l.word.cut(uint64(order))}
 		})
