@@ -64,14 +64,14 @@ func (inv *Invocation) updateRunLines(job *driver.Job, name string) error {
 	if err != nil {
 		return err
 	}
-	corrections, err := w.Corrections()
+	corrections, source, err := w.Corrections()
 	if err != nil || corrections == nil {
 		return err
 	}
 	saved, _, err := inv.readInput(name)
 	if err != nil {
 		return err
-	} else if !textfile.Same(string(saved), w.Module.Source.Text) {
+	} else if !textfile.Same(string(saved), source.Text) {
 		return failf("not updated: %s was changed meanwhile", name)
 	}
 	return inv.writeText(name, corrections.Apply(string(saved)))

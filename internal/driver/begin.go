@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/base/textfile"
+	"github.com/mirrun/mirrun/internal/exec/runcheck"
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
 	"github.com/mirrun/mirrun/internal/machine/described"
@@ -34,6 +35,10 @@ type Work struct {
 	spec   targets.Spec // what llc's output is read with
 	origin string       // the stage that made Module
 	steps  []step       // still to be taken
+
+	lines     runcheck.Lines
+	reference *mir.Module // the first code that the lines were run on
+	broken    error       // how the lines failed after a pass of llc's
 }
 
 const (

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/base/spell"
+	"github.com/mirrun/mirrun/internal/machine/isa"
 	"github.com/mirrun/mirrun/internal/machine/machinedesc"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
@@ -44,6 +45,9 @@ type Job struct {
 	LLCFlags   []string
 	OnMessages func(string)
 
+	// Meanings, if not nil, come before the built-in ones when code is run.
+	Meanings *isa.File
+
 	// Report is told of the findings that do not end the job.
 	Report func(...*mir.Diagnostic)
 
@@ -58,6 +62,8 @@ type Job struct {
 
 	// OnWrongResults, if not nil, is told how to correct the input's run: lines.
 	OnWrongResults func(source *mir.Source, correct func(saved string) string)
+
+	toTheEnd bool // llc's pipeline needs no stop
 }
 
 // ReadsIR reports whether the input called name is LLVM IR.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/mirrun/mirrun/internal/exec/runcheck"
 	"github.com/mirrun/mirrun/internal/text/written"
@@ -16,33 +15,33 @@ import (
 func (w *Work) Finish(ctx context.Context) error { return w.job.hinted(w.finish(ctx)) }
 
 func (w *Work) finish(ctx context.Context) error {
-	if w.origin == llcStage { // Begin has done the work, and its result is not ours to refuse
+	if w.broken != nil {
+		return w.broken
+	} else if w.origin == llcStage { // Begin has done the work, and its result is not ours to refuse
 		isForeign := func(f *mir.Function) bool { return written.Open(f.Dialect) != nil }
 		compat := w.job.LLCCompat && !slices.ContainsFunc(w.Module.Functions, isForeign)
 		return w.run(passes.Settings{LLCCompat: compat, NoVerify: true, NoWarnings: true})
 	}
-	lines, err := runcheck.Find(w.Module.Source, w.Module.Target)
-	if err != nil {
+	var err error
+	if w.lines, err = runcheck.Find(w.Module.Source, w.Module.Target); err != nil {
 		return w.show(w.origin, err)
 	}
 	// Where nobody looks between passes, each function goes through a whole step at once.
-	watched := lines != nil || w.job.OnStage != nil
+	watched := w.lines != nil || w.job.OnStage != nil
 	if watched {
-		err = w.show(w.origin, w.load(lines))
+		err = w.show(w.origin, w.load())
 	}
 	for _, s := range w.steps {
 		switch {
 		case err != nil:
 			return err
 		case s.theirs != nil:
-			if err = w.runTheirs(ctx, s.theirs); err == nil {
-				err = lines.Check(w.Module, strings.Join(s.theirs, ","))
-			}
+			err = w.runTheirs(ctx, s.theirs)
 		case !watched:
 			err = w.run(w.job.Settings, s.ours...)
 		default:
 			for i := 0; i < len(s.ours) && err == nil; i++ {
-				err = w.show(s.ours[i].Name, w.resume(s.ours[i], lines))
+				err = w.show(s.ours[i].Name, w.resume(s.ours[i]))
 			}
 		}
 	}
@@ -66,14 +65,25 @@ func (w *Work) run(settings passes.Settings, list ...passes.Pass) error {
 }
 
 // load does what comes before the first pass.
-func (w *Work) load(lines runcheck.Lines) error {
+func (w *Work) load() error {
 	if err := w.run(w.job.Settings); err != nil {
 		return err
 	}
-	err := lines.Check(w.Module, "")
-	if err != nil && w.job.OnWrongResults != nil {
-		if corrections, err := lines.Correct(w.Module); err == nil {
-			w.job.OnWrongResults(w.Module.Source, corrections.Apply)
+	return w.checkLines("")
+}
+
+// checkLines runs the run: lines after a pass, or before any. Only the first code that
+// they meet may correct them.
+func (w *Work) checkLines(pass string) error {
+	if w.lines == nil {
+		return nil
+	}
+	err := w.lines.Check(w.Module, pass, w.job.Meanings)
+	if w.reference != nil {
+		return err
+	} else if w.reference = w.Module; err != nil && w.job.OnWrongResults != nil {
+		if corrections, err := w.lines.Correct(w.Module, w.job.Meanings); err == nil {
+			w.job.OnWrongResults(w.lines.Source(), corrections.Apply)
 		}
 	}
 	return err
@@ -81,7 +91,7 @@ func (w *Work) load(lines runcheck.Lines) error {
 
 // resume runs one pass, and does not repeat what is done on loading: the warnings and
 // llc's renumbering. The pass still sees the user's settings.
-func (w *Work) resume(pass passes.Pass, lines runcheck.Lines) error {
+func (w *Work) resume(pass passes.Pass) error {
 	run, quiet := pass.Run, w.job.Settings
 	if run == nil {
 		return nil
@@ -94,7 +104,7 @@ func (w *Work) resume(pass passes.Pass, lines runcheck.Lines) error {
 	if err := w.run(quiet, pass); err != nil {
 		return err
 	}
-	return lines.Check(w.Module, pass.Name)
+	return w.checkLines(pass.Name)
 }
 
 // NeedCode refuses work that is still IR. The purpose is a verb, such as "run".
@@ -105,18 +115,21 @@ func (w *Work) NeedCode(purpose string) error {
 	return nil
 }
 
-// Corrections returns what puts the results in the input's run: lines right.
-func (w *Work) Corrections() (runcheck.Corrections, error) {
-	if w.Module == nil || w.origin == llcStage {
-		return nil, Usagef("-update needs -expect FILE, or machine code of a described machine to run")
+// Corrections returns what puts the results in the input's run: lines right, and that input.
+func (w *Work) Corrections() (corrections runcheck.Corrections, source *mir.Source, err error) {
+	if w.Module == nil {
+		return nil, nil, Usagef("-update needs -expect FILE, or machine code to run")
+	} else if w.origin != llcStage {
+		w.reference = w.Module
+		if w.lines, err = runcheck.Find(w.Module.Source, w.Module.Target); w.lines != nil {
+			err = w.run(passes.Settings{NoWarnings: true})
+		}
 	}
-	lines, err := runcheck.Find(w.Module.Source, w.Module.Target)
 	if err != nil {
-		return nil, err
-	} else if lines == nil {
-		return nil, Usagef("-update needs -expect FILE, or an input with 'run:' lines")
-	} else if err := w.run(passes.Settings{NoWarnings: true}); err != nil {
-		return nil, err
+		return nil, nil, err
+	} else if w.lines == nil {
+		return nil, nil, Usagef("-update needs -expect FILE, or an input with 'run:' lines")
 	}
-	return lines.Correct(w.Module)
+	corrections, err = w.lines.Correct(w.reference, w.job.Meanings)
+	return corrections, w.lines.Source(), err
 }

@@ -109,8 +109,10 @@ func splitAtTranslator(names []string) (onIR, onMachine []string, err error) {
 	return names[:i], names[i+1:], nil
 }
 
-// CompileFully adds the whole pipeline to passes that would leave the input called name as IR.
+// CompileFully adds the whole pipeline to passes that would leave the input called name as IR,
+// and lets llc's run to its last machine code.
 func (j *Job) CompileFully(name string) {
+	j.toTheEnd = true
 	if j.Passes != nil && j.ReadsIR(name) && !slices.ContainsFunc(j.Passes, leavesIR) {
 		j.Passes = append(j.Passes, pipelinePasses()...)
 	}

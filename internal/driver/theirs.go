@@ -3,11 +3,13 @@ package driver
 // The work that goes to the user's llc.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/driver/llc"
+	"github.com/mirrun/mirrun/internal/exec/runcheck"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
 	"github.com/mirrun/mirrun/passes"
@@ -19,7 +21,9 @@ func (j *Job) tool(spec targets.Spec) llc.Tool {
 }
 
 // watchesPasses reports whether anyone looks at what each pass does.
-func (j *Job) watchesPasses() bool { return j.OnStage != nil || j.OnChange != nil }
+func (w *Work) watchesPasses() bool {
+	return w.job.OnStage != nil || w.job.OnChange != nil || w.lines != nil
+}
 
 // UsesLLC reports whether llc has a part in w.
 func (w *Work) UsesLLC() bool {
@@ -31,38 +35,45 @@ func (j *Job) beginInLLC(ctx context.Context, source *mir.Source, m *mir.Module,
 	if j.LLC == "" {
 		return nil, Usagef("the pipeline for %s is LLVM's, so it needs llc", t.Triple()).
 			WithFix("give -llc=PATH with -stop-before or -stop-after, or choose a described machine with -mtriple")
-	} else if j.Span.Stop.Pass == "" && j.OnStage == nil {
+	} else if j.Span.Stop.Pass == "" && j.OnStage == nil && !j.toTheEnd {
 		return nil, Usagef("llc's whole pipeline gives assembly, not machine IR").WithFix("add -stop-before=PASS or -stop-after=PASS")
 	}
-	w := &Work{Module: m, job: j, spec: spec, origin: llcStage}
-	if !j.watchesPasses() {
+	lines, err := runcheck.Find(source, t)
+	if err != nil {
+		return nil, err
+	}
+	w := &Work{Module: m, job: j, spec: spec, origin: llcStage, lines: lines}
+	if !w.watchesPasses() {
 		return w, w.follow(ctx, j.tool(spec).Pipeline(ctx, source, m, j.Span.forLLC()))
 	}
 	sequence, err := j.tool(spec).MachinePasses(ctx, source, m, j.Span.forLLC())
 	if err != nil {
 		return nil, err
 	} else if m != nil {
-		w.show(inputStage, nil)
+		w.broken = w.show(inputStage, w.checkLines(""))
 	}
 	return w, w.follow(ctx, sequence)
 }
 
 func (w *Work) runTheirs(ctx context.Context, names []string) error {
 	sequence := w.job.tool(w.spec).List(ctx, w.Module, names)
-	if !w.job.watchesPasses() {
+	if !w.watchesPasses() {
 		sequence = sequence.Joined()
 	}
-	return w.follow(ctx, sequence)
+	err := w.follow(ctx, sequence)
+	return cmp.Or(w.broken, err)
 }
 
 // follow takes w.Module, which is nil for IR, to the end of sequence.
 func (w *Work) follow(ctx context.Context, sequence *llc.Sequence) error {
 	j, first := w.job, 1
-	if w.Module != nil && j.watchesPasses() {
+	if w.Module != nil && w.watchesPasses() {
 		first = 0 // or the first pass would be blamed for llc's renumbering
 	}
 	last, err := sequence.Each(ctx, first, w.advance)
-	if err != nil {
+	if w.broken != nil { // that came first
+		return nil
+	} else if err != nil {
 		if failure, ok := errors.AsType[*llc.Error](err); ok {
 			j.suggestPass(failure)
 		}
@@ -87,8 +98,13 @@ func (w *Work) follow(ctx context.Context, sequence *llc.Sequence) error {
 
 // advance makes stage the present one.
 func (w *Work) advance(stage llc.Stage) {
+	if w.broken != nil {
+		return
+	}
 	j, before := w.job, w.Module
-	w.Module = stage.Module
+	if w.Module = stage.Module; stage.Changed && stage.Name != llc.Reading {
+		w.broken = w.checkLines(stage.Name)
+	}
 	if j.OnChange != nil && stage.Changed && stage.Name != llc.Reading {
 		earlier := map[string]string{}
 		for i := 0; before != nil && i < len(before.Functions); i++ {
@@ -102,7 +118,7 @@ func (w *Work) advance(stage llc.Stage) {
 	}
 	// Most of a pipeline does nothing, but a pass that the user named is always shown.
 	if stage.Changed || w.origin != llcStage {
-		w.show(llvmPrefix+stage.Name, nil)
+		w.show(llvmPrefix+stage.Name, w.broken)
 	}
 }
 

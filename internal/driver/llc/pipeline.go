@@ -12,6 +12,7 @@ package llc
 // Here only stack-coloring counts. Up to finalize-isel there may be no verifier.
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -28,20 +29,24 @@ const (
 // A Span is a part of the pipeline, as flags such as "-stop-after=greedy,1". Either may be "".
 type Span struct{ Start, Stop string }
 
+// The last passes may have no name to stop at. A stop that never comes gives the MIR after all.
+const endless = "-stop-after=" + finalizerPass + ",1000"
+
 func (s Span) flags() []string {
 	return slices.DeleteFunc([]string{s.Start, s.Stop}, func(flag string) bool { return flag == "" })
 }
 
-// Pipeline returns span, which must have a stop, as a single pass. It works on source,
+// Pipeline returns span as a single pass. It works on source,
 // which is LLVM IR if m is nil, and else what m was read from.
 func (t Tool) Pipeline(ctx context.Context, source *mir.Source, m *mir.Module, span Span) *Sequence {
+	span.Stop = cmp.Or(span.Stop, endless)
 	return &Sequence{
 		Passes: []Pass{{Name: "pipeline"}}, tool: t, input: t.newInput(ctx, source, source.Text, m),
 		flags: func(int) []string { return span.flags() },
 	}
 }
 
-// MachinePasses is like [Tool.Pipeline], but has each machine pass of span apart, and needs no stop.
+// MachinePasses is like [Tool.Pipeline], but has each machine pass of span apart.
 // Some passes are listed by a name that llc will not stop at: [Error.UnknownPass] then has it.
 func (t Tool) MachinePasses(ctx context.Context, source *mir.Source, m *mir.Module, span Span) (*Sequence, error) {
 	s := t.Pipeline(ctx, source, m, span)
@@ -55,8 +60,7 @@ func (t Tool) MachinePasses(ctx context.Context, source *mir.Source, m *mir.Modu
 	case err != nil:
 		return nil, err
 	case span.Stop == "":
-		// The last passes may have no name to stop at. A stop that never comes gives the MIR after all.
-		list, span.Stop = append(list, Pass{Name: "end"}), "-stop-after="+Pass{finalizerPass, 1000}.String()
+		list, span.Stop = append(list, Pass{Name: "end"}), endless
 	case len(list) == 0:
 		return s, nil
 	}

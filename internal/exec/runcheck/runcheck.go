@@ -14,6 +14,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/exec/interp"
 	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/internal/machine/isa"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -30,6 +31,9 @@ type line struct {
 	written, want lexer.Token // the call and its result in text; the latter may be empty
 }
 
+// Source returns the file that the lines are in.
+func (lines Lines) Source() *mir.Source { return lines[0].source }
+
 func (l *line) errorf(offset int, format string, args ...any) *mir.Diagnostic {
 	return &mir.Diagnostic{Source: l.source, Pos: mir.Pos(l.start + offset + 1), Message: fmt.Sprintf(format, args...)}
 }
@@ -40,9 +44,9 @@ func (l *line) accepts(result interp.Result) bool {
 
 // Check runs each line on m. pass names the pass that m has just been through, or is ""
 // before the first. The error is a mir.Diagnostics.
-func (lines Lines) Check(m *mir.Module, pass string) error {
+func (lines Lines) Check(m *mir.Module, pass string, meanings *isa.File) error {
 	const record = "if the code is right, add -update to record its result"
-	return lines.run(m, pass, func(l *line, result interp.Result) *mir.Diagnostic {
+	return lines.run(m, pass, meanings, func(l *line, result interp.Result) *mir.Diagnostic {
 		switch {
 		case l.want.Value == "":
 			return l.errorf(l.written.Pos.Offset, "the run line states no result; %s gives %s", l.written.Value, result).WithFix(record)
@@ -58,7 +62,7 @@ func (lines Lines) Check(m *mir.Module, pass string) error {
 func canRun(t *targets.Target) bool { return t != nil && described.Of(t) != nil }
 
 // run has judge look at the result of each line that has one.
-func (lines Lines) run(m *mir.Module, pass string, judge func(*line, interp.Result) *mir.Diagnostic) error {
+func (lines Lines) run(m *mir.Module, pass string, meanings *isa.File, judge func(*line, interp.Result) *mir.Diagnostic) error {
 	if lines == nil {
 		return nil
 	}
@@ -111,8 +115,8 @@ type correction struct {
 
 // Correct returns what m says of the results that are wrong or missing. m should have
 // been through no pass, or a pass's bug would become the expectation.
-func (lines Lines) Correct(m *mir.Module) (corrections Corrections, err error) {
-	err = lines.run(m, "", func(l *line, result interp.Result) *mir.Diagnostic {
+func (lines Lines) Correct(m *mir.Module, meanings *isa.File) (corrections Corrections, err error) {
+	err = lines.run(m, "", meanings, func(l *line, result interp.Result) *mir.Diagnostic {
 		at, text := l.want.Pos.Offset, result.String()
 		if l.want.Value == "" {
 			at, text = l.written.Pos.Offset+len(l.written.Value), " == "+text

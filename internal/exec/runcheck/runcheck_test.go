@@ -52,10 +52,10 @@ func TestSourceNeedNotBeTheModules(t *testing.T) {
 	require.NoError(t, err)
 	lines, err := find("; run: @f() == 0x7\n; run: @f()  ==  8 ; why\n; run: @f() \n")
 	require.NoError(t, err)
-	assert.NoError(t, lines[:1].Check(m, ""))
-	assert.ErrorContains(t, lines.Check(m, "p"), "f.ll:2:18: error: after pass 'p', @f() gives 7, not 8")
+	assert.NoError(t, lines[:1].Check(m, "", nil))
+	assert.ErrorContains(t, lines.Check(m, "p", nil), "f.ll:2:18: error: after pass 'p', @f() gives 7, not 8")
 
-	corrections, err := lines.Correct(m)
+	corrections, err := lines.Correct(m, nil)
 	require.NoError(t, err)
 	assert.Equal(t, "\ufeff; run: @f() == 0x7\r\n; run: @f()  ==  7 ; why\n; run: @f() == 7 \r\n",
 		corrections.Apply("\ufeff; run: @f() == 0x7\r\n; run: @f()  ==  8 ; why\n; run: @f() \r\n"))
