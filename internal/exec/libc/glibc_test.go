@@ -17,6 +17,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/mirrun/mirrun/internal/exec/arith"
@@ -75,6 +76,9 @@ func (c trial) record() (r record) {
 }
 
 func natively(t *testing.T, h *host, trials []trial) []record {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("the reference is glibc on x86-64")
+	}
 	var declarations, cases string
 	var input bytes.Buffer
 	thunks := map[string]uint64{}
@@ -146,9 +150,6 @@ func result(name string, v libc.Value, t *irconst.Type) string {
 }
 
 func TestAgreesWithGlibc(t *testing.T) {
-	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
-		t.Skip("the reference is glibc on x86-64")
-	}
 	h := newHost(t)
 	d := drawer{rand.New(rand.NewPCG(1, 1)), h}
 	trials := slices.Concat(d.formats(), d.numerals(), d.strings(), d.computations())
@@ -171,6 +172,30 @@ func TestAgreesWithGlibc(t *testing.T) {
 			}
 		}
 	}
+}
+
+// TestElementaryFunctions holds each to glibc's for 128 bits. That is a few units off at
+// most, so rounded to a narrower format it is right.
+func TestElementaryFunctions(t *testing.T) {
+	h := newHost(t)
+	d := drawer{rand.New(rand.NewPCG(2, 2)), h}
+	var trials []trial
+	for stem := range strings.FieldsSeq("sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 exp10 expm1 log log2 log10 log1p cbrt pow atan2 hypot") {
+		for range 200 {
+			trials = append(trials, trial{name: stem + "f128", arguments: []libc.Value{converted(d.float(64), 64, 128), converted(d.float(64), 64, 128)}})
+		}
+	}
+	for i, want := range natively(t, h, trials) {
+		for suffix, bits := range map[string]int{"": 64, "l": 80} {
+			name, a := strings.TrimSuffix(trials[i].name, "f128")+suffix, trials[i].arguments
+			a, typ := []libc.Value{converted(a[0], 128, bits), converted(a[1], 128, bits)}, h.Routine(name).Signature.Result.Type
+			assert.Equal(t, result(name, converted(want.Values[0], 128, bits), typ), result(name, h.run(name, a), typ), "%s%x", name, a)
+		}
+	}
+}
+
+func converted(v libc.Value, from, to int) libc.Value {
+	return value(arith.FromFloat(number(v, from).Float(), to))
 }
 
 type drawer struct {
