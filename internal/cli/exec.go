@@ -39,20 +39,20 @@ type execOptions struct {
 }
 
 func (o *execOptions) run(inv *Invocation, operands []string) error {
-	if o.call == "" {
-		return usagef("no function to run").WithFix("name one, as in -call='@f(1, 2)'")
-	} else if o.maxSteps <= 0 {
+	if o.maxSteps <= 0 {
 		return usagef("-max-steps must be at least 1")
 	}
 	call, err := interp.ParseCall(o.call)
-	if err != nil {
+	if o.call == "" {
+		call = interp.Call{Function: "main", Manner: interp.AsProgram}
+	} else if err != nil {
 		return usagef("-call: %v", err)
 	}
 	module, err := o.module(inv, operands)
 	if err != nil {
 		return err
 	}
-	options := interp.Options{MaxSteps: o.maxSteps}
+	options := interp.Options{MaxSteps: o.maxSteps, Stdout: inv.Stdout, Stderr: inv.Stderr, Count: call.Manner == interp.Bare}
 	trace := bufio.NewWriter(inv.Stderr)
 	if o.trace {
 		options.Trace = trace
@@ -66,7 +66,12 @@ func (o *execOptions) run(inv *Invocation, operands []string) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(inv.Stdout, result)
+	for _, seen := range result.Observed {
+		fmt.Fprintln(inv.Stdout, seen)
+	}
+	if call.Manner == interp.ByConvention {
+		_, err = fmt.Fprintln(inv.Stdout, result)
+	}
 	return err
 }
 

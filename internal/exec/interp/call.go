@@ -13,11 +13,23 @@ import (
 	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 )
 
-// A Call is a function and the arguments to run it with.
+// A Call is a function and what to run it with.
 type Call struct {
 	Function  string
 	Arguments []Argument
+	Manner    Manner
+	Inputs
 }
+
+// A Manner is how a function is entered, and what counts as its result.
+type Manner uint8
+
+// The manners.
+const (
+	ByConvention Manner = iota // with Arguments, for its return value
+	AsProgram                  // as main, for its exit status
+	Bare                       // with only Inputs, for all that can be observed; it may be a fragment
+)
 
 // An Argument is an integer, unless IsFloat or Global is set.
 type Argument struct {
@@ -28,12 +40,13 @@ type Argument struct {
 }
 
 type callSyntax struct {
-	Function  string `parser:"@Global '('"`
+	Function  string `parser:"@Global"`
+	Open      bool   `parser:"(@'('"`
 	Arguments []struct {
 		Global string `parser:"@Global"`
 		Float  string `parser:"| @Float"`
 		Int    string `parser:"| @Int"`
-	} `parser:"(@@ (',' @@)*)? ')'"`
+	} `parser:"(@@ (',' @@)*)? ')')?"`
 }
 
 var callParser = sync.OnceValue(func() *participle.Parser[callSyntax] {
@@ -46,13 +59,16 @@ var callParser = sync.OnceValue(func() *participle.Parser[callSyntax] {
 	})))
 })
 
-// ParseCall reads a call such as "@f(1, -2, 0x10, @global, 1.5)".
+// ParseCall reads a call such as "@f(1, -2, 0x10, @global, 1.5)". One with no parentheses is Bare.
 func ParseCall(text string) (Call, error) {
 	syntax, err := callParser().ParseString("", text)
 	if err != nil {
 		return Call{}, fmt.Errorf("want a call such as @f(1, -2, @global): %w", err)
 	}
 	call := Call{Function: irlex.Unquote(syntax.Function[1:])}
+	if !syntax.Open {
+		call.Manner = Bare
+	}
 	for _, written := range syntax.Arguments {
 		var a Argument
 		switch {

@@ -1,240 +1,251 @@
 package interp
 
-// The interpreter is the caller of the outermost function, and the callee of a runtime routine.
+// The interpreter is the caller of the outermost function, and the callee of a library routine.
 
 import (
-	"fmt"
-	"slices"
-	"strings"
+	"math/big"
 
+	"github.com/mirrun/mirrun/internal/exec/arith"
+	"github.com/mirrun/mirrun/internal/exec/lower"
+	"github.com/mirrun/mirrun/internal/exec/memory"
+	"github.com/mirrun/mirrun/internal/exec/micro"
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
-	"github.com/mirrun/mirrun/internal/llvmir/irindex"
-	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/internal/machine/abi"
 	"github.com/mirrun/mirrun/mir"
 )
 
-// A shape is the type of a parameter or result. The zero shape is void.
-type shape struct {
-	bits              int
-	isFloat, unsigned bool
-}
-
-type signature struct {
-	params   []shape
-	result   shape
-	variadic bool
-}
-
-// declaration returns the IR function of f, unless that is a mere placeholder.
-func (p *Program) declaration(f *function) *irindex.Function {
-	ir := irindex.FunctionOf(p.module.IR, f.Name)
-	if ir == nil || len(ir.Params()) == 0 && ir.ReturnType() == "void" && !ir.IsVariadic() {
-		return nil
+func (t *thread) start(source *mir.Function, call Call) {
+	t.resetRegisters()
+	if call.Manner == Bare {
+		t.supplyArguments(t.functionOf(source))
+		t.callFromOutside(source, nil)
+		return
 	}
-	return ir
-}
-
-func (p *Program) signatureOf(ir *irindex.Function) (s signature, err error) {
-	s.variadic = ir.IsVariadic()
-	for _, param := range ir.Params() {
-		sh, err := p.shapeOf(param.Type)
-		if err != nil {
-			return s, err
-		} else if slices.ContainsFunc(param.Attributes, func(a string) bool { return strings.HasPrefix(a, "byval") }) {
-			return s, fmt.Errorf("a byval parameter is not handled")
-		}
-		sh.unsigned = slices.Contains(param.Attributes, "zeroext") || sh.bits == 1 && !slices.Contains(param.Attributes, "signext")
-		s.params = append(s.params, sh)
-	}
-	if ir.ReturnType() != "void" {
-		s.result, err = p.shapeOf(ir.ReturnType())
-	}
-	return s, err
-}
-
-func (p *Program) shapeOf(text string) (shape, error) {
-	t, err := irconst.ParseType(text)
-	if err != nil {
-		return shape{}, err
-	}
-	s := shape{bits: p.bitsOf(t), isFloat: t.Kind == irconst.FloatType}
-	if s.bits == 0 || s.bits > 64 || s.isFloat && s.bits < 32 {
-		return s, fmt.Errorf("the type %s is not handled", text)
-	}
-	return s, nil
-}
-
-// locate says where the words of a call go. If hidden is set, the
-// first location is that of a pointer to the result.
-func (p *Program) locate(s signature) (locations [][]described.Location, size uint64, results []mir.Reg, hidden bool) {
-	var arguments []described.Argument
-	results, fits := p.machine.Results(p.machine.WordsIn(s.result.bits))
-	if !fits {
-		arguments = append(arguments, described.Argument{Words: 1})
-	}
-	for _, param := range s.params {
-		arguments = append(arguments, described.Argument{Words: p.machine.WordsIn(param.bits)})
-	}
-	locations, bytes := p.machine.Assign(arguments, s.variadic)
-	return locations, uint64(bytes), results, !fits
-}
-
-// wordOf returns word i of c, counting from the low one.
-func (p *Program) wordOf(c cell, i int) cell {
-	return cell{bits: c.bits >> (i * p.word) & ones(p.word), undefined: c.undefined >> (i * p.word) & ones(p.word), origin: c.origin}
-}
-
-// withWord is the inverse of wordOf, for a value of the given width.
-func (p *Program) withWord(c cell, i int, word cell, width int) cell {
-	c.bits |= word.bits << (i * p.word) & ones(width)
-	if undefined := word.undefined << (i * p.word) & ones(width); undefined != 0 {
-		c.undefined, c.origin = c.undefined|undefined, word.origin
-	}
-	return c
-}
-
-func (t *thread) readRegister(r mir.Reg) cell {
-	c := t.cells[t.base()+int(r)]
-	if c.empty {
-		t.failToRead(t.outermost.RegName(r), c)
-	}
-	return c
-}
-
-// reset prepares for a call from outside. Only the globals keep their values.
-func (t *thread) reset() {
-	t.cells = append(make([]cell, 1, 256), slices.Repeat([]cell{emptied(0)}, t.registers-1)...)
-	t.site, t.live = 0, t.stackTop()
-}
-
-// start makes the call from outside.
-func (t *thread) start(f *function, arguments []Argument) Result {
-	t.reset()
-	s, declared := t.signatureFor(f, arguments)
-	locations, size, results, hidden := t.locate(s)
-	var values []uint64
-	if hidden {
-		t.moveStack(t.live - 8)
-		values = append(values, t.live)
-	}
-	for i, a := range arguments {
-		values = append(values, t.argumentBits(a, s.params[i]))
-	}
-	t.moveStack((t.live - size) &^ uint64(t.machine.Stack.Align-1))
-	for i, words := range locations {
-		for j, at := range words {
-			word := t.wordOf(cell{bits: values[i]}, j)
-			if at.Reg != mir.NoReg {
-				t.cells[at.Reg] = word
-			}
-			if at.OnStack {
-				t.store(t.live+uint64(at.Offset), t.wordBytes(), 1, word)
-			}
+	s, declared := t.signatureFor(source, call)
+	arguments := make([][]micro.Cell, len(s.Params))
+	for i, p := range s.Params {
+		if call.Manner == ByConvention {
+			arguments[i] = t.argumentBits(call.Arguments[i], p)
 		}
 	}
-	t.enter(f, &callSite{results: results})
-	t.run()
+	if call.Manner == AsProgram {
+		copy(arguments, t.programArguments())
+	}
+	f := t.functionOf(source)
+	placed, result := t.callWith(source, s, len(s.Params)-t.unnamed(source, s), arguments, func() { t.supplyArguments(f) })
+	if v := placed.Result; len(v.Fields) == 0 || !declared && !f.ReturnsValue && (t.Described == nil || result[0].Marks&micro.Empty != 0) {
+		return
+	} else if r := v.Pieces[0].Reg; result[0].Marks&micro.Empty != 0 {
+		t.failToRead(source.RegName(r), result[0])
+	}
+	if call.Manner == AsProgram && result[0].Undefined == micro.Ones(placed.Result.Fields[0].Bits) { // as from a main that has no return value
+		return
+	}
+	for _, limb := range result {
+		t.need(limb, "the result")
+	}
+	field := placed.Result.Fields[0]
+	t.result.value, t.result.isFloat = arith.Number{Bits: field.Bits, Value: micro.Big(result)}, field.Type.Kind == irconst.FloatType
+	t.result.Value = micro.Signed(result[0].Bits, min(field.Bits, 64))
+	t.result.Status = int(t.result.Value)
+}
 
-	var value cell
-	if hidden {
-		value = t.withWord(value, 0, t.load(values[0], uint64(s.result.bits+7)/8, 1), s.result.bits)
-	} else if !declared && (len(results) == 0 || t.cells[results[0]].empty && !f.returnsValue) {
-		s.result, results = shape{}, nil
+func (t *thread) unnamed(source *mir.Function, s abi.Signature) int {
+	if !s.Variadic {
+		return 0
 	}
-	for i, r := range results {
-		value = t.withWord(value, i, t.readRegister(r), s.result.bits)
+	return len(s.Params) - len(lower.Declaration(t.module, source.Name).Params())
+}
+
+// programArguments returns argc, argv and an empty environment.
+func (t *thread) programArguments() [][]micro.Cell {
+	const name = "a.out\x00"
+	word := uint64(t.Word / 8)
+	list := t.reserve(2*word+uint64(len(name)), word)
+	t.Store(list, int(word), list+2*word)
+	t.Store(list+word, int(word), 0)
+	for i := range len(name) {
+		t.Store(list+2*word+uint64(i), 1, uint64(name[i]))
 	}
-	return Result{Value: signed(t.need(value, "the result"), s.result.bits), Steps: t.steps, shape: s.result, program: t.Program, data: t.data.bytes}
+	return [][]micro.Cell{{{Bits: 1}}, {{Bits: list}}, {{Bits: list + word}}}
+}
+
+// reserve takes room on the stack.
+func (t *thread) reserve(size, align uint64) uint64 {
+	t.setStack((t.stackPointer()-size)&^(max(align, 1)-1), 0)
+	return t.stackPointer()
 }
 
 // signatureFor returns a signature with a parameter for each argument, and whether the IR gave it.
-func (t *thread) signatureFor(f *function, arguments []Argument) (signature, bool) {
-	s, ir := signature{result: shape{bits: t.word}}, t.declaration(f)
+func (t *thread) signatureFor(f *mir.Function, call Call) (abi.Signature, bool) {
+	word := abi.Param{Type: abi.Integer(t.Word)}
+	s, ir := abi.Signature{Result: word}, lower.Declaration(t.module, f.Name)
 	if ir != nil {
 		var err error
-		if s, err = t.signatureOf(ir); err != nil {
-			panic(fault{f.Unsupportedf(mir.NoPos, "'%s' cannot be called from outside: %v", f.Name, err)})
-		} else if len(arguments) < len(s.params) || len(arguments) > len(s.params) && !s.variadic {
-			t.fail("'%s' takes %d arguments, but the call gives %d", f.Name, len(s.params), len(arguments))
+		if s, err = abi.SignatureOf(ir); err != nil {
+			t.refuseCall(f, err.Error())
 		}
+		for _, p := range append(s.Params[:len(s.Params):len(s.Params)], s.Result) {
+			if p.ByVal != nil {
+				t.refuseCall(f, "a byval parameter is not handled")
+			} else if p.Type != nil && p.Type.Kind != irconst.IntType && p.Type.Kind != irconst.FloatType && p.Type.Kind != irconst.PointerType {
+				t.refuseCall(f, "the type "+p.Type.String()+" is not handled")
+			}
+		}
+	} else if bits := t.returnedBits(f); bits > 0 {
+		s.Result.Type = abi.Integer(bits)
 	}
-	for _, a := range arguments[len(s.params):] {
-		param := shape{bits: t.word}
-		if a.IsFloat && s.variadic {
-			param = shape{bits: 64, isFloat: true}
+	if call.Manner == AsProgram {
+		return s, ir != nil
+	} else if n := len(call.Arguments); n < len(s.Params) || n > len(s.Params) && !s.Variadic && ir != nil {
+		t.stop(Refused, "'%s' takes %d arguments, but the call gives %d", f.Name, len(s.Params), n)
+	}
+	for _, a := range call.Arguments[len(s.Params):] {
+		if s.Params = append(s.Params, word); a.IsFloat && (s.Variadic || t.Described == nil) {
+			s.Params[len(s.Params)-1].Type = abi.Float(irconst.Double)
 		}
-		s.params = append(s.params, param)
 	}
 	return s, ir != nil
 }
 
-func (t *thread) argumentBits(a Argument, param shape) uint64 {
-	n := uint64(a.Int)
+// returnedBits returns the width of the first register that a return of f uses, if that is less than a word.
+func (t *thread) returnedBits(f *mir.Function) int {
+	for _, exit := range t.functionOf(f).Exits {
+		if len(exit) > 0 && exit[0].Value.Bits() < t.Word {
+			return exit[0].Value.Bits()
+		}
+	}
+	return 0
+}
+
+func (t *thread) refuseCall(f *mir.Function, why string) {
+	t.result.End = Refused
+	panic(stop{f.Unsupportedf(mir.NoPos, "'%s' cannot be called from outside: %s", f.Name, why)})
+}
+
+func (t *thread) argumentBits(a Argument, p abi.Param) []micro.Cell {
+	bits, isFloat := int(p.Type.PrimitiveBits()), p.Type.Kind == irconst.FloatType
+	if p.Type.Kind == irconst.PointerType {
+		bits = t.Word
+	}
+	n := big.NewInt(a.Int)
 	switch {
 	case a.Global != "":
-		address, err := t.globalAddress(mir.IRName{Name: a.Global}, 0)
+		address, err := t.Address(mir.Global{Name: a.Global})
 		if err != nil {
-			t.fail("%v", err)
+			t.stop(Refused, "%v", err)
 		}
-		return address
-	case a.IsFloat && param.isFloat:
-		return fromFloat(a.Float, param.bits)
-	case param.isFloat:
-		return fromFloat(float64(a.Int), param.bits)
+		n.SetUint64(address)
+	case isFloat && !arith.IsFloat(bits):
+		t.stop(Refused, "a parameter of type %s is not handled", p.Type)
+	case a.IsFloat && isFloat:
+		n = arith.FromFloat64(a.Float, bits).Value
+	case isFloat:
+		n = arith.FromFloat(new(big.Float).SetInt64(a.Int), bits).Value
 	case a.IsFloat:
-		t.fail("%v is passed for a parameter that is not floating-point", a.Float)
-	case n > ones(param.bits) && signed(n, param.bits) != a.Int:
-		t.fail("the argument %d does not fit in %d bits", a.Int, param.bits)
-	case param.unsigned:
-		return n & ones(param.bits)
+		t.stop(Refused, "%v is passed for a parameter that is not floating-point", a.Float)
+	case bits < 64 && uint64(a.Int) > micro.Ones(bits) && micro.Signed(uint64(a.Int), bits) != a.Int:
+		t.stop(Refused, "the argument %d does not fit in %d bits", a.Int, bits)
 	}
-	return uint64(signed(n, param.bits))
+	return micro.Limbs(n, bits)
 }
 
-func (t *thread) callRoutine(name string, call *callSite) {
-	r, ok := routines()[name]
-	if !ok {
-		t.fail("%s calls '%s', which has no body here and is no runtime routine", t.doer(), name)
+// assign places a call whose first parameters are named.
+func (t *thread) assign(f *mir.Function, s abi.Signature, named int) *abi.Call {
+	all := s.Params
+	s.Params = all[:named]
+	call, err := t.conventionOf(f).Assign(s)
+	for i := named; i < len(all) && err == nil; i++ {
+		var v abi.Value
+		v, err = call.Append(all[i])
+		call.Arguments = append(call.Arguments[:i], v)
 	}
-	t.routine = name
-	s := signature{result: t.sized(r.result)}
-	for _, bits := range r.params {
-		s.params = append(s.params, t.sized(bits))
+	if err != nil {
+		t.refuseCall(f, err.Error())
 	}
-	locations, _, results, hidden := t.locate(s)
-	if hidden {
-		s.params = slices.Insert(s.params, 0, shape{bits: t.word})
-	}
-	values := make([]cell, len(locations)+maxRoutineParams)
-	for i, words := range locations {
-		for j, at := range words {
-			var word cell
-			if at.OnStack {
-				word = t.load(t.live+uint64(at.Offset), t.wordBytes(), 1)
-			} else {
-				word = t.readRegister(at.Reg)
-			}
-			values[i] = t.withWord(values[i], j, word, s.params[i].bits)
-		}
-	}
-	arguments := values[truth(hidden):]
-	value := r.run(t, arguments[0], arguments[1], arguments[2])
-	if hidden {
-		t.store(t.need(values[0], "an address"), uint64(s.result.bits/8), 1, value)
-	}
-	cells := t.cells[t.base():]
-	for _, r := range slices.Concat(call.results, call.lost) {
-		cells[r] = emptied(call.site)
-		if i := slices.Index(results, r); i >= 0 && slices.Contains(call.results, r) {
-			cells[r] = t.wordOf(value, i)
-		}
-	}
-	t.routine = ""
+	return call
 }
 
-func (p *Program) sized(bits int) shape {
-	if bits == oneWord {
-		bits = p.word
+// callWith calls f by its convention, and returns the result. prepare is called once the arguments are in place.
+func (t *thread) callWith(f *mir.Function, s abi.Signature, named int, arguments [][]micro.Cell, prepare func()) (*abi.Call, []micro.Cell) {
+	call, before := t.assign(f, s, named), t.stackPointer()
+	indirect := make([]uint64, len(arguments)+1)
+	values := append(call.Arguments[:len(arguments):len(arguments)], call.Result)
+	for i, v := range values {
+		if v.Pointer != nil {
+			indirect[i] = t.reserve(memory.AlignUp(v.Size, 8), max(v.Align, 8))
+		}
 	}
-	return shape{bits: bits}
+	sp := t.reserve(uint64(call.StackSize), max(f.Target.StackAlignment(), uint64(t.Word/8)))
+	for i, v := range values {
+		base := sp
+		if v.Pointer != nil {
+			base = indirect[i]
+			t.putPiece(*v.Pointer, sp, []micro.Cell{{Bits: base}})
+		}
+		for k := 0; i < len(arguments) && k < len(v.Pieces); k++ {
+			t.putPiece(v.Pieces[k], base, arguments[i])
+		}
+	}
+	if call.CountReg != mir.NoReg {
+		t.register(call.CountReg).Write(t.cells, t.Slots, []micro.Cell{{Bits: uint64(call.Count)}})
+	}
+	var results []micro.Named
+	for _, p := range call.Result.Pieces {
+		if p.Reg != mir.NoReg {
+			results = append(results, micro.Named{Reg: p.Reg, Value: t.register(p.Reg)})
+		}
+	}
+	prepare()
+	t.callFromOutside(f, results)
+	result := t.getPieces(call.Result, indirect[len(arguments)])
+	t.setStack(before, 0)
+	return call, result
+}
+
+// putPiece writes some bits of a scalar. On a described machine, the rest of a word has their sign.
+func (t *thread) putPiece(p abi.Piece, base uint64, scalar []micro.Cell) {
+	var limbs []micro.Cell
+	for at := 0; at < p.Size; at += 64 {
+		n, left := min(p.Size-at, 64), max(p.Bits-at, 0)
+		c := micro.BitsOf(scalar, p.Start+at, max(min(n, left), 1)).Cut(min(n, left))
+		extension, promised := p.Extension, micro.Ones(max(p.Extended-at, 0))
+		if t.Described != nil && extension == abi.Any {
+			extension, promised = []abi.Extension{abi.Sign, abi.Zero}[micro.Truth(p.Bits == 1)], micro.Ones(64)
+		}
+		if top := micro.BitsOf(scalar, p.Start+p.Bits-1, 1); extension == abi.Sign {
+			c.Bits, c.Undefined = c.Bits|-top.Bits&^micro.Ones(left), c.Undefined|-top.Undefined&^micro.Ones(left)
+		} else if extension == abi.Ones {
+			c.Bits |= ^micro.Ones(left)
+		}
+		c.Undefined |= ^promised
+		limbs = append(limbs, c.Cut(n))
+	}
+	if p.Reg != mir.NoReg {
+		place := t.register(p.Reg)
+		place.ZExt(min(place.Bits(), p.Size)).Write(t.cells, t.Slots, limbs)
+	}
+	for i := 0; p.InMemory && i < len(limbs); i++ {
+		t.put(base+uint64(p.Offset)+8*uint64(i), uint64(min(p.Size-64*i, 64)/8), limbs[i])
+	}
+}
+
+// getPieces reads a scalar.
+func (t *thread) getPieces(v abi.Value, base uint64) []micro.Cell {
+	cells, whole := []micro.Cell{{}}, micro.Value(nil)
+	for _, p := range v.Pieces {
+		var limbs []micro.Cell
+		if !p.InMemory {
+			limbs = t.register(p.Reg).Read(t.cells)
+		}
+		for at := 0; p.InMemory && at < p.Size && at < p.At+p.Bits; at += 64 {
+			limbs = append(limbs, t.get(base+uint64(p.Offset)+uint64(at/8), uint64(min(p.Size-at, 64)/8)))
+		}
+		var part micro.Value
+		for _, limb := range limbs {
+			part, cells = append(part, micro.Field{Slot: micro.Slot(len(cells)), Bits: 64}), append(cells, limb)
+		}
+		whole = whole.ZExt(max(whole.Bits(), p.Start+p.Bits)).Splice(p.Start, part.Slice(p.At, p.Bits))
+	}
+	return whole.Read(cells)
 }

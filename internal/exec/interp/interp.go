@@ -1,18 +1,19 @@
-// Package interp runs the functions of a described machine at any stage of compilation.
+// Package interp runs machine functions at any stage of compilation.
 //
-// A function is compiled to micro-operations when it is first called. They work on
-// cells, which know which of their bits are undefined and where those came from.
+// A function is lowered to micro-operations when it is first called. They work on cells,
+// which know which of their bits are undefined and where those came from. The interpreter
+// knows no machine: it asks packages lower and abi.
 package interp
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strconv"
 
-	"github.com/mirrun/mirrun/internal/llvmir/irindex"
-	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/internal/exec/image"
+	"github.com/mirrun/mirrun/internal/exec/lower"
+	"github.com/mirrun/mirrun/internal/machine/isa"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -21,134 +22,104 @@ const DefaultMaxSteps = 100_000_000
 
 // Options adjust a Program.
 type Options struct {
-	MaxSteps int64     // 0 for the default
-	Trace    io.Writer // is shown each step, if not nil
+	MaxSteps       int64     // 0 for the default
+	Trace          io.Writer // is shown each step, if not nil
+	Stdout, Stderr io.Writer // the program's; nil drops what it writes
+	Meanings       *isa.File // the user's own, or nil
+	Count          bool      // Result.Counts is wanted, or a Bare call will be made
+
+	// Seeded has a call's seed supply whatever is read before it is written. An external
+	// function or an opcode with no meaning is then an unknown function.
+	Seeded bool
+	// Alone implies Seeded, and makes a function's surroundings unknown: the module's other
+	// functions, and what its variables hold.
+	Alone bool
 }
 
 // A Program is a module that is ready to run. It is for one goroutine at a time.
 type Program struct {
+	Code *lower.Program
+
 	options Options
 	module  *mir.Module
-	ir      *irindex.Module
-	machine *described.Machine
-	image
-
-	word                      int // in bits
-	registers                 int // how many cells are physical registers, $noreg included
-	sp, link                  mir.Reg
-	saved, arguments, results []mir.Reg
-	scratch                   []mir.Reg // those that mean nothing to a callee
-
-	functions map[string]*function
-	sites     []site // the first is none
-}
-
-// A site is an instruction that faults can point at.
-type site struct {
-	f  *mir.Function
-	in *mir.Instr
+	thread  *thread
 }
 
 // Load prepares m, which it does not change. Nor may the caller, while the Program is in use.
 func Load(m *mir.Module, options Options) (*Program, error) {
-	machine := described.Of(m.Target)
-	if machine == nil {
-		return nil, mir.Diagnostics{{
-			Source: m.Source, Unsupported: true, Message: fmt.Sprintf("%s has no description of what its instructions do, so its code cannot be run", m.Target.Name()),
-			Fix: "choose a described machine with -mtriple or -target-file",
-		}}
-	}
-	options.MaxSteps = cmp.Or(options.MaxSteps, DefaultMaxSteps)
-	p := &Program{
-		options: options, module: m, ir: irindex.Open(m.IR), machine: machine,
-		word: machine.WordBits, registers: m.Target.NumRegs(), functions: map[string]*function{}, sites: []site{{}},
-	}
-	p.classifyRegisters()
-	for _, f := range m.Functions {
-		if f.Entry() != nil {
-			p.functions[f.Name] = &function{Function: f}
-		}
-	}
-	if err := p.layOut(); err != nil {
+	options.MaxSteps, options.Seeded = cmp.Or(options.MaxSteps, DefaultMaxSteps), options.Seeded || options.Alone
+	options.Stdout, options.Stderr = cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard)
+	memory, err := image.New(m, options.Alone)
+	if err != nil {
 		return nil, mir.Diagnostics{{Source: m.Source, Message: err.Error()}}
 	}
+	code, err := lower.New(m, memory, lower.Options{Meanings: options.Meanings, Steps: options.Count || options.Seeded, Trace: options.Trace != nil, Open: options.Seeded})
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{Code: code, options: options, module: m}
+	p.thread = newThread(p)
 	return p, nil
 }
 
-func (p *Program) classifyRegisters() {
-	m := p.machine
-	for _, name := range m.Calls.Arguments {
-		p.arguments = append(p.arguments, m.R(name))
+// Run makes a call on fresh memory, between the module's constructors and its
+// destructors. An error is a mir.Diagnostics, and comes with what happened before it.
+func (p *Program) Run(call Call) (Result, error) {
+	f := p.Code.Body(call.Function)
+	if f == nil {
+		return Result{End: Refused}, mir.Diagnostics{{Source: p.module.Source, Message: fmt.Sprintf("there is no function '%s' with a body", call.Function)}}
 	}
-	for _, name := range m.Calls.Saved {
-		p.saved = append(p.saved, m.R(name))
+	t := p.thread
+	t.reset(f, call)
+	stopped := t.attempt(func() {
+		t.runAll(p.Code.Constructors)
+		t.start(f, call)
+	})
+	if exits := t.result.End == Exited && call.Manner == AsProgram; stopped == nil || exits {
+		end := t.result.End
+		stopped = t.attempt(func() {
+			t.runAtExit()
+			t.runAll(p.Code.Destructors)
+			t.result.End = end
+		})
 	}
-	p.results, _ = m.Results(len(m.Calls.Results))
-	if p.sp = m.R(m.Stack.Pointer); m.Calls.Link != "" {
-		p.link = m.R(m.Calls.Link)
+	t.result.Steps = t.steps
+	if stopped == nil || t.result.End == Exited && call.Manner == AsProgram {
+		return t.result, nil
 	}
-	for r := mir.Reg(1); int(r) < p.registers; r++ {
-		if r != p.sp && r != p.link && !slices.Contains(p.arguments, r) && !slices.Contains(p.saved, r) && !m.CallMask().Preserves(r) {
-			p.scratch = append(p.scratch, r)
-		}
-	}
+	return t.result, mir.Diagnostics{stopped}
 }
 
-// Run makes a call on fresh memory, between the module's constructors and its
-// destructors. An error is a mir.Diagnostics.
-func (p *Program) Run(call Call) (result Result, err error) {
-	f := p.functions[call.Function]
-	if f == nil {
-		return Result{}, mir.Diagnostics{{Source: p.module.Source, Message: fmt.Sprintf("there is no function '%s' with a body", call.Function)}}
-	}
-	t := &thread{Program: p, memory: p.freshMemory(), outermost: f}
+// A stop unwinds a thread to Run.
+type stop struct{ *mir.Diagnostic }
+
+// attempt returns why do has stopped, or nil.
+func (t *thread) attempt(do func()) (why *mir.Diagnostic) {
 	defer func() {
 		if r := recover(); r != nil {
-			stop, ok := r.(fault)
+			err, _ := r.(error)
+			stopped, ok := errors.AsType[stop](err)
 			if !ok {
 				panic(r)
 			}
-			result, err = Result{Steps: t.steps}, mir.Diagnostics{stop.Diagnostic}
+			why = stopped.Diagnostic
 		}
 	}()
-	t.runAll(t.listed(constructors))
-	result = t.start(f, call.Arguments)
-	last := t.listed(destructors)
-	slices.Reverse(last)
-	t.runAll(last)
-	result.Steps = t.steps
-	return result, nil
+	do()
+	return nil
 }
 
-// A Result is the outcome of a call.
-type Result struct {
-	Value int64 // sign-extended from the result's type; the bits, if that is floating-point
-	Steps int64
-
-	shape   shape
-	program *Program
-	data    []byte
-}
-
-// String returns the result in decimal, or "void".
-func (r Result) String() string {
-	switch {
-	case r.shape.isFloat:
-		return strconv.FormatFloat(toFloat(uint64(r.Value), r.shape.bits), 'g', -1, r.shape.bits)
-	case r.shape.bits == 0:
-		return "void"
+// runAll calls functions that take and give nothing.
+func (t *thread) runAll(listed func() ([]*mir.Function, error)) {
+	if t.options.Alone {
+		return
 	}
-	return strconv.FormatInt(r.Value, 10)
-}
-
-// Global returns the final bytes of a variable, and whether there is one of that name.
-func (r Result) Global(name string) ([]byte, bool) {
-	if r.program == nil {
-		return nil, false
+	functions, err := listed()
+	if t.site = 0; err != nil {
+		t.fail("%v", err)
 	}
-	o := r.program.variables[r.program.ir.Global(name)]
-	if o == nil || o.err != nil {
-		return nil, false
+	for _, f := range functions {
+		t.resetRegisters()
+		t.callFromOutside(f, nil)
 	}
-	return r.data[o.address-dataStart:][:o.size:o.size], true
 }

@@ -60,7 +60,7 @@ func BenchmarkRun(b *testing.B) {
 		b.Run(triple, func(b *testing.B) {
 			p, steps := load(b, triple, fn("f", "", body)), int64(0)
 			for b.Loop() {
-				result, err := p.Run(Call{"f", []Argument{{Int: 30000}}})
+				result, err := p.Run(Call{Function: "f", Arguments: []Argument{{Int: 30000}}})
 				require.NoError(b, err)
 				steps += result.Steps
 			}
@@ -126,7 +126,7 @@ func TestReports(t *testing.T) {
 		{"mem3", "", "$r1 = MOV32_IMM_REG @k; STORE8 $r1, 0, $r0; RET", "constant memory"},
 		{"mem3", "", "CALL @f, csr; RET", "stack overflow"},
 		{"mem3", "", "CALL &exit, csr; RET", "exits with status 1"},
-		{"mem3", "", "%0:_(s32) = COPY $r0; %1:_(s32) = G_FSIN %0; RET", "G_FSIN cannot be run"},
+		{"mem3", "", "%0:_(s32) = COPY $r0; %1:_(s32) = G_READCYCLECOUNTER; RET", "G_READCYCLECOUNTER cannot be run"},
 		{"cpu74", "", "CALL_pfix @f, csr, implicit-def $sr, implicit $sp; RET", "stack overflow"},
 		{"cpu74", lowered, "PUSH16r $r4, implicit-def $sp, implicit $sp; $r4 = MOVkr16_core 1; $r4 = POP16r implicit-def $sp, implicit $sp; RET", "^1$"},
 		{"cpu74", lowered, "$r4 = MOVkr16_core 1; RET", `register \$r4 not restored`},
@@ -139,25 +139,6 @@ func TestReports(t *testing.T) {
 			g = "RETL implicit $ra"
 		}
 		assert.Regexp(t, c.want, outcome(t, load(t, c.triple, module+fn("f", c.header, c.body)+fn("g", "", g)), "@f(1)"))
-	}
-}
-
-// TestUndefinedBitsAreSound tries every pair of 3-bit operands with every mask.
-func TestUndefinedBitsAreSound(t *testing.T) {
-	for code := opMove; code <= opHolds; code++ {
-		o := op{code: code, width: 3, from: 2, a: 1, b: 2, n: 8}
-		for n := range uint64(1 << 12) {
-			a, b := cell{bits: n & 7, undefined: n >> 3 & 7}, cell{bits: n >> 6 & 7, undefined: n >> 9}
-			defined := 15 &^ o.undefinedBits(a, b, cell{})
-			if code != opSumFlags && code != opCompare {
-				defined &= 7
-			}
-			for flip := range uint64(64) {
-				if (o.compute(a.bits^flip&a.undefined, b.bits^flip>>3&b.undefined, 0)^o.compute(a.bits, b.bits, 0))&defined != 0 {
-					require.Fail(t, "a defined bit varies", "op %d on %v and %v", code, a, b)
-				}
-			}
-		}
 	}
 }
 

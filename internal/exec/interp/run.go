@@ -1,192 +1,242 @@
 package interp
 
 import (
-	"fmt"
-	"strings"
+	"math/big"
 
+	"github.com/mirrun/mirrun/internal/exec/arith"
+	"github.com/mirrun/mirrun/internal/exec/lower"
+	"github.com/mirrun/mirrun/internal/exec/memory"
+	"github.com/mirrun/mirrun/internal/exec/micro"
 	"github.com/mirrun/mirrun/mir"
-	"github.com/mirrun/mirrun/mirprint"
-	"github.com/mirrun/mirrun/targets"
 )
 
-// A thread is one run of a Program.
+// A thread is the state of a run. The next run uses its storage again.
 type thread struct {
-	*Program
-	memory
-	outermost *function
-	frames    []frame
-	cells     []cell // those of the caller from outside, and then those of each frame
+	*lower.Program
+	options Options
+	module  *mir.Module
+	memory  memory.Memory
+	cells   []micro.Cell
+	calls
+	library
+	world
+
+	outermost *mir.Function
+	call      Call
+	result    Result
 	steps     int64
-	site      siteID // being run
-	routine   string // the runtime routine that it has called, or ""
-	stored    []string
+	site      micro.SiteID // being run
+	stored    []string     // for the trace
+
+	visits  []visit // by site
+	visited []micro.SiteID
 }
 
-// A fault unwinds a thread to Run.
-type fault struct{ *mir.Diagnostic }
+type visit struct{ count, last int64 }
 
-// run carries on until the outermost function returns.
-func (t *thread) run() {
-	for len(t.frames) > 0 {
-		t.runFrame(&t.frames[len(t.frames)-1])
+func newThread(p *Program) *thread {
+	t := &thread{Program: p.Code, options: p.options, module: p.module, memory: memory.Memory{Layout: &p.Code.Layout}}
+	t.functions = map[uint64]*function{}
+	return t
+}
+
+func (t *thread) reset(f *mir.Function, call Call) {
+	for _, site := range t.visited {
+		t.visits[site] = visit{}
+	}
+	t.outermost, t.call, t.result, t.steps, t.site, t.visited = f, call, Result{thread: t}, 0, 0, t.visited[:0]
+	t.memory.Reset()
+	t.resetWorld()
+	t.resetLibrary()
+	t.resetRegisters()
+}
+
+// run carries on until only depth frames are left.
+func (t *thread) run(depth int) {
+	for len(t.frames) > depth {
+		t.resume(&t.frames[len(t.frames)-1])
 	}
 }
 
-// runFrame carries on until the next call or return.
-func (t *thread) runFrame(fr *frame) {
-	f, cells := fr.function, t.cells[fr.base:]
-	ops, wordMask := f.ops, ones(t.word)
-	for pc := fr.pc; ; {
+// resume runs a frame until it calls or returns. The commonest operations are done here,
+// if their operands are plain.
+func (t *thread) resume(fr *frame) {
+	ops, cells, pc, steps, limit := fr.function.Ops, t.cells, fr.pc, t.steps, t.options.MaxSteps
+	for {
 		o := &ops[pc]
-		pc++
-		t.site = o.site
-		if t.steps += int64(o.steps); t.steps > t.options.MaxSteps {
-			t.steps--
-			t.fail("the limit of %d steps is reached", t.options.MaxSteps)
-		}
-		a, b, c := &cells[o.a], &cells[o.b], &cells[o.c]
-		if a.undefined|b.undefined|c.undefined != 0 {
-			t.checkReads(f, cells, o)
-		} else if o.code < opSDiv {
-			cells[o.d] = cell{bits: o.compute(a.bits, b.bits, c.bits) & ones(int(o.width))}
+		pc, steps = pc+1, steps+int64(o.Steps)
+		a, b, in := &cells[o.A], &cells[o.B], ^uint64(0)>>(-o.In&63)
+		if (a.Undefined|b.Undefined)&in|uint64(a.Marks|b.Marks) == 0 && steps <= limit {
+			x, y, c := a.Bits&in, b.Bits&in, &cells[o.C]
+			switch o.Code {
+			case micro.Move:
+			case micro.Add:
+				x += y
+			case micro.Sub:
+				x -= y
+			case micro.And:
+				x &= y
+			case micro.Xor:
+				x ^= y
+			case micro.Eq:
+				x = micro.Truth(x == y)
+			case micro.Extract:
+				x >>= uint(o.N) & 63
+			case micro.Jump, micro.JumpIf:
+				if o.Code == micro.Jump || x != 0 {
+					pc = o.N
+				}
+				continue
+			case micro.Load:
+				value, undefined, ok := t.memory.TryLoad(o.Address(x, y), int(o.Out))
+				if !ok || !o.IsPlainAt(o.Address(x, y)) {
+					goto carefully
+				}
+				cells[o.D] = micro.Cell{Bits: value, Undefined: undefined, Origin: o.Site}
+				continue
+			case micro.Store:
+				if c.Marks != 0 || !o.IsPlainAt(o.Address(x, y)) || t.options.Trace != nil || !t.memory.TryStore(o.Address(x, y), int(o.Out), c.Bits, c.Undefined) {
+					goto carefully
+				}
+				continue
+			case micro.Read:
+				continue
+			default:
+				if o.Code >= micro.FAdd || c.Undefined&in|uint64(c.Marks) != 0 {
+					goto carefully
+				}
+				x = o.Compute(x, y, c.Bits&in)
+			}
+			cells[o.D] = micro.Cell{Bits: x & (^uint64(0) >> (-o.Out & 63))}
 			continue
 		}
-		switch o.code {
-		case opLoad:
-			cells[o.d] = t.load((t.need(*a, "an address")+t.need(*b, "an address"))&wordMask, uint64(o.from/8), uint64(o.n))
-		case opStore:
-			address := (t.need(*a, "an address") + t.need(*b, "an address")) & wordMask
-			if t.store(address, uint64(o.from/8), uint64(o.n), *c); t.options.Trace != nil {
-				t.stored = append(t.stored, fmt.Sprintf("mem%d[%#x] = %s", o.from, address, c.show(int(o.from))))
-			}
-		case opCopyBytes:
-			t.copyBytes(*a, *b, *c)
-		case opFillBytes:
-			t.fillBytes(*a, *b, *c)
-		case opUndefine:
-			cells[o.d] = cell{undefined: ones(int(o.width)), origin: o.site}
-		case opClobber:
-			cells[o.d] = emptied(o.site)
-		case opMovedStack:
-			t.moveStack(t.need(*a, "the stack pointer"))
-		case opJump:
-			pc = o.n
-		case opJumpIf:
-			if a.least() != 0 || t.need(*a, "a branch") != 0 {
-				pc = o.n
-			}
-		case opJumpTo:
-			pc = t.jumpTarget(f, t.need(*a, "a branch"))
-		case opCall:
-			fr.pc = pc
-			t.call(t.need(*a, "a call"), &f.calls[o.n])
+	carefully:
+		t.site, t.steps, fr.pc = o.Site, steps, pc
+		if !t.perform(fr, o) {
 			return
-		case opReturn:
-			t.leave()
-			return
-		case opFail:
-			panic(fault{f.failures[o.n]})
-		case opTrace:
-			t.trace(f, cells)
-		case opNothing:
-		default:
-			cells[o.d] = t.apply(o, *a, *b, *c)
 		}
+		pc, steps = fr.pc, t.steps
 	}
 }
 
-func (t *thread) jumpTarget(f *function, address uint64) int32 {
-	pc, ok := f.edges[edge{t.sites[t.site].in.Block(), t.placeAt(address).block}]
-	if !ok {
-		t.fail("%s jumps to %#x, which is no successor of its block", t.doer(), address)
+// perform does any operation, and reports whether the frame goes on.
+func (t *thread) perform(fr *frame, o *micro.Op) bool {
+	f, cells := fr.function, t.cells
+	a, b, c := cells[o.A], cells[o.B], cells[o.C]
+	if (a.Marks|b.Marks|c.Marks)&micro.Empty != 0 {
+		t.checkReads(f, o)
 	}
-	return pc
-}
-
-func (t *thread) checkReads(f *function, cells []cell, o *op) {
-	for _, s := range [...]slot{o.a, o.b, o.c} {
-		if cells[s].empty {
-			t.failToRead(f.RegName(t.regIn(s)), cells[s])
+	if t.steps > t.options.MaxSteps {
+		t.stop(Exhausted, "the limit of %d steps is reached", t.options.MaxSteps)
+	}
+	word := func(c micro.Cell, decides string) uint64 { return t.need(c.Cut(int(o.In)), decides) }
+	switch o.Code {
+	case micro.SDiv, micro.UDiv, micro.SRem, micro.URem:
+		if word(b, "a divisor") == 0 {
+			t.fail("%s divides by zero", t.doer())
 		}
-	}
-}
-
-func (t *thread) failToRead(name string, c cell) {
-	if c.origin == 0 {
-		t.fail("%s reads %s, which is undefined: nothing has written it", t.doer(), name)
-	}
-	t.fail("%s reads %s, which was clobbered by %s", t.doer(), name, t.describe(c.origin))
-}
-
-// need returns the bits of c, which decide something and so must be defined.
-func (t *thread) need(c cell, decides string) uint64 {
-	if c.undefined != 0 {
-		t.failUndefined(c.origin, decides)
-	}
-	return c.bits
-}
-
-func (t *thread) failUndefined(origin siteID, decides string) {
-	if origin == 0 {
-		t.fail("an undefined value from the caller decides %s", decides)
-	}
-	user, verb := t.describe(t.site), "gives an undefined value"
-	if in := t.sites[origin].in; len(in.Mem) > 0 || in.Has(targets.MayLoad) {
-		verb = "reads undefined memory"
-	}
-	t.site, t.routine = origin, ""
-	t.fail("%s %s, which decides %s in %s", t.doer(), verb, decides, user)
-}
-
-// doer names what is being run.
-func (t *thread) doer() string {
-	switch {
-	case t.routine != "":
-		return t.routine
-	case t.site == 0:
-		return "the call"
-	}
-	return t.sites[t.site].in.Op.Name
-}
-
-func (t *thread) describe(id siteID) string {
-	s := t.sites[id]
-	if line := t.module.Source.Position(s.in.Pos).Line; line > 0 {
-		return fmt.Sprintf("%s at line %d", s.in.Op.Name, line)
-	}
-	return fmt.Sprintf("%s in %s of '%s'", s.in.Op.Name, s.in.Block(), s.f.Name)
-}
-
-func (t *thread) fail(format string, args ...any) {
-	if s := t.sites[t.site]; s.in != nil {
-		panic(fault{s.f.Errorf(s.in.Pos, format, args...)})
-	}
-	panic(fault{t.outermost.Errorf(mir.NoPos, format, args...)})
-}
-
-func (t *thread) trace(f *function, cells []cell) {
-	in := t.sites[t.site].in
-	var wrote []string
-	for i := range in.Operands {
-		if o := &in.Operands[i]; o.IsDef() && o.Reg != mir.NoReg && !in.Has(targets.Call) && !cells[t.slotOf(o.Reg)].empty {
-			wrote = append(wrote, f.RegName(o.Reg)+" = "+cells[t.slotOf(o.Reg)].show(t.widthOf(f.Function, o.Reg)))
+		fallthrough
+	default:
+		cells[o.D] = o.Apply(a, b, c, t.garbage)
+	case micro.Load:
+		cells[o.D] = t.load(o, o.Address(word(a, "an address"), word(b, "an address")))
+	case micro.Store:
+		t.store(o, o.Address(word(a, "an address"), word(b, "an address")), c.Cut(int(o.Out)))
+	case micro.CopyBytes:
+		if size := word(c, "a size"); size > 0 {
+			t.Copy(word(a, "an address"), word(b, "an address"), size)
 		}
+	case micro.FillBytes:
+		if size := word(c, "a size"); size > 0 {
+			t.fill(word(a, "an address"), b, size)
+		}
+	case micro.StartList:
+		list := f.Named.StartList(b.Bits, c.Bits)
+		list.Write(t, word(a, "an address"))
+	case micro.Wide:
+		t.wide(f, &f.Wides[o.N])
+	case micro.Opaque:
+		t.opaque(&f.Opaques[o.N])
+	case micro.Clobber:
+		cells[o.D] = micro.Emptied(o.Site, t.garbage).Cut(int(o.Out))
+	case micro.MovedStack:
+		t.moveStack(word(a, "the stack pointer"), f.redZone)
+	case micro.Read:
+	case micro.Step:
+		v := &t.visits[o.Site]
+		if v.count, v.last = v.count+1, t.steps; v.count == 1 {
+			t.visited = append(t.visited, o.Site)
+		}
+	case micro.Trace:
+		t.trace(f)
+	case micro.Jump, micro.JumpIf:
+		if o.Code == micro.Jump || word(a, "a branch") != 0 {
+			fr.pc = o.N
+		}
+	case micro.JumpTo:
+		var ok bool
+		if fr.pc, ok = f.Targets[o.N][word(a, "a branch")]; !ok {
+			t.fail("%s jumps to %#x, which is no successor of its block", t.doer(), a.Bits)
+		}
+	case micro.Call, micro.TailCall:
+		t.callAddress(word(a, "a call"), f.Calls[o.N], o.Code == micro.TailCall)
+		return false
+	case micro.Return:
+		t.leave(f.Exits[o.N])
+		return false
+	case micro.End:
+		t.runOut(f, f.Exits[o.N])
+		return false
+	case micro.Trap:
+		if word(a, "a trap") != 0 {
+			t.observe(Observation{Kind: TrapKind, What: "trap"})
+			t.stop(Trapped, "the program traps")
+		}
+	case micro.Fail:
+		t.result.End = Refused
+		panic(stop{f.Failures[o.N]})
 	}
-	line := fmt.Sprintf("%s:%d: %s", f.Name, t.module.Source.Position(in.Pos).Line, mirprint.Instr(in))
-	if wrote, t.stored = append(wrote, t.stored...), nil; len(wrote) > 0 {
-		line += "  ; " + strings.Join(wrote, ", ")
-	}
-	fmt.Fprintln(t.options.Trace, line)
+	return true
 }
 
-func (c cell) show(width int) string {
-	switch undefined := c.undefined & ones(width); {
-	case undefined == ones(width):
-		return "undefined"
-	case undefined != 0:
-		return fmt.Sprintf("%#x with %#x undefined", c.least()&ones(width), undefined)
-	case width == 1:
-		return fmt.Sprint(c.bits & 1)
+func (t *thread) wide(f *function, w *micro.WideOp) {
+	args := make([]arith.Number, len(w.Args))
+	var all micro.Cell // what is special about any of them
+	for i, arg := range w.Args {
+		limbs := t.read(f, arg)
+		for _, limb := range limbs {
+			if all.Marks |= limb.Marks; limb.Undefined != 0 {
+				all.Undefined, all.Origin = micro.Ones(64), limb.Origin
+			}
+			if w.Divides && i == 1 {
+				t.need(limb, "a divisor")
+			}
+		}
+		args[i] = arith.Number{Bits: arg.Bits(), Value: micro.Big(limbs)}
 	}
-	return fmt.Sprint(signed(c.bits, width))
+	if w.Divides && args[1].Value.Sign() == 0 {
+		t.fail("%s divides by zero", t.doer())
+	}
+	result := arith.Number{Bits: w.Result.Bits(), Value: w.Function.Apply(w.Result.Bits(), args)}
+	if w.IsFloat && result.Float() == nil {
+		all.Marks |= micro.Chosen
+	}
+	w.Result.Write(t.cells, nil, marked(result.Value, result.Bits, all))
+}
+
+// marked returns a number in cells that are special as like is.
+func marked(n *big.Int, bits int, like micro.Cell) []micro.Cell {
+	limbs := micro.Limbs(n, bits)
+	for i := range limbs {
+		limbs[i].Undefined, limbs[i].Origin, limbs[i].Marks = like.Undefined, like.Origin, like.Marks&^micro.Empty
+	}
+	return limbs
+}
+
+// read returns a value whose cells must hold something.
+func (t *thread) read(f *function, v micro.Value) []micro.Cell {
+	for _, field := range v {
+		t.checkRead(f, field.Slot)
+	}
+	return v.Read(t.cells)
 }

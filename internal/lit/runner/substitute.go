@@ -56,7 +56,7 @@ func (d directive) definition() (definition, error) {
 	if name = strings.TrimSpace(name); !found {
 		return definition{}, fmt.Errorf("%s takes the form %%{name} = text", d.keyword)
 	} else if !regexp.MustCompile(`^%\{[A-Za-z_][-:\w]*\}$`).MatchString(name) {
-		return definition{}, fmt.Errorf("%s cannot name %q: want %%{name}, a letter or _ and then letters, digits, -, _ or :", d.keyword, name)
+		return definition{}, fmt.Errorf("%s cannot name %q: want %%{name}, a letter or _ and then letters, digits, :, - or _", d.keyword, name)
 	}
 	return definition{name: name, text: strings.TrimSpace(text)}, nil
 }

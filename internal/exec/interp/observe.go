@@ -1,0 +1,220 @@
+package interp
+
+// What can be seen of a run from outside, and so must be kept by a pass.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mirrun/mirrun/internal/exec/memory"
+	"github.com/mirrun/mirrun/internal/exec/micro"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// maxObservations bounds those of one run.
+const maxObservations = 1 << 14
+
+// A Kind is a sort of observation.
+type Kind uint8
+
+// The kinds.
+const (
+	CallKind   Kind = iota // of an unknown function
+	AccessKind             // volatile or atomic
+	EffectKind             // of an instruction with no meaning
+	TrapKind
+	EndKind
+)
+
+// An Observation is one thing that the outside sees a run do.
+type Observation struct {
+	Kind   Kind
+	What   string // equal for the same deed
+	Instr  *mir.Instr
+	Values []Observed
+	Memory []memory.Change // since the last call
+	Doubts micro.Marks     // of the course that has led here
+	IsTail bool            // an end, whose results are those of the last call
+
+	thread   *thread
+	physical []micro.Cell
+}
+
+// An Observed value is a register, an operand or some of the stack.
+type Observed struct {
+	Key   string // by which to find its counterpart; a physical register's is its name
+	Name  string
+	Text  string // how to show it, or ""
+	Bits  int
+	Limbs []micro.Cell
+}
+
+// String returns the value for people.
+func (o Observed) String() string { return cmp.Or(o.Text, Show(o.Limbs, o.Bits)) }
+
+// String returns a line such as "call of @g: $w0 = 3, mem[0x1000] = 01 02".
+func (o Observation) String() string {
+	var parts []string
+	for _, v := range o.Values {
+		parts = append(parts, v.Name+" = "+v.String())
+	}
+	for i, c := range o.Memory {
+		if i == 0 || c.Address != o.Memory[i-1].Address+1 {
+			parts = append(parts, fmt.Sprintf("mem[%s] =", o.Place(c.Address)))
+		}
+		parts[len(parts)-1] += " " + ShowByte(c.Now)
+	}
+	if len(parts) == 0 {
+		return o.What
+	}
+	return o.What + ": " + strings.Join(parts, ", ")
+}
+
+// ShowByte returns two hexadecimal digits, or question marks.
+func ShowByte(c micro.Cell) string {
+	if c.Undefined != 0 {
+		return "??"
+	}
+	return fmt.Sprintf("%02x", c.Bits)
+}
+
+// Place names an address, by its global if it lies in one.
+func (o Observation) Place(address uint64) string {
+	if g := o.thread.Nearest(address); g != nil && address-g.Address < max(g.Size, 1) {
+		return fmt.Sprintf("%s + %d", g.Name, address-g.Address)
+	}
+	return fmt.Sprintf("%#x", address)
+}
+
+// Value returns the one with that key. A physical register need not be among the Values.
+func (o Observation) Value(key string) (Observed, bool) {
+	if i := slices.IndexFunc(o.Values, func(v Observed) bool { return v.Key == key }); i >= 0 {
+		return o.Values[i], true
+	}
+	t := o.thread
+	name, isPhysical := strings.CutPrefix(key, "$")
+	r, ok := t.Target.Reg(name)
+	if !isPhysical || !ok {
+		return Observed{}, false
+	}
+	place, cells := t.register(r), []micro.Cell{{}}
+	place = slices.Clone(place)
+	for i, f := range place {
+		if at := t.PhysicalIndex(f.Slot); at >= len(o.physical) {
+			cells, place[i].Slot = append(cells, t.atStart(t.Physical[at])), micro.Slot(len(cells))
+		} else if at >= 0 {
+			cells, place[i].Slot = append(cells, o.physical[at]), micro.Slot(len(cells))
+		}
+	}
+	return Observed{Key: key, Name: key, Bits: place.Bits(), Limbs: place.Read(cells)}, true
+}
+
+func (t *thread) observe(o Observation) {
+	if !t.options.Seeded && t.call.Manner != Bare {
+		return
+	} else if len(t.result.Observed) >= maxObservations {
+		t.stop(Exhausted, "the run does more than %d things that can be observed", maxObservations)
+	}
+	if o.Kind == CallKind || o.Kind == EndKind {
+		o.physical = t.snapshot()
+	}
+	o.thread, o.Instr, o.Doubts = t, t.Sites[t.site].Instr, o.Doubts|t.result.Doubts
+	t.result.Observed = append(t.result.Observed, o)
+}
+
+// seen returns a value as the outside sees it.
+func (t *thread) seen(key, name string, v micro.Value) Observed {
+	o := Observed{Key: key, Name: name, Bits: v.Bits(), Limbs: v.Read(t.cells)}
+	for i := 0; i < len(o.Limbs) && o.Bits >= t.Word; i++ {
+		var text string
+		if o.Limbs[i], text = t.escape(o.Limbs[i]); len(o.Limbs) == 1 {
+			o.Text = text
+		}
+	}
+	return o
+}
+
+// registersSeen knows a virtual register by its position, and if asked all of them.
+func (t *thread) registersSeen(f *mir.Function, registers []micro.Named, byPosition bool) (seen []Observed) {
+	for i, r := range registers {
+		name, position := f.RegName(r.Reg), fmt.Sprint("operand ", i+1)
+		if byPosition || r.Reg.IsVirtual() {
+			seen = append(seen, t.seen(position, name, r.Value))
+		} else {
+			seen = append(seen, t.seen(name, name, r.Value))
+		}
+	}
+	return seen
+}
+
+// changes returns what has been written outside the frame. Only a tail call shows the room of the function's own arguments.
+func (t *thread) changes(isTailCall bool) []memory.Change {
+	if t.memory.Inputs == nil {
+		return nil
+	}
+	changes := t.inputs.Changes()
+	word := uint64(t.Word / 8)
+	for i := 0; i < len(changes); i++ {
+		start := changes[i].Address &^ (word - 1)
+		if c, _ := t.memory.Load(start, word); t.memory.InStack(c.Bits) && c.Undefined == 0 {
+			c, _ = t.escape(c)
+			end := i
+			for end < len(changes) && changes[end].Address < start+word {
+				end++
+			}
+			changes = slices.Replace(changes, i, end, t.inputs.Rewritten(start, word, c, t.BigEndian)...)
+			i += int(word) - 1
+		}
+	}
+	return slices.DeleteFunc(changes, func(c memory.Change) bool {
+		return !isTailCall && slices.ContainsFunc(t.outermost.Frame.Fixed, func(o *mir.StackObject) bool {
+			return c.Address-t.StackTop-uint64(o.Offset) < memory.AlignUp(o.Size, word)
+		})
+	})
+}
+
+func (t *thread) observeAccess(verb string, address, size uint64, stored *micro.Cell) {
+	if !t.options.Seeded || t.memory.InStack(address) {
+		return
+	}
+	o := Observation{Kind: AccessKind, What: fmt.Sprintf("ordered %s of %d bytes", verb, size), thread: t}
+	o.Values = []Observed{{Key: "address", Name: "address", Text: o.Place(address), Bits: 64, Limbs: []micro.Cell{{Bits: address}}}}
+	if stored != nil {
+		c, text := t.escape(*stored)
+		o.Values = append(o.Values, Observed{Key: "value", Name: "value", Text: text, Bits: 8 * int(size), Limbs: []micro.Cell{c}})
+	}
+	t.observe(o)
+}
+
+func (t *thread) observeEnd(results []micro.Named, isTail bool) {
+	if t.options.Seeded || t.call.Manner == Bare {
+		values := t.registersSeen(t.outermost, results, false)
+		t.observe(Observation{Kind: EndKind, What: "end", Values: values, Memory: t.changes(false), IsTail: isTail})
+	}
+}
+
+// observeFragment shows what a last instruction only uses, and each physical register whose last write is not dead.
+func (t *thread) observeFragment(used []micro.Named) {
+	sites := slices.SortedFunc(slices.Values(t.visited), func(a, b micro.SiteID) int { return cmp.Compare(t.visits[b].last, t.visits[a].last) })
+	var written []micro.Named
+	var later []mir.Reg
+	for _, site := range sites {
+		in := t.Sites[site].Instr
+		for _, o := range in.Operands {
+			covered := func(r mir.Reg) bool { return t.Target.Overlap(r, o.Reg) }
+			if !o.IsDef() || !o.Reg.IsPhysical() || in.Is(targets.Bundle) || t.Sites[site].Function != t.outermost || slices.ContainsFunc(later, covered) {
+				continue
+			}
+			place := t.register(o.Reg)
+			if later = append(later, o.Reg); !o.Has(mir.Dead) && place[0].Slot != t.SP || t.FlagsIn(place) != nil && !o.Has(mir.Dead) {
+				written = append(written, micro.Named{Reg: o.Reg, Value: place})
+			}
+		}
+	}
+	slices.Reverse(written)
+	values := append(t.registersSeen(t.outermost, written, false), t.registersSeen(t.outermost, used, true)...)
+	t.observe(Observation{Kind: EndKind, What: "end", Values: values, Memory: t.changes(false)})
+}

@@ -1,0 +1,80 @@
+package lower
+
+// SUBREG_TO_REG claims that the bits above its source are zero. That is so if whichever
+// instruction made the value cleared them, which a full COPY or a PHI passes on.
+
+import (
+	"slices"
+
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
+
+// clearedReach bounds the instructions that one question looks at. Past it, the claim is believed.
+const clearedReach = 4096
+
+type clearing struct {
+	*compiler
+	seen   map[*mir.Instr]bool
+	budget int
+}
+
+// isCleared reports whether that holds of an operand of in, on every path.
+func (c *compiler) isCleared(in *mir.Instr, o *mir.Operand) bool {
+	if defs := c.definitions[o.Reg]; o.Has(mir.Undef) || len(defs) == 1 && defs[0].Is(targets.ImplicitDef) {
+		return false
+	}
+	return (&clearing{c, map[*mir.Instr]bool{}, clearedReach}).before(in, part{o.Reg, o.Sub})
+}
+
+func (c *clearing) before(at *mir.Instr, p part) bool {
+	if p.reg.IsPhysical() && c.whole(p.reg)[0].Slot == 0 {
+		return true
+	}
+	for in := at.Prev(); in != nil && !at.IsPHI() && len(c.definitions[p.reg]) != 1; in = in.Prev() {
+		if c.budget--; c.budget < 0 {
+			return true
+		} else if def := c.defOf(in, p.reg); def != nil && !in.Is(targets.Bundle) {
+			return c.by(in, def, p)
+		}
+	}
+	defs := c.definitions[p.reg]
+	return len(defs) > 0 && !slices.ContainsFunc(defs, func(in *mir.Instr) bool { return !c.by(in, c.defOf(in, p.reg), p) })
+}
+
+func (c *clearing) defOf(in *mir.Instr, r mir.Reg) *mir.Operand {
+	for i := range in.Operands {
+		if o := &in.Operands[i]; o.IsDef() && (o.Reg == r || r.IsPhysical() && o.Reg.IsPhysical() && c.Target.Overlap(o.Reg, r)) {
+			return o
+		}
+	}
+	return nil
+}
+
+// by reports whether the def of in leaves p cleared.
+func (c *clearing) by(in *mir.Instr, def *mir.Operand, p part) bool {
+	if c.budget--; c.seen[in] || c.budget < 0 || in.Is(targets.ImplicitDef) { // the last matters on no path that reads the value
+		return true
+	} else if c.seen[in] = true; def.Reg != p.reg || def.Sub != p.sub {
+		return false
+	}
+	switch {
+	case in.Is(targets.Copy) && c.crossesFiles(in):
+		return true
+	case in.Is(targets.Copy) || in.IsPHI():
+		return !slices.ContainsFunc(in.Operands[1:in.NumExplicit()], func(o mir.Operand) bool {
+			return o.IsUse() && !o.Has(mir.Undef) && !c.before(in, part{o.Reg, o.Sub})
+		})
+	case in.Op.Pseudo != targets.NotPseudo || in.Op.Has(targets.Generic|targets.Call):
+		return false
+	}
+	m := c.meanings.Of(in.Op.Name)
+	return m == nil || c.clearsItself(p) || c.mentions(m.String(), "clear", 0)
+}
+
+// crossesFiles reports whether a COPY needs an instruction, whatever registers it gets, and that one clears.
+func (c *compiler) crossesFiles(copied *mir.Instr) bool {
+	to, _ := c.example(part{copied.Operands[0].Reg, copied.Operands[0].Sub})
+	from, _ := c.example(part{copied.Operands[1].Reg, copied.Operands[1].Sub})
+	return to != mir.NoReg && from != mir.NoReg && c.clearClass(to) != nil && c.clearClass(to) != c.clearClass(from)
+}
