@@ -186,6 +186,8 @@ func (t *thread) atStart(cell lower.Physical) micro.Cell {
 	name, c := t.Target.RegName(cell.Root), micro.Emptied(0, 0)
 	if value, ok := t.Facts.Initial[name]; ok {
 		c = micro.Cell{Bits: value >> cell.Offset}
+	} else if name == t.Facts.Stack.Thread {
+		c = micro.Cell{Bits: t.ThreadPointer()}
 	} else if t.options.Seeded {
 		c = t.suppliedRegister(cell, t.tailCall)
 	} else if t.Described == nil {

@@ -192,6 +192,10 @@ func (t *thread) perform(fr *frame, o *micro.Op) bool {
 			t.observe(Observation{Kind: TrapKind, What: "trap"})
 			t.stop(Trapped, "the program traps")
 		}
+	case micro.Forbid:
+		if word(a, "whether it overflows") != 0 {
+			t.fail("%s overflows, which has no defined outcome", t.doer())
+		}
 	case micro.Fail:
 		t.result.End = Refused
 		panic(stop{f.Failures[o.N]})

@@ -30,6 +30,10 @@ func (e *evaluator) builtin(x *meaning.Expr, s *scope) (term, bool) {
 		return truth(!arg(0).absent), true
 	case signature{"hardwired", 1}:
 		return truth(arg(0).hardwired), true
+	case signature{"knows", 1}:
+		return truth(e.Target.Opcode(x.Args[0].Name) != nil), true
+	case signature{"partner", 1}:
+		v = e.partner(arg(0).label)
 	case signature{"aligned", 2}:
 		return term{Value: arg(1).Value, align: uint64(count(0))}, true
 	case signature{"mem", 2}:

@@ -20,6 +20,7 @@ type term struct {
 	symbolic, absent, hardwired bool
 	laneBits                    int
 	block                       *mir.Block
+	label                       mir.Value // what a relocation is applied to
 	align                       uint64
 }
 
@@ -135,8 +136,14 @@ func (e *evaluator) named(x *meaning.Expr, s *scope) term {
 	flags := [...]mir.InstrFlags{mir.NoSignedWrap, mir.NoUnsignedWrap, mir.Exact, mir.Disjoint, mir.NonNegative, mir.SameSign, mir.NoNaNs, mir.NoInfs, mir.NoUnsignedSignedWrap}
 	if i := slices.Index([]string{"nsw", "nuw", "exact", "disjoint", "nneg", "samesign", "nnan", "ninf", "nusw"}, x.Name); i >= 0 {
 		return truth(e.in.Flags&flags[i] != 0)
-	} else if x.Name == "word" {
+	}
+	switch x.Name {
+	case "word":
 		return number(int64(e.Word))
+	case "vector":
+		return truth(e.lane >= 0)
+	case "accessed":
+		return number(int64(e.accessed().Bits()))
 	}
 	return e.apply(x, s)
 }
@@ -161,7 +168,7 @@ func (e *evaluator) operandTerm(i int) term {
 }
 
 // relocated applies an operand's target flags to its address.
-func (c *compiler) relocated(address micro.Value, flags uint16) micro.Value {
+func (c *compiler) relocated(address micro.Value, flags uint16, label mir.Value) micro.Value {
 	type step struct {
 		order int
 		does  *meaning.Expr
@@ -181,9 +188,27 @@ func (c *compiler) relocated(address micro.Value, flags uint16) micro.Value {
 	slices.SortFunc(steps, func(a, b step) int { return a.order - b.order })
 	e := &evaluator{compiler: c, lane: -1}
 	for _, s := range steps {
-		address = e.sized(e.eval(s.does, (*scope)(nil).with("x", typed(address))), c.Word)
+		address = e.sized(e.eval(s.does, (*scope)(nil).with("x", term{Value: address, label: label})), c.Word)
 	}
 	return address
+}
+
+// partner returns the last operand of the instruction at a label, or at the start of a block.
+func (c *compiler) partner(label mir.Value) micro.Value {
+	var in *mir.Instr
+	switch label := label.(type) {
+	case mir.Label:
+		in = c.labelled[label]
+	case *mir.Block:
+		in = label.First()
+	}
+	if in == nil || in.NumExplicit() == 0 || in.Operands[in.NumExplicit()-1].TargetFlags == 0 {
+		c.refuse("%s needs the label of an instruction that has the other part of an address", c.name())
+	}
+	o := &in.Operands[in.NumExplicit()-1]
+	address, err := c.address(o)
+	c.check(err)
+	return c.relocated(address, o.TargetFlags, nil)
 }
 
 // count returns an expression that must be a constant from least to maxBits.

@@ -46,6 +46,7 @@ type compiler struct {
 	callee  micro.Value    // where a conditional transfer leads
 
 	definitions map[mir.Reg][]*mir.Instr
+	labelled    map[mir.Label]*mir.Instr
 	callFrame   uint64 // the size of the last that was opened
 	instruction
 }
@@ -79,8 +80,11 @@ func (p *Program) Lower(source *mir.Function) *Function {
 }
 
 func (c *compiler) survey() {
-	c.definitions = map[mir.Reg][]*mir.Instr{}
+	c.definitions, c.labelled = map[mir.Reg][]*mir.Instr{}, map[mir.Label]*mir.Instr{}
 	for in := range c.f.Source.Instrs() {
+		if in.Extra != nil {
+			c.labelled[in.Extra.PreLabel] = in
+		}
 		c.f.Returns = c.f.Returns || in.Has(targets.Return)
 		c.f.HasLifetimes = c.f.HasLifetimes || in.Is(targets.LifetimeStart)
 		for i := range in.Operands {

@@ -139,12 +139,17 @@ func (c *compiler) inMemoryOrder(v micro.Value, t mir.Type) micro.Value {
 	return micro.Join(lanes...)
 }
 
-// memory returns what the memory operand says. Only described machines insist on its alignment.
-func (c *compiler) memory() (t mir.Type, a micro.Access) {
+// accessed returns the type of the memory operand.
+func (c *compiler) accessed() mir.Type {
 	if len(c.in.Mem) != 1 || !c.in.Mem[0].Type.IsValid() || c.in.Mem[0].Type.Bits() > maxBits {
 		c.refuse("%s needs one memory operand, with a size", c.in.Op.Name)
 	}
-	t, own := c.in.Mem[0].Type, c.typeOf(0)
+	return c.in.Mem[0].Type
+}
+
+// memory returns what the memory operand says. Only described machines insist on its alignment.
+func (c *compiler) memory() (t mir.Type, a micro.Access) {
+	t, own := c.accessed(), c.typeOf(0)
 	if own.IsVector() && t.Bits() == own.Bits() {
 		t = own
 	} else if own.IsVector() && t.Lanes != own.Lanes && t.Bits()%int(own.Lanes) != 0 {

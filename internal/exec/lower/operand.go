@@ -163,7 +163,7 @@ func (c *compiler) read(i int) micro.Value {
 		c.refuse("operand %d of %s is of a kind that cannot be run", i, c.in.Op.Name)
 	}
 	c.check(err)
-	return c.relocated(address, o.TargetFlags)
+	return c.relocated(address, o.TargetFlags, o.Value)
 }
 
 func (c *compiler) address(o *mir.Operand) (micro.Value, error) {

@@ -65,8 +65,11 @@ func (c *compiler) byMeaning() bool {
 		c.refuse("%s cannot be run: its meaning has %d operands, not %d", c.name(), n, len(operands))
 	}
 	lanes := 0
-	for i := 0; generic && i < len(operands) && !c.mentions(m.String(), "lanewidth", 0); i++ {
+	for i := 0; generic && i < len(operands); i++ {
 		lanes = max(lanes, int(c.typeOf(operands[i]).Lanes))
+	}
+	if lanes > 0 && (len(c.in.Mem) > 0 || c.mentions(m.String(), "lanewidth", 0)) {
+		lanes = 0
 	}
 	e := &evaluator{compiler: c}
 	for e.lane = min(lanes-1, 0); e.lane < lanes; e.lane++ {
@@ -150,7 +153,10 @@ func (e *evaluator) statements(list meaning.Statements, s *scope, condition micr
 			e.statements(st.Else, s, e.both(condition, e.b.Not(holds)))
 		case meaning.Do:
 			d := e.definition(st.Value)
-			if d == nil || d.Does == nil && d.Text != "" {
+			if d == nil && st.Value.Name == "overflows" && len(st.Value.Args) == 1 {
+				e.forbid(e.both(condition, e.b.NonZero(e.eval(st.Value.Args[0], s).Value)))
+				continue
+			} else if d == nil || d.Does == nil && d.Text != "" {
 				e.refuse("the meaning of %s has no statements called %s, of %d arguments", e.name(), st.Value.Name, len(st.Value.Args))
 			}
 			e.descend()
@@ -168,6 +174,13 @@ func (e *evaluator) statements(list meaning.Statements, s *scope, condition micr
 		case meaning.Trap:
 			e.transfers = append(e.transfers, transfer{code: micro.Trap, condition: condition})
 		}
+	}
+}
+
+// forbid stops the run if the bit is set.
+func (e *evaluator) forbid(bit micro.Value) {
+	if n, ok := bit.Constant(); !ok || n != 0 {
+		e.b.Emit(micro.Op{Code: micro.Forbid, In: 1, A: e.b.InSlot(bit)})
 	}
 }
 

@@ -116,8 +116,9 @@ const (
 	TailCall                          // likewise
 	Return                            // with its Exits[N]
 	End                               // likewise, where control runs off a block
-	Trap
-	Fail // with its Failures[N]
+	Trap                              // if the lowest bit of A is set
+	Forbid                            // likewise, where the outcome is not defined
+	Fail                              // with its Failures[N]
 )
 
 var codeNames = [...]string{

@@ -43,6 +43,7 @@ type Facts struct {
 // Stack says how calls use the stack.
 type Stack struct {
 	Pointer, Link, Mask string
+	Thread              string // the register that holds the thread pointer, if one does
 	RedZone             uint64 `yaml:"red-zone"`
 }
 
