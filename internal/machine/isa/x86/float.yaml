@@ -1,0 +1,106 @@
+# Floats in SSE, AVX and AVX-512 registers. vector.yaml has the sets for sizes and operands.
+#
+# A scalar instruction has two forms: one on a class that holds only the float, and one (_Int)
+# on vectors, whose other lanes come from its first source.
+meanings: 1
+machine: x86
+
+sets:
+  precision: {S: 32, D: 64}
+  arithmetic: {ADD: fadd, SUB: fsub, MUL: fmul, DIV: fdiv, MIN: lesser, MAX: greater, MINC: anylesser, MAXC: anygreater}
+  # VEX gives the plain form of an instruction with one source a second, for the other lanes.
+  upper: {"": "", V: "_, "}
+  fused: {FMADD: fma, FMSUB: fmsub, FNMADD: fnmadd, FNMSUB: fnmsub}
+  # The factors and the addend.
+  order:
+    132: {x: a, y: c, z: b}
+    213: {x: b, y: a, z: c}
+    231: {x: b, y: c, z: a}
+  # The conversions that keep the width of a lane, those that double it, and those that halve it.
+  keeping:
+    DQ2PS: {does: stof, w: 32}
+    UDQ2PS: {does: utof, w: 32}
+    QQ2PD: {does: stof, w: 64}
+    UQQ2PD: {does: utof, w: 64}
+    PS2DQ: {does: nearestsigned, w: 32}
+    PS2UDQ: {does: nearestunsigned, w: 32}
+    PD2QQ: {does: nearestsigned, w: 64}
+    PD2UQQ: {does: nearestunsigned, w: 64}
+    TPS2DQ: {does: tosigned, w: 32}
+    TPS2UDQ: {does: tounsigned, w: 32}
+    TPD2QQ: {does: tosigned, w: 64}
+    TPD2UQQ: {does: tounsigned, w: 64}
+  doubling:
+    {DQ2PD: stof, UDQ2PD: utof, PS2PD: fconvert, PS2QQ: nearestsigned, PS2UQQ: nearestunsigned, TPS2QQ: tosigned, TPS2UQQ: tounsigned}
+  halving:
+    {QQ2PS: stof, UQQ2PS: utof, PD2PS: fconvert, PD2DQ: nearestsigned, PD2UDQ: nearestunsigned, TPD2DQ: tosigned, TPD2UDQ: tounsigned}
+
+define:
+  "lesser(a, b)": "fcmp(4, a, b) ? a : b"
+  "greater(a, b)": "fcmp(2, a, b) ? a : b"
+  # llc may swap the operands of these, which shows with a NaN or two zeros.
+  "anylesser(a, b)": chosen(fcmp(9, a, b) & (a != b), lesser(a, b))
+  "anygreater(a, b)": chosen(fcmp(9, a, b) & (a != b), greater(a, b))
+  # Each digit has the outcomes for one predicate.
+  "satisfies(k, a, b)": "k & 15 == 15 ? ones(1) : fcmp(0xf2360dc97abe8541 >> (4 * (k & 15)) & 15, a, b)"
+  # Bit 2 asks for the mode of MXCSR, which stays at nearest. The bits above ask for a scale.
+  "roundedby(x, k)": "k & 0xf0 ? refuse() : rounded(x, k & 4 ? 0 : k & 3)"
+  "nearestsigned(x, w)": tosigned(fround(x, 0), w)
+  "nearestunsigned(x, w)": tounsigned(fround(x, 0), w)
+  "fmsub(x, y, z)": fma(x, y, negated(z))
+  "fnmadd(x, y, z)": fma(negated(x), y, z)
+  "fnmsub(x, y, z)": fma(negated(x), y, negated(z))
+  "halves(a, k)": "(k & 4 == 0) & (k & 3 != 0) ? refuse() : lanes(width(a) >> 5, i, fconvert(lane(a, 32, i), 16))"
+  "lowlane(a, x)": concat(a[127:width(x)], x)
+
+instructions:
+  "{|V}{op:arithmetic}S{w:precision}{|Z}r{s:source} d, a, b{s}": d = {op}(a, b)
+  "{v:vex}{op:arithmetic}S{w:precision}{|Z}r{s:source}_Int d, a, b{s}": d = lowlane(a, {op}(zext(a, {w}), zext(b, {w}))); {v.clear}
+  "{u:upper}SQRTS{w:precision}{|Z}{s:source} d, {u}b{s}": d = fsqrt(b)
+  "{v:vex}SQRTS{w:precision}{|Z}{s:source}_Int d, a, b{s}": d = lowlane(a, fsqrt(zext(b, {w}))); {v.clear}
+  "{u:upper}{ROUND|RNDSCALE}S{w:precision}{|Z|Zr}{s:source}{|i} d, {u}b{s}, k": d = roundedby(b, k)
+  "{v:vex}{ROUND|RNDSCALE}S{w:precision}{|Z|Zr}{s:source}{|i}_Int d, a, b{s}, k": d = lowlane(a, roundedby(zext(b, {w}), k)); {v.clear}
+  "V{op:fused}{o:order}S{w:precision}{|Z}{s:source} d, a, b, c{s}": d = {op}({o.x}, {o.y}, {o.z})
+  "V{op:fused}{o:order}S{w:precision}{|Z}{s:source}_Int d, a, b, c{s}": |
+    d = lowlane(a, {op}(zext({o.x}, {w}), zext({o.y}, {w}), zext({o.z}, {w}))); clear d
+
+  "{|V}{|U}COMIS{w:precision}{|Z}r{s:source}{|_Int} a, b{s}": floatflags(zext(a, {w}), zext(b, {w}))
+  "{v:vex}CMPS{w:precision}r{s:source}{|i} d, a, b{s}, k": d = sext(satisfies(k & {v.predicates}, a, b), {w})
+  "{v:vex}CMPS{w:precision}r{s:source}{|i}_Int d, a, b{s}, k": |
+    d = lowlane(a, sext(satisfies(k & {v.predicates}, zext(a, {w}), zext(b, {w})), {w})); {v.clear}
+  "VCMPS{w:precision}Zr{s:source}{|i}{|_Int} d, a, b{s}, k": d = satisfies(k, zext(a, {w}), zext(b, {w}))
+
+  "{u:upper}CVT{op:SI=stof|USI=utof}{w:=32|64}2S{to:precision}{|Z}r{s:source} d, {u}b{s}": d = {op}(b, {to})
+  "{v:vex}CVT{op:SI=stof|USI=utof}{w:=32|64}2S{to:precision}{|Z}r{s:source}_Int d, a, b{s}": d = lowlane(a, {op}(b, {to})); {v.clear}
+  "{u:upper}CVTS{w:precision}2S{to:precision}{|Z}r{s:source} d, {u}b{s}": d = fconvert(b, {to})
+  "{v:vex}CVTS{w:precision}2S{to:precision}{|Z}r{s:source}_Int d, a, b{s}": d = lowlane(a, fconvert(zext(b, {w}), {to})); {v.clear}
+  "{|V}CVT{how:=nearest|T=to}S{w:precision}2{sign:SI=signed|USI=unsigned}{to:=32|64}{|Z}r{s:source}{|_Int} d, b{s}": d = {how}{sign}(zext(b, {w}), {to})
+
+  "{v:vex}{op:arithmetic}P{w:precision}{n:vector}r{s:packed} d, a, b{s}": |
+    d = lanes(udiv({n.bits}, {w}), i, {op}(lane(a, {w}, i), lane(b, {w}, i))); {v.clear}
+  "{v:vex}ADDSUBP{w:precision}{n:vector}r{s:packed} d, a, b{s}": |
+    d = lanes(udiv({n.bits}, {w}), i, fadd(lane(a, {w}, i), i & 1 ? lane(b, {w}, i) : negated(lane(b, {w}, i)))); {v.clear}
+  "{v:vex}H{op:ADD=fadd|SUB=fsub}P{w:precision}{n:vector}r{s:packed} d, a, b{s}": |
+    let all = paired(a, b)
+    d = lanes(udiv({n.bits}, {w}), i, {op}(lane(all, {w}, 2 * i), lane(all, {w}, 2 * i + 1))); {v.clear}
+  "{v:vex}SQRTP{w:precision}{n:vector}{s:packed} d, a{s}": d = lanes(udiv({n.bits}, {w}), i, fsqrt(lane(a, {w}, i))); {v.clear}
+  "{v:vex}{ROUND|RNDSCALE}P{w:precision}{n:vector}{|r}{s:packed}{|i} d, a{s}, k": |
+    d = lanes(udiv({n.bits}, {w}), i, roundedby(lane(a, {w}, i), k)); {v.clear}
+  "VCMPP{w:precision}{n:evex}r{s:unaligned}i d, a, b{s}, k": d = lanes(udiv({n.bits}, {w}), i, satisfies(k, lane(a, {w}, i), lane(b, {w}, i)))
+  "{v:vex}CMPP{w:precision}{n:vector}r{s:packed}i d, a, b{s}, k": |
+    d = lanes(udiv({n.bits}, {w}), i, sext(satisfies(k & {v.predicates}, lane(a, {w}, i), lane(b, {w}, i)), {w})); {v.clear}
+  "V{op:fused}{o:order}P{w:precision}{n:vector}{s:unaligned} d, a, b, c{s}": |
+    d = lanes(udiv({n.bits}, {w}), i, {op}(lane({o.x}, {w}, i), lane({o.y}, {w}, i), lane({o.z}, {w}, i))); clear d
+  "VFM{adds:ADDSUB=1|SUBADD=0}{o:order}P{w:precision}{n:vector}{s:unaligned} d, a, b, c{s}": |
+    let z = lanes(udiv({n.bits}, {w}), i, i & 1 == {adds} ? lane({o.z}, {w}, i) : negated(lane({o.z}, {w}, i)))
+    d = lanes(udiv({n.bits}, {w}), i, fma(lane({o.x}, {w}, i), lane({o.y}, {w}, i), lane(z, {w}, i))); clear d
+
+  "{v:vex}CVT{op:keeping}{w:={op.w}}{n:vector}r{s:packed} d, a{s}": d = lanes(udiv({n.bits}, {w}), i, {op.does}(lane(a, {w}, i), {w})); {v.clear}
+  "{v:vex}CVT{op:halving}{w:=64}{n:vector}r{s:packed} d, a{s}": d = lanes({n.bits} >> 6, i, {op}(lane(a, 64, i), 32)); {v.clear}
+  "{v:vex}CVT{op:doubling}{n:vector}r{s:r=|m=:m{n.half}|mb=:broadcast32} d, a{s}": d = lanes({n.bits} >> 6, i, {op}(lane(a, 32, i), 64)); {v.clear}
+  "VCVTPH2PS{n:vector}r{s:r=|m=:m{n.half}} d, a{s}": d = lanes({n.bits} >> 5, i, fconvert(lane(a, 16, i), 32)); clear d
+  "VCVTPS2PH{n:vector}rr d, a, k": d = halves(a, k); clear d
+  "VCVTPS2PH{n:vector}mr m:m{n.half}, a, k": m = halves(a, k)
+
+  # Which exceptions have happened is not kept.
+  "{|V}STMXCSR m:m32": m = concat($mxcsr[31:6], undefined(6))
