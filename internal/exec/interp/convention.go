@@ -4,6 +4,7 @@ package interp
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/mirrun/mirrun/internal/exec/arith"
 	"github.com/mirrun/mirrun/internal/exec/lower"
@@ -198,9 +199,33 @@ func (t *thread) callWith(f *mir.Function, s abi.Signature, named int, arguments
 	}
 	prepare()
 	t.callFromOutside(f, results)
+	for i, p := range call.Result.Pieces {
+		if late := t.renamed(p.Reg); late != mir.NoReg && !t.isWritten(p.Reg) {
+			call.Result.Pieces[i].Reg = late
+		}
+	}
 	result := t.getPieces(call.Result, indirect[len(arguments)])
 	t.setStack(before, 0)
 	return call, result
+}
+
+// renamed returns the register that has a result in r's stead after some late pass, or NoReg.
+func (t *thread) renamed(r mir.Reg) mir.Reg {
+	if name, ok := t.Facts.Renamed[t.Target.RegName(r)]; ok {
+		late, _ := t.Target.Reg(name)
+		return late
+	}
+	return mir.NoReg
+}
+
+// isWritten reports whether any function that has run writes r.
+func (t *thread) isWritten(r mir.Reg) bool {
+	for _, f := range t.lowered {
+		if slices.Contains(f.Written, t.register(r)[0].Slot) {
+			return true
+		}
+	}
+	return false
 }
 
 // putPiece writes some bits of a scalar. On a described machine, the rest of a word has their sign.

@@ -173,6 +173,9 @@ func (t *thread) giveResult(placed *abi.Call, address uint64, v libc.Value, like
 			p.Start += earlier.Bits
 		}
 		t.putPiece(p, address, limbs)
+		if p.Reg = t.renamed(p.Reg); p.Reg != mir.NoReg {
+			t.putPiece(p, address, limbs)
+		}
 	}
 }
 

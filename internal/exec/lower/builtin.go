@@ -7,17 +7,19 @@ import (
 
 	"github.com/mirrun/mirrun/internal/exec/micro"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
+	"github.com/mirrun/mirrun/mir"
 )
+
+type signature struct {
+	name string
+	args int
+}
 
 // builtin reports whether x applies one of them.
 func (e *evaluator) builtin(x *meaning.Expr, s *scope) (term, bool) {
 	b := e.b
 	arg := func(i int) term { return e.eval(x.Args[i], s) }
 	count := func(i int) int { return e.count(x.Args[i], s, 1) }
-	type signature struct {
-		name string
-		args int
-	}
 	var v micro.Value
 	switch (signature{x.Name, len(x.Args)}) {
 	case signature{"width", 1}:
@@ -34,6 +36,10 @@ func (e *evaluator) builtin(x *meaning.Expr, s *scope) (term, bool) {
 		return truth(e.Target.Opcode(x.Args[0].Name) != nil), true
 	case signature{"partner", 1}:
 		v = e.partner(arg(0).label)
+	case signature{"same", 2}:
+		return truth(arg(0).reg != mir.NoReg && arg(0).reg == arg(1).reg), true
+	case signature{"refuse", 0}:
+		e.refuseOperands()
 	case signature{"aligned", 2}:
 		return term{Value: arg(1).Value, align: uint64(count(0))}, true
 	case signature{"mem", 2}:
@@ -88,6 +94,30 @@ func (e *evaluator) builtin(x *meaning.Expr, s *scope) (term, bool) {
 		return e.operation(x, s)
 	}
 	return typed(v), true
+}
+
+// builtinStatement is like builtin. Only the first can be done on a condition.
+func (e *evaluator) builtinStatement(x *meaning.Expr, s *scope, condition micro.Value) bool {
+	arg := func(i int) micro.Value { return e.eval(x.Args[i], s).Value }
+	switch name := (signature{x.Name, len(x.Args)}); {
+	case name == signature{"overflows", 1}:
+		e.forbid(e.both(condition, e.b.NonZero(arg(0))))
+	case condition != nil:
+		return false
+	case name == signature{"refuse", 0}:
+		e.refuseOperands()
+	case name == signature{"copybytes", 3}:
+		e.moveBytes(micro.CopyBytes, arg(0), arg(1), arg(2))
+	case name == signature{"fillbytes", 3}:
+		e.moveBytes(micro.FillBytes, arg(0), arg(1), arg(2))
+	default:
+		return false
+	}
+	return true
+}
+
+func (e *evaluator) refuseOperands() {
+	e.refuse("%s cannot be run: it has no meaning with these operands", e.name())
 }
 
 func (e *evaluator) bounded(parts []micro.Value) micro.Value {

@@ -18,6 +18,7 @@ type term struct {
 
 	// These are of an operand, and are lost in computing.
 	symbolic, absent, hardwired bool
+	reg                         mir.Reg
 	laneBits                    int
 	block                       *mir.Block
 	label                       mir.Value // what a relocation is applied to
@@ -67,7 +68,7 @@ func (e *evaluator) eval(x *meaning.Expr, s *scope) term {
 		} else if r == mir.NoReg && e.readsUndefinedFlags(cells[0].Slot) {
 			cells = e.b.AnyExt(nil, 1)
 		}
-		return typed(cells)
+		return term{Value: cells, reg: r}
 	case meaning.Memory:
 		return e.load(e.eval(x.Args[0], s), 8*int(x.N))
 	case meaning.Slice:
@@ -164,7 +165,7 @@ func (e *evaluator) operandTerm(i int) term {
 	if e.lane >= 0 && e.typeOf(i).IsVector() {
 		v = v.Slice(e.lane*bits, bits)
 	}
-	return term{Value: v, laneBits: bits, hardwired: e.place(o)[0].Slot == 0}
+	return term{Value: v, reg: o.Reg, laneBits: bits, hardwired: e.place(o)[0].Slot == 0}
 }
 
 // relocated applies an operand's target flags to its address.

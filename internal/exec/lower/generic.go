@@ -49,11 +49,11 @@ func (c *compiler) structural() bool {
 	case gop.Store:
 		c.store()
 	case gop.MemCpy, gop.MemCpyInline, gop.MemMove:
-		c.moveBytes(micro.CopyBytes, c.read(1), c.read(2))
+		c.moveBytes(micro.CopyBytes, c.read(0), c.read(1), c.read(2))
 	case gop.MemSet:
-		c.moveBytes(micro.FillBytes, c.read(1), c.read(2))
+		c.moveBytes(micro.FillBytes, c.read(0), c.read(1), c.read(2))
 	case gop.BZero:
-		c.moveBytes(micro.FillBytes, nil, c.read(1))
+		c.moveBytes(micro.FillBytes, c.read(0), nil, c.read(1))
 	case gop.BrJT:
 		c.jumpThroughTable()
 	case gop.DynStackAlloc:
@@ -191,9 +191,9 @@ func (c *compiler) store() {
 	c.b.Store(c.read(1), c.inMemoryOrder(v, t).ZExt(8*t.Bytes()), access, c.BigEndian)
 }
 
-func (c *compiler) moveBytes(code micro.Code, from, size micro.Value) {
+func (c *compiler) moveBytes(code micro.Code, to, from, size micro.Value) {
 	slot := func(v micro.Value) micro.Slot { return c.b.InSlot(v.ZExt(c.Word)) }
-	c.b.Emit(micro.Op{Code: code, In: uint8(c.Word), A: slot(c.read(0)), B: slot(from), C: slot(size)})
+	c.b.Emit(micro.Op{Code: code, In: uint8(c.Word), A: slot(to), B: slot(from), C: slot(size)})
 }
 
 func (c *compiler) jumpThroughTable() {

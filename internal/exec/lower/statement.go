@@ -50,19 +50,18 @@ type evaluator struct {
 
 // byMeaning lowers the instruction if it has a meaning, and reports whether it has.
 func (c *compiler) byMeaning() bool {
-	m, generic := c.meanings.Of(c.name()), c.in.Op.Has(targets.Generic)
-	if m == nil || c.isScalable() {
+	if c.meanings.Of(c.name()) == nil || c.isScalable() {
 		return false
 	}
-	c.check(m.Err)
 	var operands []int
 	for i := range c.in.NumExplicit() {
 		if i != c.intrinsicAt() && c.operand(i).RegMask() == nil {
 			operands = append(operands, i)
 		}
 	}
-	if n := m.NumOperands(); len(operands) < n || len(operands) > n && !m.Variadic {
-		c.refuse("%s cannot be run: its meaning has %d operands, not %d", c.name(), n, len(operands))
+	m, generic := c.meanings.With(c.name(), len(operands)), c.in.Op.Has(targets.Generic)
+	if c.check(m.Err); !m.Takes(len(operands)) {
+		c.refuse("%s cannot be run: its meaning has %d operands, not %d", c.name(), m.NumOperands(), len(operands))
 	}
 	lanes := 0
 	for i := 0; generic && i < len(operands); i++ {
@@ -153,8 +152,7 @@ func (e *evaluator) statements(list meaning.Statements, s *scope, condition micr
 			e.statements(st.Else, s, e.both(condition, e.b.Not(holds)))
 		case meaning.Do:
 			d := e.definition(st.Value)
-			if d == nil && st.Value.Name == "overflows" && len(st.Value.Args) == 1 {
-				e.forbid(e.both(condition, e.b.NonZero(e.eval(st.Value.Args[0], s).Value)))
+			if d == nil && e.builtinStatement(st.Value, s, condition) {
 				continue
 			} else if d == nil || d.Does == nil && d.Text != "" {
 				e.refuse("the meaning of %s has no statements called %s, of %d arguments", e.name(), st.Value.Name, len(st.Value.Args))

@@ -36,6 +36,7 @@ type Facts struct {
 	Initial map[string]uint64
 	Clears  []string
 	Widths  map[string]int
+	Renamed map[string]string // what a late pass calls the register of a result
 
 	relocations []relocation
 }
@@ -69,6 +70,7 @@ type (
 func (f *Facts) add(other Facts) {
 	f.Stack = cmp.Or(f.Stack, other.Stack)
 	f.Zero, f.Clears = append(f.Zero, other.Zero...), append(f.Clears, other.Clears...)
+	f.Renamed = merged(f.Renamed, other.Renamed)
 	f.relocations = append(f.relocations, other.relocations...)
 	f.Fields, f.Initial, f.Widths = merged(f.Fields, other.Fields), merged(f.Initial, other.Initial), merged(f.Widths, other.Widths)
 }
@@ -145,6 +147,8 @@ func (f *File) section(key, value *yaml.Node) (err error) {
 		err = value.Decode(&f.Initial)
 	case "clears":
 		err = value.Decode(&f.Clears)
+	case "renamed":
+		err = value.Decode(&f.Renamed)
 	case "widths":
 		err = value.Decode(&f.Widths)
 	default:

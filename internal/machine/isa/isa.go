@@ -98,16 +98,28 @@ func newSet(files []*File) *Set {
 func (s *Set) Of(opcode string) *Meaning {
 	known, ok := s.meanings.Load(opcode)
 	if !ok {
-		known, _ = s.meanings.LoadOrStore(opcode, s.find(opcode))
+		known, _ = s.meanings.LoadOrStore(opcode, s.find(opcode, func(*Meaning) bool { return true }))
 	}
 	return known.(*Meaning)
 }
 
-func (s *Set) find(opcode string) *Meaning {
+// With is like Of, but prefers a meaning that takes so many operands, for an opcode
+// whose operands have changed between releases.
+func (s *Set) With(opcode string, operands int) *Meaning {
+	first := s.Of(opcode)
+	if first == nil || first.Err != nil || first.Takes(operands) {
+		return first
+	}
+	return cmp.Or(s.find(opcode, func(m *Meaning) bool { return m.Takes(operands) }), first)
+}
+
+func (s *Set) find(opcode string, fits func(*Meaning) bool) *Meaning {
 	for _, file := range s.files {
 		for _, family := range file.families {
 			if bound, ok := s.match(file, family.pattern, opcode, nil); ok {
-				return s.instance(file, family, bound)
+				if m := s.instance(file, family, bound); fits(m) {
+					return m
+				}
 			}
 		}
 	}
@@ -115,7 +127,7 @@ func (s *Set) find(opcode string) *Meaning {
 }
 
 func (s *Set) instance(file *File, f family, bound []binding) *Meaning {
-	operands, body := substitute(f.operands, bound), strings.TrimSpace(substitute(f.body.text, bound))
+	operands, body := substitute(f.operands, bound), strings.Trim(substitute(f.body.text, bound), "; \n")
 	m := &Meaning{text: strings.TrimSpace(operands) + ": " + body}
 	for word := range strings.FieldsFuncSeq(operands, func(r rune) bool { return r == ',' || r == ' ' }) {
 		name, group, isGroup := strings.Cut(word, ":")
@@ -149,6 +161,11 @@ func (m *Meaning) NumOperands() (n int) {
 		}
 	}
 	return n
+}
+
+// Takes reports whether m is for an instruction with so many explicit operands.
+func (m *Meaning) Takes(operands int) bool {
+	return operands == m.NumOperands() || operands > m.NumOperands() && m.Variadic
 }
 
 // Definition returns the one called name, or nil.

@@ -89,7 +89,7 @@ define:
   "masked(n, w)": "n & (w == 64 ? 63 : 31)"
   "cycled(x, n)": x << n | x >> (width(x) - n)
 
-  "divide(low, high, q, r, fits)": low = q; high = r; if ~fits trap
+  "divide(low, high, q, r, fits)": low = q; high = r; overflows(~fits)
   "testbit(a, bit)": $cf = a & bit != 0; $zf = $zf
   # A bit's number in a register may lie outside the word that the address gives.
   "wordwith(m, n)": mem(width(n), m + (ashr(sext(n, 64), 3) & -(width(n) >> 3)))
@@ -110,7 +110,8 @@ instructions:
   "ADD{w:size}r{s:second}_DB d, a, {s}": |
     let r = (a | b) ^ undefined({w}) & ((a | b) ^ (a + b))
     d = r; logicflags(r)
-  "OR32mi8Locked a:m32, b:simm8": a = a | b; logicflags(a | b)
+  # With 0 it is a fence, on a word of the red zone that holds nothing.
+  "OR32mi8Locked a:m32, b:simm8": if b != 0 { a = a | b; logicflags(a | b) }
 
   "{|LOCK_}{op:binary}{w:size}{f:first}{s:second}{nf:nf}{nd:nd}{encoding} {f.operands}, {s}": |
     {f.result} = {op.does}

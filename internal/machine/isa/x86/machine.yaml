@@ -7,9 +7,10 @@ fields:
   eflags: {cf: 0, pf: 2, af: 4, zf: 6, sf: 7, of: 11}
 initial: {df: 0, fpcw: 0x37f, mxcsr: 0x1f80, st0: 0, st1: 0, st2: 0, st3: 0, st4: 0, st5: 0, st6: 0, st7: 0}
 clears: [gr32]
+renamed: {fp0: st0, fp1: st1}
 # The x87 keeps every float in 80 bits, and llc counts on the zeros above a short mask.
 widths:
-  {rfp32: 80, rfp64: 80, fpcw: 16, mxcsr: 32,
+  {rfp32: 80, rfp64: 80,
    vk1: 64, vk2: 64, vk4: 64, vk8: 64, vk16: 64, vk32: 64, vk1wm: 64, vk2wm: 64, vk4wm: 64, vk8wm: 64, vk16wm: 64, vk32wm: 64}
 
 relocations:
