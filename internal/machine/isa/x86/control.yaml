@@ -6,6 +6,10 @@ define:
   "alignedup(n, to)": (n + to - 1) & -to
   # Where a function pops its arguments, or a tail call moves them, the return address moves too.
   "unmoved(bytes)": if bytes != 0 refuse()
+  # Until the stackifier has run, a return lists the x87's results in any register.
+  "floatresults(a, b, c)": |
+    if width(a) == 80 { $fp0 = a; if width(b) == 80 { $fp1 = b } else if width(c) == 80 { $fp1 = c } }
+    else if (width(b) == 80) | (width(c) == 80) floatresults(b, c, 0)
   "savexmm(count, m, first, n, r)": "if uge(48 + 16 * n, first) { if count != 0 { mem128[aligned(16, m + 48 + 16 * n)] = r } }"
   "overflowing(list, align)": "ugt(align, 8) ? alignedup(mem64[list + 8], align) : mem64[list + 8]"
 
@@ -25,7 +29,11 @@ instructions:
   "TCRETURN{w:mi=32|mi64=64|_WINmi64=64} f:m{w}, bytes, ...": unmoved(bytes); tailcall f
   "TCRETURNdi{|64}cc f, bytes, cc, ...": unmoved(bytes); if holds(cc) tailcall f
   "RET{32|64|L|Q} ...": return
-  "RET{|I32|I64|IL|IQ} bytes, ...": unmoved(bytes); return
+  "RETI{32|64|L|Q} bytes, ...": unmoved(bytes); return
+  "RET bytes": unmoved(bytes); return
+  "RET bytes, a": unmoved(bytes); floatresults(a, 0, 0); return
+  "RET bytes, a, b": unmoved(bytes); floatresults(a, b, 0); return
+  "RET bytes, a, b, c, ...": unmoved(bytes); floatresults(a, b, c); return
   "{TRAP|INT3} ...": trap
   "UBSAN_UD1 _": trap
 
