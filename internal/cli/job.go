@@ -10,6 +10,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/driver"
 	"github.com/mirrun/mirrun/internal/driver/llc"
+	"github.com/mirrun/mirrun/internal/machine/isa"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
 	"github.com/mirrun/mirrun/targets"
@@ -21,6 +22,7 @@ type jobFlags struct {
 	verify   bool
 	flags    *flag.FlagSet
 	simplify bool
+	meanings string
 }
 
 // declareInput declares the flags of every command that runs passes.
@@ -31,6 +33,7 @@ func (o *jobFlags) declareInput(flags *flag.FlagSet) {
 	declareBoundary(flags, "stop", &o.job.Span.Stop)
 	flags.Func("run-pass", "run the passes in `LIST`, separated by commas, each as NAME or NAME<OPTIONS>; repeatable (default none)", o.job.AddPasses)
 	flags.BoolVar(&o.verify, "verify-machineinstrs", true, "verify on loading and after each pass; =0 turns that off")
+	flags.StringVar(&o.meanings, "meanings", "", "when code is run, take what opcodes mean from the YAML `FILE` first")
 	flags.Func("x", "the input's `LANGUAGE`: mir, or ir for LLVM IR (default ir for .ll files, else mir)", func(name string) error {
 		if o.job.Language = driver.Language(name); o.job.Language != driver.IR && o.job.Language != driver.MIR {
 			return errors.New("want mir or ir")
@@ -44,13 +47,7 @@ func (o *jobFlags) declare(flags *flag.FlagSet) {
 	o.declareInput(flags)
 	j := &o.job
 	flags.Func("passes", "the same as -run-pass `LIST`", j.AddPasses)
-	flags.Func("O", "the optimization `LEVEL` that passes see: -O0 to -O3 (default 2)", func(level string) error {
-		if len(level) != 1 || level < "0" || level > "3" {
-			return errors.New("want 0, 1, 2 or 3")
-		}
-		j.OptLevel = int(level[0] - '0')
-		return nil
-	})
+	o.declareLevel(flags)
 	flags.BoolVar(&j.LLCCompat, "llc-compat", false, "renumber and print every key, as llc does")
 	flags.BoolVar(&j.NoWarnings, "w", false, "show no warnings")
 	flags.BoolVar(&j.WarningsAreErrors, "Werror", false, "make warnings errors")
@@ -59,6 +56,16 @@ func (o *jobFlags) declare(flags *flag.FlagSet) {
 	flags.BoolVar(&j.FoldAllUsers, "fold-all-users", false, "have fold-mem put a load into all of its users")
 	flags.BoolVar(&o.simplify, "simplify-mir", false, "leave out what a reader can infer")
 	acceptCallSiteFlag(flags)
+}
+
+func (o *jobFlags) declareLevel(flags *flag.FlagSet) {
+	flags.Func("O", "the optimization `LEVEL` that passes see: -O0 to -O3 (default 2)", func(level string) error {
+		if len(level) != 1 || level < "0" || level > "3" {
+			return errors.New("want 0, 1, 2 or 3")
+		}
+		o.job.OptLevel = int(level[0] - '0')
+		return nil
+	})
 }
 
 func declareBoundary(flags *flag.FlagSet, verb string, b *driver.Boundary) {
@@ -97,7 +104,22 @@ func (o *jobFlags) prepare(inv *Invocation, operands []string) (job *driver.Job,
 	if err = j.Check(); err == nil {
 		input, err = inv.inputName(operands)
 	}
+	if err == nil {
+		j.Meanings, err = inv.readMeanings(o.meanings)
+	}
 	return j, input, err
+}
+
+// readMeanings returns nil if no file is named.
+func (inv *Invocation) readMeanings(name string) (*isa.File, error) {
+	if name == "" {
+		return nil, nil
+	}
+	text, name, err := inv.readInput(name)
+	if err != nil {
+		return nil, err
+	}
+	return isa.Read(name, text)
 }
 
 func (inv *Invocation) begin(j *driver.Job, name string) (*driver.Work, error) {

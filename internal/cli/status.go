@@ -21,6 +21,10 @@ const (
 	statusFailed = 1 // bad input, or an unmet expectation
 	statusUsage  = 2
 	statusBug    = 3
+
+	// These are for a program that is run, whose own status may be any other.
+	statusStopped = 125
+	statusAborted = 134 // as a shell reports SIGABRT
 )
 
 // An exitStatus is the outcome of a command that has said all there is to say.

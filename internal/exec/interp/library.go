@@ -3,6 +3,7 @@ package interp
 // The thread is the C library's host.
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/exec/arith"
@@ -206,8 +207,9 @@ func (h host) SizeOf(address uint64) uint64 {
 }
 
 func (h host) Free(address uint64) uint64 {
-	defer h.memory.Free(address)
-	return h.SizeOf(address)
+	size := h.SizeOf(address)
+	h.memory.Free(address)
+	return size
 }
 
 func (h host) NextArgument(typ *irconst.Type) libc.Value {
@@ -294,4 +296,6 @@ func (h host) Exit(status int) {
 
 func (h host) Abort() { h.stop(Aborted, "the program aborts") }
 
-func (h host) Fail(format string, args ...any) { h.fail(format, args...) }
+func (h host) Fail(format string, args ...any) {
+	h.fail("%s %s", h.doer(), fmt.Sprintf(format, args...))
+}

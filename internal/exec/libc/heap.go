@@ -73,7 +73,7 @@ func (l *Library) operator(name string) *Routine {
 	case "_Znwm", "_Znwj", "_Znam", "_Znaj":
 		return declare(l.ptr, []scalar{l.word, l.word}[:1+truth(aligned)]...).as(Outside, func(a words) uint64 {
 			if aligned && bits.OnesCount64(a[1]) != 1 {
-				l.host.Fail("the alignment %d is no power of two", a[1])
+				l.host.Fail("is given the alignment %d, which is no power of two", a[1])
 			} else if nothrow {
 				return l.allocate(a[0], a[1])
 			}
@@ -107,7 +107,7 @@ func (l *Library) allocate(size, align uint64) (address uint64) {
 func (l *Library) mustAllocate(size, align uint64) uint64 {
 	address := l.host.Allocate(size, align)
 	if address == 0 {
-		l.host.Fail("the heap has no room for %d bytes", size)
+		l.host.Fail("finds no room for %d bytes", size)
 	}
 	return address
 }

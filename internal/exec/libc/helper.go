@@ -32,7 +32,7 @@ func helperName(name string) (operation, count string, t scalar) {
 
 func (l *Library) checkDivisor(v Value) {
 	if v == (Value{}) {
-		l.host.Fail("division by zero")
+		l.host.Fail("divides by zero")
 	}
 }
 

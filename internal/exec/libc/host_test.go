@@ -148,13 +148,13 @@ func TestExitRunsHandlersInReverse(t *testing.T) {
 func TestStops(t *testing.T) {
 	h := newHost(t)
 	for want, run := range map[stop]func(){
-		"abort":                               func() { h.call("__strcpy_chk", arena, h.text("four"), 4) },
-		"jump 1":                              func() { h.call("longjmp", arena, 0) },
-		"division by zero":                    func() { h.call("__umodsi3", 1, 0) },
-		`the conversion "%ls" is not handled`: func() { h.call("printf", h.text("%ls"), 0) },
-		"the format ends within a conversion": func() { h.call("printf", h.text("%5")) },
+		"abort":                                func() { h.call("__strcpy_chk", arena, h.text("four"), 4) },
+		"jump 1":                               func() { h.call("longjmp", arena, 0) },
+		"divides by zero":                      func() { h.call("__umodsi3", 1, 0) },
+		`does not handle the conversion "%ls"`: func() { h.call("printf", h.text("%ls"), 0) },
+		"is given a format that ends within a conversion": func() { h.call("printf", h.text("%5")) },
 
-		"the stream 0x9 is neither stdout nor stderr": func() { h.call("fputc", 'x', 9) },
+		"is given the stream 0x9, which is neither stdout nor stderr": func() { h.call("fputc", 'x', 9) },
 	} {
 		assert.PanicsWithValue(t, want, run)
 	}

@@ -33,7 +33,7 @@ type Host interface {
 	SetJump(buffer uint64)
 	// LongJump makes that call return again, once this routine has returned.
 	LongJump(buffer uint64, result Value)
-	// Exit, Abort and Fail do not return.
+	// Exit, Abort and Fail do not return. The message goes after the name of the routine.
 	Exit(status int)
 	Abort()
 	Fail(format string, args ...any)
@@ -94,7 +94,7 @@ func (l *Library) Routine(name string) *Routine {
 	for _, family := range []func(string) *Routine{
 		l.memoryRoutine, l.stringRoutine, l.checkedRoutine, l.heapRoutine, l.streamRoutine, l.printfRoutine, l.scanfRoutine,
 		l.controlRoutine, l.sortRoutine, l.randomRoutine, l.numberRoutine, l.characterRoutine, l.mathRoutine,
-		l.integerHelper, l.floatHelper, l.atomicHelper,
+		l.integerHelper, l.floatHelper, l.complexHelper, l.atomicHelper,
 	} {
 		if r = family(name); r != nil {
 			break

@@ -126,9 +126,9 @@ func (l *Library) integerOfLength(length string) scalar {
 
 func (l *Library) refuse(d directive) {
 	if d.verb == 0 {
-		l.host.Fail("the format ends within a conversion")
+		l.host.Fail("is given a format that ends within a conversion")
 	}
-	l.host.Fail("the conversion %q is not handled", "%"+d.length+string(rune(d.verb)))
+	l.host.Fail("does not handle the conversion %q", "%"+d.length+string(rune(d.verb)))
 }
 
 func (l *Library) format(format string, next arguments) (out []byte) {
@@ -158,7 +158,7 @@ func (l *Library) readDirective(f *formatReader, next arguments) directive {
 		d.precision = amount()
 	}
 	if d.length, d.verb = f.length(), f.next(); d.width > maxField || d.precision > maxField && d.verb != 's' {
-		l.host.Fail("a conversion asks for more than %d characters", maxField)
+		l.host.Fail("does not handle a field of more than %d characters", maxField)
 	}
 	return d
 }

@@ -76,7 +76,7 @@ func (l *Library) put(stream uint64, s []byte, success uint64) uint64 {
 	case standardError:
 		w = l.stderr
 	default:
-		l.host.Fail("the stream %#x is neither stdout nor stderr", stream)
+		l.host.Fail("is given the stream %#x, which is neither stdout nor stderr", stream)
 	}
 	if _, err := w.Write(s); err != nil {
 		return endOfFile

@@ -11,6 +11,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/mirrun/mirrun/internal/exec/interp"
+	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -50,7 +51,7 @@ func Find(source *mir.Source, t *targets.Target) (Lines, error) {
 			continue
 		}
 		// LLVM's tests switch off a RUN line by writing it in lower case.
-		if !strings.HasPrefix(strings.TrimSpace(rest), "@") && !canRun(t) {
+		if !strings.HasPrefix(strings.TrimSpace(rest), "@") && (t == nil || described.Of(t) == nil) {
 			continue
 		}
 		l := line{source: source, start: end - len(rest), text: strings.TrimRight(rest, " \t\n")}

@@ -13,10 +13,8 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/mirrun/mirrun/internal/exec/interp"
-	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/isa"
 	"github.com/mirrun/mirrun/mir"
-	"github.com/mirrun/mirrun/targets"
 )
 
 // Lines are the run lines of one source. There is nothing to check if they are nil.
@@ -59,18 +57,12 @@ func (lines Lines) Check(m *mir.Module, pass string, meanings *isa.File) error {
 	})
 }
 
-func canRun(t *targets.Target) bool { return t != nil && described.Of(t) != nil }
-
 // run has judge look at the result of each line that has one.
 func (lines Lines) run(m *mir.Module, pass string, meanings *isa.File, judge func(*line, interp.Result) *mir.Diagnostic) error {
 	if lines == nil {
 		return nil
 	}
-	if !canRun(m.Target) {
-		return mir.Diagnostics{lines[0].errorf(lines[0].written.Pos.Offset, "the run line cannot be checked: the target does not state what its instructions do").
-			WithFix("use a described machine, or remove the line")}
-	}
-	program, err := interp.Load(m, interp.Options{})
+	program, err := interp.Load(m, interp.Options{Meanings: meanings})
 	if err != nil {
 		return lines[0].failure(pass, err)
 	}

@@ -37,6 +37,22 @@ func Float(f irconst.FloatFormat) *irconst.Type {
 // Pointer returns the type ptr.
 func Pointer() *irconst.Type { return &irconst.Type{Kind: irconst.PointerType} }
 
+// Complex returns the type in which a pair of floats or doubles is returned.
+func (c *Convention) Complex(part *irconst.Type) *irconst.Type {
+	pair := &irconst.Type{Kind: irconst.ArrayType, Len: 2, Elem: part}
+	switch rules := c.rules.(type) {
+	case x86:
+		if part.Format == irconst.Single {
+			pair.Kind = irconst.VectorType
+		}
+	case riscv:
+		if rules.variant != 'd' && (rules.variant != 'f' || part.Format != irconst.Single) {
+			return Integer(2 * part.Format.Bits())
+		}
+	}
+	return pair
+}
+
 // SignatureOf reads the signature of f. It refuses conventions other than C and fastcc.
 func SignatureOf(f *irindex.Function) (s Signature, err error) {
 	s.Variadic, s.Fast = f.IsVariadic(), f.CallingConv() == "fastcc"
