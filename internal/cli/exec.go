@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/mirrun/mirrun/internal/driver"
 	"github.com/mirrun/mirrun/internal/exec/interp"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -68,10 +67,13 @@ func (o *execOptions) run(inv *Invocation, operands []string) error {
 	if o.options.MaxSteps <= 0 {
 		return usagef("-max-steps must be at least 1")
 	}
+	o.options.Seeded = o.options.Seeded || o.options.Alone
 	call, err := interp.ParseCall(o.call)
 	if o.call != "" && err != nil {
 		return usagef("-call: %v", err)
 	}
+	// What a fragment lacks is no slip.
+	o.job.NoWarnings = call.Manner == interp.Bare || o.call == "" && o.hasInputs()
 	module, err := o.module(inv, operands)
 	if err == nil && o.call == "" {
 		call, err = o.defaultCall(module)
@@ -110,24 +112,24 @@ func (o *execOptions) module(inv *Invocation, operands []string) (*mir.Module, e
 	return w.Module, err
 }
 
+func (o *execOptions) hasInputs() bool {
+	return o.options.Seeded || o.inputs.Registers != nil || o.inputs.Memory != nil
+}
+
 // defaultCall runs main, or else a file's only function on the inputs that are given.
 func (o *execOptions) defaultCall(m *mir.Module) (interp.Call, error) {
-	hasInputs := o.options.Seeded || o.options.Alone || o.inputs.Registers != nil || o.inputs.Memory != nil
 	switch {
 	case slices.ContainsFunc(m.Functions, func(f *mir.Function) bool { return f.Name == "main" }):
 		return interp.Call{Function: "main", Manner: interp.AsProgram}, nil
-	case hasInputs && len(m.Functions) == 1:
+	case o.hasInputs() && len(m.Functions) == 1:
 		return interp.Call{Function: m.Functions[0].Name, Manner: interp.Bare}, nil
 	}
-	return interp.Call{}, noFunction(m)
-}
-
-func noFunction(m *mir.Module) *driver.UsageError {
 	name := "f"
 	if len(m.Functions) > 0 {
 		name = m.Functions[0].Name
 	}
-	return usagef("no function to run: there is no main").WithFix(fmt.Sprintf("name one, as in -call='@%s(1, 2)' or -call=@%[1]s -seed=1", name))
+	return interp.Call{}, usagef("no function to run: there is no main").
+		WithFix(fmt.Sprintf("name one, as in -call='@%s(1, 2)' or -call=@%[1]s -seed=1", name))
 }
 
 // execute makes the call, and prints what it has done even if it is stopped.
@@ -159,10 +161,24 @@ func (o *execOptions) execute(inv *Invocation, m *mir.Module, call interp.Call) 
 	if o.count {
 		writeCounts(inv.Stderr, result)
 	}
-	if stops, ok := errors.AsType[mir.Diagnostics](err); ok && result.Steps > options.MaxSteps {
-		stops[0].Fix = "if the code does end, raise -max-steps"
+	if stops, ok := errors.AsType[mir.Diagnostics](err); ok && stops[0].Fix == "" {
+		stops[0].Fix = o.remedy(call, result, stops[0])
 	}
 	return result, err
+}
+
+// remedy returns the flag that may get a run past a stop, or "".
+func (o *execOptions) remedy(call interp.Call, result interp.Result, stop *mir.Diagnostic) string {
+	switch {
+	case result.Steps > o.options.MaxSteps:
+		return "if the code does end, raise -max-steps"
+	case o.options.Seeded:
+	case result.End == interp.Misbehaved && call.Manner == interp.Bare:
+		return "if that is an input, give it with -set or -mem, or let -seed=1 supply it"
+	case result.End == interp.Refused && result.Steps > 0 && stop.Pos != mir.NoPos:
+		return "-seed=1 makes it an unknown function, and -meanings=FILE can say what an opcode does"
+	}
+	return ""
 }
 
 // after is a writer that keeps its place among the lines of a trace.

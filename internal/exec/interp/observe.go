@@ -59,7 +59,9 @@ func (o Observed) String() string { return cmp.Or(o.Text, Show(o.Limbs, o.Bits))
 func (o Observation) String() string {
 	var parts []string
 	for _, v := range o.Values {
-		parts = append(parts, v.Name+" = "+v.String())
+		if part := v.Name + " = " + v.String(); !slices.Contains(parts, part) { // it may be an operand too
+			parts = append(parts, part)
+		}
 	}
 	for i, c := range o.Memory {
 		if i == 0 || c.Address != o.Memory[i-1].Address+1 {
@@ -128,6 +130,9 @@ func (t *thread) observe(o Observation) {
 // seen returns a value as the outside sees it.
 func (t *thread) seen(key, name string, v micro.Value) Observed {
 	o := Observed{Key: key, Name: name, Bits: v.Bits(), Limbs: v.Read(t.cells)}
+	if o.Text = t.showFlags(v); o.Text != "" {
+		return o
+	}
 	for i := 0; i < len(o.Limbs) && o.Bits >= t.Word; i++ {
 		var text string
 		if o.Limbs[i], text = t.escape(o.Limbs[i]); len(o.Limbs) == 1 {

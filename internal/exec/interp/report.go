@@ -163,11 +163,8 @@ func (t *thread) trace(f *function) {
 
 func (t *thread) showRegister(f *function, r mir.Reg, v micro.Value) string {
 	var parts []string
-	if flags := t.FlagsIn(v); len(flags) > 0 {
-		for _, name := range flags {
-			parts = append(parts, name+"="+strings.Replace(Show(t.Flag(name).Read(t.cells), 1), "undefined", "?", 1))
-		}
-		return "{" + strings.Join(parts, " ") + "}"
+	if flags := t.showFlags(v); flags != "" {
+		return flags
 	} else if !r.IsVirtual() || !f.Source.VReg(r).Type.IsVector() {
 		return Show(v.Read(t.cells), v.Bits())
 	}
@@ -175,6 +172,18 @@ func (t *thread) showRegister(f *function, r mir.Reg, v micro.Value) string {
 		parts = append(parts, Show(lane.Read(t.cells), lane.Bits()))
 	}
 	return "<" + strings.Join(parts, ", ") + ">"
+}
+
+// showFlags returns "" if v holds none.
+func (t *thread) showFlags(v micro.Value) string {
+	var parts []string
+	for _, name := range t.FlagsIn(v) {
+		parts = append(parts, name+"="+strings.Replace(Show(t.Flag(name).Read(t.cells), 1), "undefined", "?", 1))
+	}
+	if parts == nil {
+		return ""
+	}
+	return "{" + strings.Join(parts, " ") + "}"
 }
 
 // Show returns a value for people: in decimal, if it is all defined and has at most 64 bits.
