@@ -35,7 +35,12 @@ func (t *thread) isWidened(o *micro.Op, address uint64) bool {
 func (t *thread) store(o *micro.Op, address uint64, c micro.Cell) {
 	size := uint64(o.Out / 8)
 	t.checkAlignment(o, address, "writes")
-	if t.put(address, size, c); o.Ordered {
+	if o.Align == 2 && size == 4 {
+		t.putWord(address, c)
+	} else {
+		t.put(address, size, c)
+	}
+	if o.Ordered {
 		t.observeAccess("store", address, size, &c)
 	}
 	if t.options.Trace != nil {
@@ -65,6 +70,18 @@ func (t *thread) get(address, size uint64) micro.Cell {
 func (t *thread) put(address, size uint64, c micro.Cell) {
 	t.note(address, size, true)
 	t.failAccess(t.memory.Store(address, size, c), "writes", address, size)
+}
+
+// putWord writes an aligned word. An atomic on a smaller object updates the whole word that it
+// starts, and so writes back past its end the undefined bytes that it has read there.
+func (t *thread) putWord(address uint64, c micro.Cell) {
+	size := uint64(4)
+	for ; size > 1 && !t.BigEndian && byte(c.Undefined>>(8*size-8)) == 0xff; size-- {
+		if _, fault := t.memory.Load(address+size-1, 1); fault == memory.None {
+			break
+		}
+	}
+	t.put(address, size, c)
 }
 
 func (t *thread) fill(to uint64, c micro.Cell, size uint64) {

@@ -41,10 +41,11 @@ func (c *compiler) layOutFrame() {
 		startsList = startsList || gop.Op(in.Op.Name) == gop.VAStart
 	}
 	f.Align, f.addresses = max(c.stackAlign(), uint64(c.Word/8)), map[*mir.StackObject]micro.Value{}
+	c.layOutBlock()
 	for _, o := range source.Frame.Objects {
 		if f.Lowered && (c.Described != nil || o.Offset < 0) {
 			f.addresses[o] = c.object(Object{o, 0, uint64(o.Offset), o.Size, true})
-		} else if !f.Lowered {
+		} else if !f.Lowered && f.addresses[o] == nil {
 			f.addresses[o] = c.local(o, o.Size, max(o.Align, 1))
 		}
 	}
@@ -61,6 +62,26 @@ func (c *compiler) layOutFrame() {
 	f.Size += f.Below
 }
 
+// layOutBlock places the objects whose distances llc has fixed early, for it may reach one from another.
+func (c *compiler) layOutBlock() {
+	f := c.f
+	var block []*mir.StackObject
+	size, align := uint64(0), uint64(1)
+	for _, o := range f.Source.Frame.Objects {
+		if depth := uint64(-o.LocalOffset.Value); !f.Lowered && o.LocalOffset.Present && o.Size <= depth && depth < c.StackTop {
+			block, size, align = append(block, o), max(size, depth), max(align, o.Align)
+		}
+	}
+	if block == nil {
+		return
+	}
+	size = memory.AlignUp(size, max(align, c.Gap))
+	top := c.reserve(size, align) + size
+	for _, o := range block {
+		f.addresses[o] = c.object(Object{o, 0, top + uint64(o.LocalOffset.Value), o.Size, false})
+	}
+}
+
 func (c *compiler) stackAlign() uint64 {
 	if c.Described != nil {
 		return uint64(c.Described.Stack.Align)
@@ -68,13 +89,17 @@ func (c *compiler) stackAlign() uint64 {
 	return cmp.Or(c.f.Source.Target.StackAlignment(), 16)
 }
 
-// local places an object. Above the gaps, llc may count on the stack's own alignment.
 func (c *compiler) local(o *mir.StackObject, size, align uint64) micro.Value {
+	return c.object(Object{o, 0, c.reserve(size, align), size, false})
+}
+
+// reserve returns where new room starts. Above the gaps, llc may count on the stack's own alignment.
+func (c *compiler) reserve(size, align uint64) uint64 {
 	f := c.f
 	f.Align = max(f.Align, align)
 	start := memory.AlignUp(f.Size+c.Gap, max(align, c.Gap))
 	f.Size = min(start+min(size, c.StackTop), c.StackTop) + c.Gap
-	return c.object(Object{o, 0, start, size, false})
+	return start
 }
 
 func (c *compiler) object(o Object) micro.Value {

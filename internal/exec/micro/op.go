@@ -84,7 +84,7 @@ const (
 	AnyExt   // A, with undefined bits above
 	Freeze   // A, with its undefined bits fixed
 	Settle   // A, undefined if it is poisoned
-	Poison   // B, poisoned if the lowest bit of A is set
+	Poison   // B, poisoned if the lowest bit of A is surely set
 	Undefine // B, undefined if the lowest bit of A is set
 	Doubt    // A, with the Marks N
 

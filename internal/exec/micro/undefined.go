@@ -12,6 +12,10 @@ func (o *Op) Apply(a, b, c Cell, garbage uint64) Cell {
 	if a, b, c = a.Cut(in), b.Cut(in), c.Cut(in); o.Code == Select || o.Code == Poison || o.Code == Undefine {
 		a = a.Cut(1)
 	}
+	if o.Code == Poison && a.Undefined != 0 && a.Marks&Poisoned == 0 {
+		// llc keeps nsw and its like where it widens an operation by undefined bits.
+		a.Bits, a.Undefined = 0, 0
+	}
 	if o.Code == Select && a.Undefined == 0 {
 		if a.Bits == 0 {
 			b = c
@@ -35,7 +39,7 @@ func (o *Op) Apply(a, b, c Cell, garbage uint64) Cell {
 		if a.Bits != 0 {
 			r.Bits, r.Undefined, r.Origin = r.Bits^garbage, mask, o.Site
 		}
-		if a.Least() != 0 && o.Code == Poison {
+		if a.Bits != 0 && o.Code == Poison {
 			r.Marks |= Poisoned
 		}
 	case Doubt:

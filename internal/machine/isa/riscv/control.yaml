@@ -2,6 +2,9 @@
 meanings: 1
 machine: riscv
 
+define:
+  "link(d, to)": if hardwired(d) goto to else if same(d, $x1) call to else refuse()
+
 instructions:
   "{|PseudoLong}B{cc:relation} a, b, to": if related({cc}, a, b) goto to
   "{|PseudoLong}B{cc:EQ=0|NE=1}I a, k, to": if related({cc}, a, k) goto to
@@ -14,10 +17,12 @@ instructions:
   "C_JAL{|R} to, ...": call to
   "PseudoTAIL{|Indirect|IndirectNonX7|IndirectX7} to, ...": tailcall to
   "PseudoRET ...": return
+  "JAL d, to, ...": link(d, to)
+  "JALR d, a, k, ...": if hardwired(d) & same(a, $x1) & (k == 0) return else link(d, a + k)
   "ADJCALLSTACK{op:DOWN=-|UP=+} n, _": $x2 = $x2 {op} ((n + 15) & -16)
   "PROBED_STACKALLOC_DYN to": $x2 = to
 
-  "AUIPC d, k": "d = symbolic(k) ? upper(k) << 12 : undefined(word)"
+  "AUIPC d, k": "d = symbolic(k) ? upper(k) << 12 : refuse()"
   "Pseudo{LA|LLA|LGA|LA_TLS_GD|LA_TLSDESC} d, x": d = x
   "PseudoMovAddr d, high, rest": d = (high << 12) + rest
   "G_ADDRSPACE_CAST d, a": d = a

@@ -41,4 +41,4 @@ define:
   "low(x)": zext(x, 32)
   "related(cc, a, b)": >-
     cc == 0 ? a == b : cc == 1 ? a != b : cc == 2 ? slt(a, b) : cc == 3 ? sge(a, b) :
-    cc == 4 ? ult(a, b) : cc == 5 ? uge(a, b) : undefined(1)
+    cc == 4 ? ult(a, b) : cc == 5 ? uge(a, b) : refuse()
