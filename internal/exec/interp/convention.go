@@ -4,7 +4,6 @@ package interp
 
 import (
 	"math/big"
-	"slices"
 
 	"github.com/mirrun/mirrun/internal/exec/arith"
 	"github.com/mirrun/mirrun/internal/exec/lower"
@@ -196,11 +195,14 @@ func (t *thread) callWith(f *mir.Function, s abi.Signature, named int, arguments
 		if p.Reg != mir.NoReg {
 			results = append(results, micro.Named{Reg: p.Reg, Value: t.register(p.Reg)})
 		}
+		if t.renamed(p.Reg) != mir.NoReg { // to see whether the function uses this name
+			t.cells[t.register(p.Reg)[0].Slot] = micro.Emptied(0, 0)
+		}
 	}
 	prepare()
 	t.callFromOutside(f, results)
 	for i, p := range call.Result.Pieces {
-		if late := t.renamed(p.Reg); late != mir.NoReg && !t.isWritten(p.Reg) {
+		if late := t.renamed(p.Reg); late != mir.NoReg && t.register(p.Reg).Read(t.cells)[0].Marks&micro.Empty != 0 {
 			call.Result.Pieces[i].Reg = late
 		}
 	}
@@ -216,16 +218,6 @@ func (t *thread) renamed(r mir.Reg) mir.Reg {
 		return late
 	}
 	return mir.NoReg
-}
-
-// isWritten reports whether any function that has run writes r.
-func (t *thread) isWritten(r mir.Reg) bool {
-	for _, f := range t.lowered {
-		if slices.Contains(f.Written, t.register(r)[0].Slot) {
-			return true
-		}
-	}
-	return false
 }
 
 // putPiece writes some bits of a scalar. On a described machine, the rest of a word has their sign.

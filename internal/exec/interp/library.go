@@ -173,10 +173,10 @@ func (t *thread) giveResult(placed *abi.Call, address uint64, v libc.Value, like
 		for _, earlier := range placed.Result.Fields[:p.Field] {
 			p.Start += earlier.Bits
 		}
-		t.putPiece(p, address, limbs)
-		if p.Reg = t.renamed(p.Reg); p.Reg != mir.NoReg {
-			t.putPiece(p, address, limbs)
+		if late := t.renamed(p.Reg); late != mir.NoReg && !micro.Holding(t.current.back.Results, t.register(p.Reg)[0].Slot) {
+			p.Reg = late
 		}
+		t.putPiece(p, address, limbs)
 	}
 }
 

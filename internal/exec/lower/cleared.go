@@ -1,7 +1,8 @@
 package lower
 
 // SUBREG_TO_REG claims that the bits above its source are zero. That is so if whichever
-// instruction made the value cleared them, which a full COPY or a PHI passes on.
+// instruction made the value cleared them, which a full COPY or a PHI passes on, as does
+// writing a part of the value.
 
 import (
 	"slices"
@@ -21,10 +22,14 @@ type clearing struct {
 
 // isCleared reports whether that holds of an operand of in, on every path.
 func (c *compiler) isCleared(in *mir.Instr, o *mir.Operand) bool {
+	return (&clearing{c, map[*mir.Instr]bool{}, clearedReach}).operandIsCleared(in, o)
+}
+
+func (c *clearing) operandIsCleared(in *mir.Instr, o *mir.Operand) bool {
 	if defs := c.definitions[o.Reg]; o.Has(mir.Undef) || len(defs) == 1 && defs[0].Is(targets.ImplicitDef) {
 		return false
 	}
-	return (&clearing{c, map[*mir.Instr]bool{}, clearedReach}).before(in, part{o.Reg, o.Sub})
+	return c.before(in, part{o.Reg, o.Sub})
 }
 
 func (c *clearing) before(at *mir.Instr, p part) bool {
@@ -55,12 +60,16 @@ func (c *clearing) defOf(in *mir.Instr, r mir.Reg) *mir.Operand {
 func (c *clearing) by(in *mir.Instr, def *mir.Operand, p part) bool {
 	if c.budget--; c.seen[in] || c.budget < 0 || in.Is(targets.ImplicitDef) { // the last matters on no path that reads the value
 		return true
-	} else if c.seen[in] = true; def.Reg != p.reg || def.Sub != p.sub {
+	} else if c.seen[in] = true; def.Reg == p.reg && p.sub == 0 && def.Sub != 0 && !def.Has(mir.Undef) {
+		return c.before(in, p)
+	} else if def.Reg != p.reg || def.Sub != p.sub {
 		return false
 	}
 	switch {
 	case in.Is(targets.Copy) && c.crossesFiles(in):
 		return true
+	case in.Is(targets.InsertSubreg):
+		return len(in.Operands) > 1 && c.operandIsCleared(in, &in.Operands[1])
 	case in.Is(targets.Copy) || in.IsPHI():
 		return !slices.ContainsFunc(in.Operands[1:in.NumExplicit()], func(o mir.Operand) bool {
 			return o.IsUse() && !o.Has(mir.Undef) && !c.before(in, part{o.Reg, o.Sub})

@@ -47,7 +47,7 @@ instructions:
   "SETCCr{|_EVEX} d, cc": d = holds(cc)
   "SETZUCCr d, cc": d = holds(cc); clear d
   "SET{|ZU}CCm{|_EVEX} m:m8, cc": m = holds(cc)
-  "SETB_C{w:32|64}r d": d = sext($cf, {w})
+  "SETB_C{w:32|64}r d": d = sext($cf, {w}); borrowflags(zext(0, {w}), 0, sext($cf, {w}))
   "CMOV{w:size}r{s:source}{nd:nd} d, a, b{s}, cc": "d = holds(cc) ? b : a; {nd.clear}"
   "CFCMOV{size}rr_ND d, a, b, cc": "d = holds(cc) ? b : a; clear d"
   "CFCMOV{size}rr{|_REV} d, b, cc": "d = holds(cc) ? b : 0; clear d"
