@@ -335,7 +335,7 @@ func (t *thread) checkRestored(fr *frame, handed []micro.Named) {
 		if (now.Bits^was.Bits|now.Undefined^was.Undefined)&s.bits != 0 && !micro.Holding(handed, s.slot) && !micro.Holding(fr.call.Results, s.slot) {
 			t.result.Doubts |= now.Marks & micro.Doubts
 			name := t.nameOf(fr.function, s.slot)
-			t.unrestored(name, "'%s' returns with the callee-saved register %s not restored", f.Name, name)
+			t.unrestored(name, "'%s' returns with the callee-saved register %s not restored: it holds %s", f.Name, name, Show([]micro.Cell{now}, t.Bits(s.slot)))
 		}
 	}
 	if t.Link != 0 {

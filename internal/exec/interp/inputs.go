@@ -229,7 +229,7 @@ func (t *thread) supplyArguments(f *function) {
 func (t *thread) set(s Setting, place micro.Value) {
 	if place == nil {
 		t.stop(Refused, "there is no register %s to set", s.Register)
-	} else if bits := place.Bits(); s.Value.BitLen() > bits {
+	} else if bits := place.Bits(); s.Value.BitLen() > bits || s.Value.Sign() < 0 && new(big.Int).Not(s.Value).BitLen() == bits {
 		t.stop(Refused, "%#x does not fit %s, which has %d bits", s.Value, s.Register, bits)
 	}
 	place.Write(t.cells, t.Slots, micro.Limbs(s.Value, place.Bits()))

@@ -10,7 +10,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
+	"github.com/mirrun/mirrun/internal/base/spell"
 	"github.com/mirrun/mirrun/internal/exec/image"
 	"github.com/mirrun/mirrun/internal/exec/lower"
 	"github.com/mirrun/mirrun/internal/machine/isa"
@@ -67,7 +69,7 @@ func Load(m *mir.Module, options Options) (*Program, error) {
 func (p *Program) Run(call Call) (Result, error) {
 	f := p.Code.Body(call.Function)
 	if f == nil {
-		return Result{End: Refused}, mir.Diagnostics{{Source: p.module.Source, Message: fmt.Sprintf("there is no function '%s' with a body", call.Function)}}
+		return Result{End: Refused}, mir.Diagnostics{p.noFunction(call.Function)}
 	}
 	t := p.thread
 	t.reset(f, call)
@@ -88,6 +90,20 @@ func (p *Program) Run(call Call) (Result, error) {
 		return t.result, nil
 	}
 	return t.result, mir.Diagnostics{stopped}
+}
+
+func (p *Program) noFunction(name string) *mir.Diagnostic {
+	d := &mir.Diagnostic{Source: p.module.Source, Message: fmt.Sprintf("there is no function '%s' with a body", name)}
+	var names []string
+	for _, f := range p.module.Functions {
+		if f.Name != name {
+			names = append(names, f.Name)
+		}
+	}
+	if near, ok := spell.Nearest(name, slices.Values(names)); ok {
+		d.Fix = fmt.Sprintf("did you mean '%s'?", near)
+	}
+	return d
 }
 
 // A stop unwinds a thread to Run.

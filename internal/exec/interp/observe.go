@@ -85,10 +85,23 @@ func ShowByte(c micro.Cell) string {
 
 // Place names an address, by its global if it lies in one.
 func (o Observation) Place(address uint64) string {
-	if g := o.thread.Nearest(address); g != nil && address-g.Address < max(g.Size, 1) {
+	return cmp.Or(o.thread.offsetInGlobal(address), fmt.Sprintf("%#x", address))
+}
+
+// offsetInGlobal returns "" for an address that lies in none.
+func (t *thread) offsetInGlobal(address uint64) string {
+	if g := t.Nearest(address); g != nil && address-g.Address < max(g.Size, 1) {
 		return fmt.Sprintf("%s + %d", g.Name, address-g.Address)
 	}
-	return fmt.Sprintf("%#x", address)
+	return ""
+}
+
+// inGlobal is offsetInGlobal for a word, where globals lie too high for a number to point there by chance.
+func (t *thread) inGlobal(c micro.Cell) string {
+	if c.Undefined != 0 || t.Gap == 0 {
+		return ""
+	}
+	return t.offsetInGlobal(c.Bits)
 }
 
 // Value returns the one with that key. A physical register need not be among the Values.
@@ -136,7 +149,7 @@ func (t *thread) seen(key, name string, v micro.Value) Observed {
 	for i := 0; i < len(o.Limbs) && o.Bits >= t.Word; i++ {
 		var text string
 		if o.Limbs[i], text = t.escape(o.Limbs[i]); len(o.Limbs) == 1 {
-			o.Text = text
+			o.Text = cmp.Or(text, t.inGlobal(o.Limbs[0]))
 		}
 	}
 	return o
@@ -181,6 +194,14 @@ func (t *thread) changes(isTailCall bool) []memory.Change {
 	})
 }
 
+// finalChanges adds those to the module's variables, where these are no inputs.
+func (t *thread) finalChanges() []memory.Change {
+	if t.options.Alone || t.call.Manner != Bare {
+		return t.changes(false)
+	}
+	return append(t.changes(false), t.memory.ChangedGlobals()...)
+}
+
 func (t *thread) observeAccess(verb string, address, size uint64, stored *micro.Cell) {
 	if !t.options.Seeded || t.memory.InStack(address) {
 		return
@@ -197,7 +218,7 @@ func (t *thread) observeAccess(verb string, address, size uint64, stored *micro.
 func (t *thread) observeEnd(results []micro.Named, isTail bool) {
 	if t.options.Seeded || t.call.Manner == Bare {
 		values := t.registersSeen(t.outermost, results, false)
-		t.observe(Observation{Kind: EndKind, What: "end", Values: values, Memory: t.changes(false), IsTail: isTail})
+		t.observe(Observation{Kind: EndKind, What: "end", Values: values, Memory: t.finalChanges(), IsTail: isTail})
 	}
 }
 
@@ -221,5 +242,5 @@ func (t *thread) observeFragment(used []micro.Named) {
 	}
 	slices.Reverse(written)
 	values := append(t.registersSeen(t.outermost, written, false), t.registersSeen(t.outermost, used, true)...)
-	t.observe(Observation{Kind: EndKind, What: "end", Values: values, Memory: t.changes(false)})
+	t.observe(Observation{Kind: EndKind, What: "end", Values: values, Memory: t.finalChanges()})
 }

@@ -63,10 +63,15 @@ type Change struct {
 func (in *Inputs) Changes() (changes []Change) {
 	for _, start := range slices.Sorted(maps.Keys(in.pages)) {
 		p := in.pages[start]
-		for at := range uint64(pageSize) {
-			if now, was := p.now.cell(start+at), p.was.cell(start+at); now != was {
-				changes = append(changes, Change{start + at, now, was})
-			}
+		changes = append(changes, p.now.changesFrom(&p.was)...)
+	}
+	return changes
+}
+
+func (r *Region) changesFrom(old *Region) (changes []Change) {
+	for at := range min(r.size, old.size) {
+		if now, was := r.cell(r.Start+at), old.cell(r.Start+at); now != was {
+			changes = append(changes, Change{r.Start + at, now, was})
 		}
 	}
 	return changes

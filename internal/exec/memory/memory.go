@@ -58,6 +58,9 @@ func (m *Memory) Reset() {
 // Globals returns the variables as they are now.
 func (m *Memory) Globals() *Region { return &m.variables }
 
+// ChangedGlobals returns the bytes of the variables that differ from those at the start.
+func (m *Memory) ChangedGlobals() []Change { return m.variables.changesFrom(&m.Variables) }
+
 // Stack returns the stack, whose objects are the caller's to open and close.
 func (m *Memory) Stack() *Region { return &m.stack }
 
