@@ -98,3 +98,13 @@ func (p *Image) jumpTable(f *mir.Function, t *mir.JumpTable) *Object {
 	}
 	return o
 }
+
+// holdAddress makes o a word with a symbol's address, as the large code model has among its constants.
+func (p *Image) holdAddress(o *Object, symbol mir.ExternalSymbol) {
+	o.Size, o.align = uint64(p.Word/8), max(o.align, uint64(p.Word/8))
+	o.entries = func() error {
+		address, err := p.Address(symbol)
+		p.put(p.Constants.Define(o.Address, o.Size, true), address)
+		return err
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mirrun/mirrun/internal/exec/libc"
 	"github.com/mirrun/mirrun/internal/exec/memory"
@@ -124,7 +125,11 @@ func (p *Image) collect() {
 	for _, f := range p.module.Functions {
 		for _, c := range f.Constants {
 			o := &Object{Name: "%const." + strconv.Itoa(c.ID), align: c.Align, IsConstant: true}
-			o.Value, o.err = irconst.Parse(c.Value)
+			if c.TargetSpecific && !strings.ContainsAny(c.Value, " (+-") {
+				p.holdAddress(o, mir.ExternalSymbol(c.Value))
+			} else {
+				o.Value, o.err = irconst.Parse(c.Value)
+			}
 			p.tables[c] = add(o, nil)
 		}
 		for _, t := range f.JumpTables.Tables {

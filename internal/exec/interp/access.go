@@ -14,7 +14,7 @@ func (t *thread) load(o *micro.Op, address uint64) micro.Cell {
 	t.checkAlignment(o, address, "reads")
 	t.note(address, size, false)
 	c, fault := t.memory.Load(address, size)
-	if fault != memory.None && !t.isWidened(o, address) {
+	if fault != memory.None && !t.isWidened(o, address) && t.partlyInside(o, address) == nil {
 		t.failAccess(fault, "reads", address, size)
 	} else if o.Invariant && t.memory.IsInput(address) {
 		c = t.invariant(address, size)
@@ -35,10 +35,10 @@ func (t *thread) isWidened(o *micro.Op, address uint64) bool {
 func (t *thread) store(o *micro.Op, address uint64, c micro.Cell) {
 	size := uint64(o.Out / 8)
 	t.checkAlignment(o, address, "writes")
-	if o.Align == 2 && size == 4 {
-		t.putWord(address, c)
-	} else {
+	if inside := t.partlyInside(o, address); inside == nil {
 		t.put(address, size, c)
+	} else {
+		t.putWord(address, c, inside)
 	}
 	if o.Ordered {
 		t.observeAccess("store", address, size, &c)
@@ -72,16 +72,32 @@ func (t *thread) put(address, size uint64, c micro.Cell) {
 	t.failAccess(t.memory.Store(address, size, c), "writes", address, size)
 }
 
-// putWord writes an aligned word. An atomic on a smaller object updates the whole word that it
-// starts, and so writes back past its end the undefined bytes that it has read there.
-func (t *thread) putWord(address uint64, c micro.Cell) {
-	size := uint64(4)
-	for ; size > 1 && !t.BigEndian && byte(c.Undefined>>(8*size-8)) == 0xff; size-- {
-		if _, fault := t.memory.Load(address+size-1, 1); fault == memory.None {
-			break
+// partlyInside returns which bytes of an aligned word lie in objects, if some do and some do not.
+// An atomic on a smaller object updates the whole word around it.
+func (t *thread) partlyInside(o *micro.Op, address uint64) []bool {
+	if o.Out != 32 || o.Align != 2 || t.Described != nil || t.BigEndian {
+		return nil
+	}
+	var inside [4]bool
+	for i := range inside {
+		_, fault := t.memory.Load(address+uint64(i), 1)
+		inside[i] = fault == memory.None
+	}
+	if inside == [4]bool{} || inside == [4]bool{true, true, true, true} {
+		return nil
+	}
+	return inside[:]
+}
+
+// putWord lets an atomic write back the undefined bytes that it has read outside.
+func (t *thread) putWord(address uint64, c micro.Cell, inside []bool) {
+	for i := range inside {
+		if b := micro.BitsOf([]micro.Cell{c}, 8*i, 8); inside[i] {
+			t.put(address+uint64(i), 1, b)
+		} else if b.Undefined != 0xff {
+			t.failAccess(memory.Outside, "writes", address, uint64(len(inside)))
 		}
 	}
-	t.put(address, size, c)
 }
 
 func (t *thread) fill(to uint64, c micro.Cell, size uint64) {

@@ -18,16 +18,12 @@ sets:
   fused: {FMLA: same, FMLS: fneg}
 
 define:
-  "same(x)": x
   "fraction(w)": "w == 16 ? 10 : w == 32 ? 23 : w == 64 ? 52 : 112"
   "power(k, w)": zext((1 << (w - fraction(w) - 2)) - 1 + k, w) << fraction(w)
   # abcdefgh is the sign a, the exponent ~b b…b c d, and the fraction efgh.
   "fimmediate(k, w)": >-
     concat(zext(k >> 7, 1), zext(~k >> 6, 1), repeat(zext(k >> 6, 1), w - fraction(w) - 4),
     zext(k, 6), zext(0, fraction(w) - 4))
-  "fabs(x)": zext(x[width(x) - 2:0], width(x))
-  "fneg(x)": x ^ zext(1, width(x)) << (width(x) - 1)
-  "isnan(x)": fcmp(8, x, x)
   "isquiet(x)": isnan(x) & x[fraction(width(x)) - 1]
   "fnmul(a, b)": fneg(fmul(a, b))
   "fabd(a, b)": fabs(fsub(a, b))

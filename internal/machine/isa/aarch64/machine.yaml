@@ -29,7 +29,6 @@ sets:
   sign: {S: sext, U: zext}
 
 define:
-  "msb(x)": x[width(x) - 1]
   "ones(w)": zext(-1, w)
   "plus(a, b)": a + b
   "minus(a, b)": a - b
@@ -43,11 +42,6 @@ define:
   "lsl(a, n)": a << n
   "lsr(a, n)": a >> n
   "ror(a, n)": a >> n | a << (width(a) - n)
-  "smax(a, b)": "sgt(a, b) ? a : b"
-  "smin(a, b)": "slt(a, b) ? a : b"
-  "umax(a, b)": "ugt(a, b) ? a : b"
-  "umin(a, b)": "ult(a, b) ? a : b"
-  "abs(a)": "msb(a) ? -a : a"
   "cls(a)": clz(a ^ ashr(a, 1)) - 1
   # The lanes of w bits, in the other order within each group of g bits.
   "reversed(x, w, g)": lanes(udiv(width(x), w), i, lane(x, w, i ^ (udiv(g, w) - 1)))

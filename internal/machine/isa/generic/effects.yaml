@@ -4,21 +4,22 @@ machine: generic
 
 sets:
   update:
-    {XCHG: replaced, ADD: add, SUB: sub, AND: and, NAND: nand, OR: or, XOR: xor, MIN: smin, MAX: smax, UMIN: umin, UMAX: umax,
+    {XCHG: overwrite, ADD: add, SUB: sub, AND: and, NAND: nand, OR: or, XOR: xor, MIN: smin, MAX: smax, UMIN: umin, UMAX: umax,
      UINC_WRAP: countup, UDEC_WRAP: countdown, USUB_COND: lessifable, USUB_SAT: lessorzero}
   floatupdate: {FADD: fadd, FSUB: fsub, FMIN: fminnum, FMAX: fmaxnum, FMINIMUM: fminimum, FMAXIMUM: fmaximum}
 
 define:
-  "replaced(old, v)": v
+  "atom(w, p)": mem(w, aligned(w >> 3, p))
+  "overwrite(old, v)": v
   "nand(a, b)": ~(a & b)
   "countup(old, v)": "uge(old, v) ? 0 : old + 1"
   "countdown(old, v)": "(old == 0) | ugt(old, v) ? v : old - 1"
   "lessifable(old, v)": "uge(old, v) ? old - v : old"
   "lessorzero(old, v)": "uge(old, v) ? old - v : 0"
   "swapif(d, p, expected, v)": |
-    let old = mem(accessed, p)
+    let old = atom(accessed, p)
     d = anyext(old, width(d))
-    if old == zext(expected, accessed) mem(accessed, p) = v
+    if old == zext(expected, accessed) atom(accessed, p) = v
 
 instructions:
   "G_BR{|INDIRECT} to": goto to
@@ -27,15 +28,15 @@ instructions:
   "G_{FENCE|PREFETCH|INVOKE_REGION_START} ...": ""
 
   "G_ATOMICRMW_{op:update} d, p, v": |
-    let old = mem(accessed, p)
-    d = anyext(old, width(d)); mem(accessed, p) = {op}(old, zext(v, accessed))
+    let old = atom(accessed, p)
+    d = anyext(old, width(d)); atom(accessed, p) = {op}(old, zext(v, accessed))
   "G_ATOMICRMW_{op:floatupdate} d, p, v": |
-    let old = mem(width(v), p); let w = lanewidth(v)
-    d = old; mem(width(v), p) = lanes(lanecount(v), i, {op}(lane(old, w, i), lane(v, w, i)))
+    let old = atom(width(v), p); let w = lanewidth(v)
+    d = old; atom(width(v), p) = lanes(lanecount(v), i, {op}(lane(old, w, i), lane(v, w, i)))
   "G_ATOMIC_CMPXCHG d, p, expected, v": swapif(d, p, expected, v)
   "G_ATOMIC_CMPXCHG_WITH_SUCCESS d, swapped, p, expected, v": |
     swapif(d, p, expected, v)
-    swapped = mem(accessed, p) == zext(expected, accessed)
+    swapped = atom(accessed, p) == zext(expected, accessed)
 
   "G_INDEXED_{extend:LOAD=anyext|SEXTLOAD=sext|ZEXTLOAD=zext} d, next, p, step, before": |
     let moved = p + sext(step, width(p))

@@ -4,9 +4,9 @@ machine: riscv
 
 sets:
   ordering: {"": earlier, _AQ: earlier, _RL: earlier, _AQRL: 0, _AQ_RL: 1}
-  amo: {SWAP: replaced, ADD: add, AND: and, OR: or, XOR: xor, MIN: smin, MAX: smax, MINU: umin, MAXU: umax}
+  amo: {SWAP: overwrite, ADD: add, AND: and, OR: or, XOR: xor, MIN: smin, MAX: smax, MINU: umin, MAXU: umax}
   loop:
-    {Swap: replaced, LoadAdd: add, LoadSub: sub, LoadAnd: and, LoadOr: or, LoadXor: xor, LoadNand: nand,
+    {Swap: overwrite, LoadAdd: add, LoadSub: sub, LoadAnd: and, LoadOr: or, LoadXor: xor, LoadNand: nand,
      LoadMin: smin, LoadMax: smax, LoadUMin: umin, LoadUMax: umax}
 
 define:
@@ -14,7 +14,6 @@ define:
   earlier: knows(LR_W_AQ_RL) | knows(AMOADD_W_AQ_RL)
   "address(early, a, b)": "early ? a : b"
   "datum(early, a, b)": "early ? b : a"
-  "atom(w, p)": mem(w, aligned(w >> 3, p))
   "exchange(d, w, p, expected, v)": let old = atom(w, p); d = sext(old, width(d)); if old == expected atom(w, p) = v
 
   # The masked forms change some bytes of an aligned word, whose other bytes need not be defined.
@@ -68,14 +67,14 @@ instructions:
   "PseudoAtomic{op:loop}{w:32|64} d, _, p, v, _": let old = atom({w}, p); d = xlen(old); atom({w}, p) = {op}(old, zext(v, {w}))
   "PseudoCmpXchg{w:32|64} d, _, p, expected, v, _": >-
     let old = xlen(atom({w}, p)); d = old; if old == expected atom({w}, p) = v
-  "PseudoMaskedAtomic{op:Swap=replaced|LoadAdd=add|LoadSub=sub|LoadNand=nand}32 d, _, p, v, mask, _": &masked
+  "PseudoMaskedAtomic{op:Swap=overwrite|LoadAdd=add|LoadSub=sub|LoadNand=nand}32 d, _, p, v, mask, _": &masked
     let old = atom(32, p); maskedupdate(d, p, old, {op}(old & mask, v), mask)
   "PseudoMaskedAtomicLoad{op:Min=smin|Max=smax}32 d, _, _, p, v, mask, n, _": &signed
     let old = atom(32, p); maskedupdate(d, p, old, {op}(signedfield(old, mask, n), v), mask)
   "PseudoMaskedAtomicLoad{op:UMin=umin|UMax=umax}32 d, _, _, p, v, mask, _": &unsigned
     let old = atom(32, p); maskedupdate(d, p, old, {op}(xlen(old) & mask, v), mask)
   "PseudoMaskedCmpXchg32 d, _, p, expected, v, mask, _": maskedexchange(d, p, expected, v, mask)
-  "llvm.riscv.masked.atomicrmw.{op:xchg=replaced|add=add|sub=sub|nand=nand}{|.i32|.i64} d, p, v, mask, _": *masked
+  "llvm.riscv.masked.atomicrmw.{op:xchg=overwrite|add=add|sub=sub|nand=nand}{|.i32|.i64} d, p, v, mask, _": *masked
   "llvm.riscv.masked.atomicrmw.{op:min=smin|max=smax}{|.i32|.i64} d, p, v, mask, n, _": *signed
   "llvm.riscv.masked.atomicrmw.{op:umin|umax}{|.i32|.i64} d, p, v, mask, _": *unsigned
   "llvm.riscv.masked.cmpxchg{|.i32|.i64} d, p, expected, v, mask, _": maskedexchange(d, p, expected, v, mask)

@@ -62,7 +62,6 @@ define:
   "simm8(k)": "symbolic(k) ? refuse() : ashr(k << 56, 56)"
   "simm32(k)": "symbolic(k) ? k : ashr(k << 32, 32)"
 
-  "msb(x)": x[width(x) - 1]
   "ones(w)": zext(-1, w)
   "known(c, x)": "c ? x : undefined(width(x))"
   "andn(a, b)": ~a & b
