@@ -246,7 +246,7 @@ func (t *thread) makeRoom(fr *frame) {
 
 // savesOf returns what a call with this mask expects f to keep, of what f or its callees may change.
 func (t *thread) savesOf(f *function, mask *targets.RegMask) []save {
-	if f.physical != len(t.Physical) {
+	if f.saves == nil || f.physical != len(t.Physical) {
 		f.saves, f.physical = map[*targets.RegMask][]save{nil: nil}, len(t.Physical)
 	}
 	saves, ok := f.saves[mask]

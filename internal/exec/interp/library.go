@@ -8,8 +8,10 @@ import (
 
 	"github.com/mirrun/mirrun/internal/exec/arith"
 	"github.com/mirrun/mirrun/internal/exec/libc"
+	"github.com/mirrun/mirrun/internal/exec/lower"
 	"github.com/mirrun/mirrun/internal/exec/micro"
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/llvmir/irindex"
 	"github.com/mirrun/mirrun/internal/machine/abi"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -96,12 +98,31 @@ func (t *thread) routineNamed(name string, caller *mir.Function) *routine {
 		if t.libc == nil {
 			t.libc = libc.New(host{t}, t.conventionOf(caller), t.options.Stdout, t.options.Stderr)
 		}
-		if found := t.libc.Routine(name); found != nil {
+		if found := t.libc.Routine(name); found != nil && agreeOnFloats(found.Signature, lower.Declaration(t.module, name)) {
 			r = &routine{found, t.assign(caller, found.Signature, len(found.Signature.Params))}
+		} else if found != nil && !t.options.Seeded {
+			t.stop(Refused, "%s calls '%s', which is declared with other types than the library's", t.doer(), name)
 		}
 	}
 	t.routines[key] = r
 	return r
+}
+
+// agreeOnFloats reports whether a declaration, if there is one, passes floats as wide as the routine takes.
+// A double or long double is not the same for every compiler.
+func agreeOnFloats(s abi.Signature, declaration *irindex.Function) bool {
+	if declaration == nil {
+		return true
+	}
+	declared, _ := abi.SignatureOf(declaration)
+	theirs, ours := slices.Concat([]abi.Param{declared.Result}, declared.Params), slices.Concat([]abi.Param{s.Result}, s.Params)
+	for i := range min(len(theirs), len(ours)) {
+		a, b := theirs[i].Type, ours[i].Type
+		if a != nil && b != nil && a.Kind == irconst.FloatType && b.Kind == irconst.FloatType && a.PrimitiveBits() != b.PrimitiveBits() {
+			return false
+		}
+	}
+	return true
 }
 
 // callRoutine reports whether the library stands in for the function. With a seed, one

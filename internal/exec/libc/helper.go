@@ -123,6 +123,11 @@ func (l *Library) floatHelper(name string) *Routine {
 	switch name {
 	case "__gnu_h2f_ieee":
 		return declare(float(32), integer(16)).wide(Computes, conversion("fconvert", float(32), float(16)).Run)
+	case "__extendbfsf2": // a bfloat is passed as a half is
+		return declare(float(32), float(16)).as(Computes, func(a words) uint64 { return a[0] << 16 })
+	case "__truncsfbf2", "__truncdfbf2":
+		_, from := cutMode(strings.TrimSuffix(name, "bf2"))
+		return declare(float(16), from).as(Computes, func(a words) uint64 { return brainFloat(from.float64(Value{Low: a[0]})) })
 	case "__gnu_f2h_ieee":
 		return declare(integer(16), float(32)).wide(Computes, conversion("fconvert", float(16), float(32)).Run)
 	}
@@ -193,6 +198,13 @@ func conversion(name string, to, from scalar) *Routine {
 		}
 		return exact.Run(a)
 	})
+}
+
+// brainFloat returns the nearest bfloat: a float of which only 8 bits are significant.
+func brainFloat(x float64) uint64 {
+	_, exponent := math.Frexp(x)
+	unit := max(exponent, float(32).leastExponent()) - 8
+	return float(32).fromFloat64(math.Ldexp(math.RoundToEven(math.Ldexp(x, -unit)), unit)).Low >> 16
 }
 
 // power multiplies by squares, rounding each time as libgcc does.

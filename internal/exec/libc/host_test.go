@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -176,6 +177,13 @@ func TestAtomics(t *testing.T) {
 	assert.Zero(t, h.call("__aarch64_cas4_acq", 0, 7, arena))
 	assert.Zero(t, h.call("__atomic_compare_exchange_4", arena, arena+4, 9))
 	assert.EqualValues(t, 7<<32|7, h.Load(arena, 8))
+}
+
+func TestBrainFloatsRoundOnce(t *testing.T) {
+	h := newHost(t)
+	for x, want := range map[float64]uint64{1 + 0x1p-8: 0x3f80, 1 + 0x1p-8 + 0x1p-50: 0x3f81, -0x1.8p-133: 0x8002, 0x1.ffp127: 0x7f80} {
+		assert.Equal(t, want, h.call("__truncdfbf2", math.Float64bits(x)), x)
+	}
 }
 
 func TestNamesThatAreNoRoutines(t *testing.T) {

@@ -63,7 +63,8 @@ type Library struct {
 	stdout, stderr io.Writer
 	routines       map[string]*Routine
 
-	int, long, word, ptr scalar // word is size_t
+	int, long, longLong, word, ptr scalar // word is size_t
+	double, longDouble             scalar
 
 	state
 }
@@ -82,6 +83,7 @@ func New(host Host, c *abi.Convention, stdout, stderr io.Writer) *Library {
 	return &Library{
 		host: host, convention: c, stdout: stdout, stderr: stderr, routines: map[string]*Routine{},
 		int: integer(min(c.Word, 32)), long: integer(max(c.Word, 32)), word: integer(c.Word), ptr: scalar{pointerClass, c.Word},
+		longLong: integer(c.LongLong), double: float(c.Double.Bits()), longDouble: float(c.LongDouble.Bits()),
 	}
 }
 

@@ -14,7 +14,7 @@ func (l *Library) mathRoutine(name string) *Routine {
 	for _, form := range []struct {
 		suffix string
 		t      scalar
-	}{{"", double}, {"f", float(32)}, {"l", l.longDouble()}, {"f128", float(128)}} {
+	}{{"", double}, {"f", float(32)}, {"l", l.longDouble}, {"f128", float(128)}} {
 		if stem, ok := strings.CutSuffix(name, form.suffix); ok {
 			if r := l.mathOf(stem, form.t); r != nil {
 				return r

@@ -14,12 +14,12 @@ func (l *Library) numberRoutine(name string) *Routine {
 	name, c23 := strings.CutPrefix(name, "__isoc23_")
 	ptr := l.ptr
 	t := map[string]scalar{
-		"abs": l.int, "labs": l.long, "llabs": longLong, "imaxabs": longLong,
-		"div": l.int, "ldiv": l.long, "lldiv": longLong, "imaxdiv": longLong,
-		"ffs": l.int, "ffsl": l.long, "ffsll": longLong,
-		"atoi": l.int, "atol": l.long, "atoll": longLong,
-		"strtol": l.long, "strtoul": l.long, "strtoll": longLong, "strtoull": longLong, "strtoimax": longLong, "strtoumax": longLong,
-		"atof": double, "strtof": float(32), "strtod": double, "strtold": l.longDouble(),
+		"abs": l.int, "labs": l.long, "llabs": l.longLong, "imaxabs": l.longLong,
+		"div": l.int, "ldiv": l.long, "lldiv": l.longLong, "imaxdiv": l.longLong,
+		"ffs": l.int, "ffsl": l.long, "ffsll": l.longLong,
+		"atoi": l.int, "atol": l.long, "atoll": l.longLong,
+		"strtol": l.long, "strtoul": l.long, "strtoll": l.longLong, "strtoull": l.longLong, "strtoimax": l.longLong, "strtoumax": l.longLong,
+		"atof": l.double, "strtof": float(32), "strtod": l.double, "strtold": l.longDouble,
 	}[name]
 	switch {
 	case t == void:

@@ -121,7 +121,7 @@ func (l *Library) integerOfLength(length string) scalar {
 	case "z", "t":
 		return l.word
 	}
-	return longLong
+	return l.longLong
 }
 
 func (l *Library) refuse(d directive) {
@@ -184,9 +184,9 @@ func (l *Library) convert(out []byte, d directive, next arguments) []byte {
 		d.flags, d.verb = d.flags+"#", 'x'
 		return d.integer(out, d.sign(false), address)
 	case 'a', 'e', 'f', 'g', 'A', 'E', 'F', 'G':
-		t := double
+		t := l.double
 		if d.length == "L" || d.length == "ll" {
-			t = l.longDouble()
+			t = l.longDouble
 		}
 		return d.float(out, t, next(t))
 	case 'n':

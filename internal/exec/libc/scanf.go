@@ -71,7 +71,7 @@ func (l *Library) scanField(s *scanner, d directive, f *formatReader, read uint6
 		}
 		return func(to uint64) { l.store(to, t, t.cut(n)) }
 	case strings.Contains("aefgAEFG", verb):
-		t := map[string]scalar{"": float(32), "l": double, "L": l.longDouble()}[d.length]
+		t := map[string]scalar{"": float(32), "l": l.double, "L": l.longDouble}[d.length]
 		if arith.IsFloat(t.bits) {
 			v, _ := s.float(t)
 			return func(to uint64) { l.storeWide(to, t, v) }

@@ -29,15 +29,13 @@ type scalar struct {
 var (
 	void = scalar{}
 	// char stands for an int of which only the low byte counts.
-	char     = scalar{integerClass, 8}
-	longLong = scalar{integerClass, 64}
-	double   = scalar{floatClass, 64}
+	char = scalar{integerClass, 8}
+	// double is LLVM's, which is not C's on every machine.
+	double = scalar{floatClass, 64}
 )
 
 func integer(bits int) scalar { return scalar{integerClass, bits} }
 func float(bits int) scalar   { return scalar{floatClass, bits} }
-
-func (l *Library) longDouble() scalar { return float(l.convention.LongDouble.Bits()) }
 
 func (s scalar) bytes() int { return s.bits / 8 }
 

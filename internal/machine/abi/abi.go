@@ -103,8 +103,11 @@ type rules interface {
 // A Convention is the C calling convention of a function's target. It is for one
 // goroutine at a time.
 type Convention struct {
-	Word       int                 // the bits of a pointer
-	LongDouble irconst.FloatFormat // C's type of that name
+	Word int // the bits of a pointer
+
+	// These are C's types of those names.
+	LongLong           int
+	Double, LongDouble irconst.FloatFormat
 
 	target *targets.Target
 	sizes  *irconst.Sizes
@@ -121,10 +124,13 @@ func For(m *mir.Module, t *targets.Target) (*Convention, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the data layout is faulty: %w", err)
 	}
-	c := &Convention{Word: t.PointerBits(), LongDouble: irconst.FP128, target: t, sizes: layout.Sizes(irconst.Bodies(ir))}
+	c := &Convention{Word: t.PointerBits(), LongLong: 64, Double: irconst.Double, LongDouble: irconst.FP128, target: t, sizes: layout.Sizes(irconst.Bodies(ir))}
 	switch triple, machine := t.Triple(), described.Of(t); {
 	case machine != nil:
 		c.rules, c.Word, c.LongDouble = describedRules{c, machine}, machine.WordBits, irconst.Double
+		if triple.Arch == "tce" || triple.Arch == "tcele" { // as clang has them
+			c.LongLong, c.Double, c.LongDouble = 32, irconst.Single, irconst.Single
+		}
 	case triple.IsWindows() || triple.OS == "uefi":
 	case triple.Arch == "x86_64" && c.Word == 64:
 		c.rules, c.LongDouble = x86{c}, irconst.X86FP80
