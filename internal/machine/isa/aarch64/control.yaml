@@ -34,6 +34,7 @@ instructions:
   "{MOVaddr|MOVaddrBA|MOVaddrCP|MOVaddrEXT|MOVaddrJT|MOVaddrTLS|ADDlowTLS|G_ADD_LOW} d, page, offset": d = page + offset
   "LOADgot d, x": d = mem64[x]
   "MOVbaseTLS d": d = threadpointer()
+  "MRS d, r": "d = r == 0xde82 ? threadpointer() : refuse()" # TPIDR_EL0
   "TLSDESC_CALLSEQ x": $x0 = x
 
   "{BRK|HLT|UDF} _": trap
