@@ -19,15 +19,15 @@ import (
 	"github.com/mirrun/mirrun/mir"
 )
 
-// Where things lie on LLVM's machines. All fit 31 bits, as small code models need. A
-// described machine has its data from smallStart on, which leaves a null pointer room to be caught.
+// Where things lie on LLVM's machines. All fit 31 bits, as small code models need, and data keeps
+// clear of the numbers that code uses as masks. A described machine has its data from smallStart on, which leaves a null pointer room to be caught.
 const (
 	codeStart      = 0x1000_0000
 	tableStart     = 0x1800_0000
-	constantsStart = 0x2000_0000
-	variablesStart = 0x3000_0000
+	constantsStart = 0x2b5d_0000
+	variablesStart = 0x35c9_0000
 	heapStart      = 0x6000_0000
-	stackTop       = 0x7ff0_0000
+	stackTop       = 0x7b5e_0000
 	smallStart     = 64
 )
 
@@ -148,7 +148,7 @@ func (p *Image) place(open bool) error {
 			end = variablesStart
 		}
 		if r.Start = end; open && !constants && !p.small {
-			gap = min(1<<20, (heapStart-variablesStart)/2/uint64(len(p.objects)+1))
+			gap = min(1<<20, (heapStart-variablesStart)/2/uint64(len(p.variables)+1))
 		}
 		taken := uint64(0)
 		for _, o := range p.objects {

@@ -15,7 +15,7 @@ func (t *thread) load(o *micro.Op, address uint64) micro.Cell {
 	t.note(address, size, false)
 	c, fault := t.memory.Load(address, size)
 	if fault != memory.None && !t.isWidened(o, address) && t.partlyInside(o, address) == nil {
-		t.failAccess(fault, "reads", address, size)
+		t.lapse("%s reads %d bytes at %#x, %s", t.doer(), size, address, t.whereabouts(address))
 	} else if o.Invariant && t.memory.IsInput(address) {
 		c = t.invariant(address, size)
 	}

@@ -31,6 +31,8 @@ type function struct {
 	liveIns []micro.Slot
 	outside micro.CallSite // for a call from outside
 
+	arguments []micro.Named // nil until they are asked for
+
 	saves    map[*targets.RegMask][]save
 	physical int // how many such cells there were when saves was made
 }
@@ -220,8 +222,8 @@ func (t *thread) receive(f *function) {
 // makeRoom leaves the return address, and gives the stack objects their addresses.
 func (t *thread) makeRoom(fr *frame) {
 	f, sp := fr.function, fr.sp-t.pushes()
-	if t.moveStack(fr.sp, 0); !f.Lowered && (f.Size > 0 || len(f.Calls) > 0 || t.Described != nil) {
-		sp = (sp - f.Size) &^ (f.Align - 1)
+	if t.moveStack(fr.sp, 0); !f.Lowered && (f.Size > 0 || len(f.Calls) > 0 || t.Described != nil || t.call.Padding > 0) {
+		sp = (sp - f.Size - t.call.Padding) &^ (f.Align - 1)
 	}
 	t.setStack(sp, f.redZone)
 	if t.Link != 0 && (len(t.frames) > 0 || t.call.Manner != Bare || f.Returns) {

@@ -23,6 +23,9 @@ const (
 	maxFragmentStack = 1 << 24
 )
 
+// Patterns is how many seeds it takes for undefined bits to have held zeros, ones and a mixture.
+const Patterns = 4
+
 // Inputs are the state in which a call starts.
 type Inputs struct {
 	Registers []Setting
@@ -33,19 +36,30 @@ type Inputs struct {
 	Tolerant bool
 	// Listing lists the registers that the function does not restore, and is no error.
 	Listing bool
+	// Recording asks for Result.Read.
+	Recording bool
+	// Padding lies above a frame that is not lowered, to show what depends on its place.
+	Padding uint64
+	// MaxSteps, if not 0, stands for that of the Options.
+	MaxSteps int64
 }
 
 // A Setting gives a register a value: one called "$w0" or "%3", or a flag such as "$zf".
 type Setting struct {
 	Register string
 	Value    *big.Int
+	After    uint64 // the number of the unknown call that leaves it so; 0 for the start
+	Bits     int    // of the register, in Result.Read
 }
 
 // A Stretch gives memory its bytes.
 type Stretch struct {
 	Address uint64
 	Bytes   []byte
+	After   uint64 // as in a Setting
 }
+
+type givenByte struct{ epoch, address uint64 }
 
 // An Access is one to memory that a seed supplies.
 type Access struct {
@@ -53,12 +67,13 @@ type Access struct {
 	Address, Size uint64
 	Stores        bool
 	Epoch         uint64 // how many calls have come before
+	IsArgument    bool   // on the caller's stack
 }
 
 // world is what lies around the code.
 type world struct {
 	inputs  memory.Inputs
-	given   map[uint64]byte
+	given   map[givenByte]byte
 	garbage uint64 // what undefined bits hold
 
 	epoch      uint64      // memory is new after each unknown call
@@ -116,21 +131,25 @@ func (t *thread) supplied(place ...uint64) uint64 {
 	if t.call.Seed == 0 {
 		return 0
 	}
-	return Draw(mix(mix(place...), t.call.Seed))
+	n := Draw(mix(mix(place...), t.call.Seed))
+	if t.call.Seed/Patterns%4 == 3 { // so that all pointers are aligned at once
+		n &^= 15
+	}
+	return n
 }
 
 func (t *thread) resetWorld() {
 	t.world = world{inputs: memory.Inputs{Word: func(address uint64) micro.Cell { return t.inputWord(address, t.epoch) }}}
 	if t.memory.Inputs, t.memory.Garbage = nil, 0; t.options.Seeded {
-		t.garbage = [...]uint64{micro.Ones(64), mix(t.call.Seed), 0, ^mix(t.call.Seed)}[t.call.Seed%4]
+		t.garbage = [...]uint64{micro.Ones(64), mix(t.call.Seed), 0, ^mix(t.call.Seed)}[t.call.Seed%Patterns]
 		t.memory.Inputs, t.memory.Garbage = &t.inputs, byte(t.garbage)
 	}
 	for _, s := range t.call.Memory {
 		if t.memory.Inputs = &t.inputs; t.given == nil {
-			t.given = map[uint64]byte{}
+			t.given = map[givenByte]byte{}
 		}
 		for i, b := range s.Bytes {
-			t.given[s.Address+uint64(i)] = b
+			t.given[givenByte{s.After, s.Address + uint64(i)}] = b
 		}
 	}
 }
@@ -144,8 +163,8 @@ func (t *thread) inputWord(address, epoch uint64) micro.Cell {
 	if t.options.Seeded {
 		c = micro.Cell{Bits: t.supplied(memoryInput, epoch, address), Marks: t.epochMarks * micro.Marks(min(epoch, 1))}
 	}
-	for i := uint64(0); i < 8 && epoch == 0 && t.given != nil; i++ {
-		if b, ok := t.given[address+i]; ok {
+	for i := uint64(0); i < 8 && t.given != nil; i++ {
+		if b, ok := t.given[givenByte{epoch, address + i}]; ok {
 			c.Bits, c.Undefined = c.Bits&^(0xff<<(8*i))|uint64(b)<<(8*i), c.Undefined&^(0xff<<(8*i))
 		}
 	}
@@ -177,7 +196,7 @@ func (t *thread) note(address, size uint64, stores bool) {
 	} else if size > maxInputBytes/16 || t.inputs.Size() > maxInputBytes {
 		t.stop(Exhausted, "%s reaches more memory than a seed supplies", t.doer())
 	} else if len(t.result.Accesses) < maxInputBytes {
-		t.result.Accesses = append(t.result.Accesses, Access{t.Sites[t.site].Instr, address, size, stores, t.epoch})
+		t.result.Accesses = append(t.result.Accesses, Access{t.Sites[t.site].Instr, address, size, stores, t.epoch, t.isCallersStack(address)})
 	}
 }
 
@@ -203,25 +222,32 @@ func (t *thread) suppliedRegister(cell lower.Physical, call uint64) micro.Cell {
 
 // supplyArguments applies the call's inputs, but for virtual registers.
 func (t *thread) supplyArguments(f *function) {
-	for address, b := range t.given {
-		if !t.memory.IsInput(address) {
-			t.put(address, 1, micro.Cell{Bits: uint64(b)})
-		}
-	}
-	for _, s := range t.call.Registers {
-		if name, isPhysical := strings.CutPrefix(s.Register, "$"); isPhysical {
-			place := t.Flag(name)
-			if r, ok := t.Target.Reg(name); place == nil && ok && r != mir.NoReg {
-				place = t.register(r)
+	for _, s := range t.call.Memory {
+		for i := 0; s.After == 0 && i < len(s.Bytes); i++ {
+			if address := s.Address + uint64(i); !t.memory.IsInput(address) {
+				t.put(address, 1, micro.Cell{Bits: uint64(s.Bytes[i])})
 			}
-			t.set(s, place)
 		}
 	}
+	t.setRegisters()
 	if t.SP != 0 && t.cells[t.SP].Bits != t.memory.Live() {
 		t.stop(Refused, "the stack pointer cannot be set")
 	} else if t.options.Alone {
 		if declared := t.declared(f.Source, f.Source.Name); declared != nil {
 			t.keepPromises(declared.Arguments...)
+		}
+	}
+}
+
+// setRegisters applies the settings of physical registers that are due after the calls so far.
+func (t *thread) setRegisters() {
+	for _, s := range t.call.Registers {
+		if name, isPhysical := strings.CutPrefix(s.Register, "$"); isPhysical && s.After == t.epoch {
+			place := t.Flag(name)
+			if r, ok := t.Target.Reg(name); place == nil && ok && r != mir.NoReg {
+				place = t.register(r)
+			}
+			t.set(s, place)
 		}
 	}
 }
@@ -254,8 +280,13 @@ func (t *thread) supplyLocals(f *function) {
 					place = cells
 				}
 			}
-			t.set(s, place)
+			if place != nil || !t.options.Alone { // the other side of a pass may have it
+				t.set(s, place)
+			}
 		}
+	}
+	if t.call.Recording && len(t.frames) == 1 {
+		t.recordArguments(f)
 	}
 }
 

@@ -72,6 +72,7 @@ func (p *Program) Run(call Call) (Result, error) {
 		return Result{End: Refused}, mir.Diagnostics{p.noFunction(call.Function)}
 	}
 	t := p.thread
+	call.MaxSteps = cmp.Or(call.MaxSteps, p.options.MaxSteps)
 	t.reset(f, call)
 	stopped := t.attempt(func() {
 		t.runAll(p.Code.Constructors)

@@ -43,6 +43,9 @@ type Observation struct {
 	physical []micro.Cell
 }
 
+// A Change is a byte of memory that differs from the input.
+type Change = memory.Change
+
 // An Observed value is a register, an operand or some of the stack.
 type Observed struct {
 	Key   string // by which to find its counterpart; a physical register's is its name

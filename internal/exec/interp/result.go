@@ -38,6 +38,7 @@ type Result struct {
 	Lapse      *mir.Diagnostic // what would have stopped a Tolerant run first
 	Doubts     micro.Marks     // of what has decided its course
 
+	read    []Setting
 	value   arith.Number // it has no bits if there is none
 	isFloat bool
 	thread  *thread
@@ -72,6 +73,9 @@ func (r Result) Global(name string) ([]byte, bool) {
 		return r.thread.memory.Globals().Bytes(o.Address, o.Size), true
 	}
 }
+
+// IsInGlobal reports whether an address lies in one.
+func (r Result) IsInGlobal(address uint64) bool { return r.thread.offsetInGlobal(address) != "" }
 
 // Counts yields each instruction that was run, and how often. One may come more than once.
 func (r Result) Counts(yield func(*mir.Instr, int64) bool) {

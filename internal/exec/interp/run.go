@@ -61,7 +61,7 @@ func (t *thread) run(depth int) {
 // resume runs a frame until it calls or returns. The commonest operations are done here,
 // if their operands are plain.
 func (t *thread) resume(fr *frame) {
-	ops, cells, pc, steps, limit := fr.function.Ops, t.cells, fr.pc, t.steps, t.options.MaxSteps
+	ops, cells, pc, steps, limit := fr.function.Ops, t.cells, fr.pc, t.steps, t.call.MaxSteps
 	for {
 		o := &ops[pc]
 		pc, steps = pc+1, steps+int64(o.Steps)
@@ -126,8 +126,8 @@ func (t *thread) perform(fr *frame, o *micro.Op) bool {
 	if (a.Marks|b.Marks|c.Marks)&micro.Empty != 0 {
 		t.checkReads(f, o)
 	}
-	if t.steps > t.options.MaxSteps {
-		t.stop(Exhausted, "the limit of %d steps is reached", t.options.MaxSteps)
+	if t.steps > t.call.MaxSteps {
+		t.stop(Exhausted, "the limit of %d steps is reached", t.call.MaxSteps)
 	}
 	word := func(c micro.Cell, decides string) uint64 { return t.need(c.Cut(int(o.In)), decides) }
 	switch o.Code {

@@ -127,8 +127,12 @@ func (t *thread) callUnknown(address uint64, name string, call *micro.CallSite, 
 			t.cells[cell.Slot] = t.suppliedRegister(cell, t.epoch)
 		}
 	}
+	t.setRegisters()
 	if declared := t.declared(t.Sites[call.Site].Function, name); declared != nil {
 		t.keepPromises(declared.Result)
+	}
+	for i := 0; t.call.Recording && i < len(call.Results); i++ {
+		t.record(t.outermost.RegName(call.Results[i].Reg), call.Results[i].Value)
 	}
 }
 
@@ -185,7 +189,9 @@ func (t *thread) opaque(op *micro.OpaqueOp) {
 		limbs := make([]micro.Cell, (place.Bits()+63)/64)
 		for i := range limbs {
 			state = mix(state)
-			limbs[i] = micro.Cell{Bits: state, Marks: marks}
+			if limbs[i] = (micro.Cell{Bits: state, Marks: marks}); t.call.Seed%3 == 2 { // so that branches on it go both ways
+				limbs[i].Bits = Draw(state)
+			}
 		}
 		place.Write(t.cells, slots, limbs)
 	}

@@ -146,6 +146,9 @@ func (c *compiler) finish() {
 	for _, s := range c.clobbers {
 		b.Emit(micro.Op{Code: micro.Clobber, D: s, Out: uint8(c.Bits(s))})
 	}
+	if c.options.Open && c.in.Flags&loose != 0 {
+		c.doubtResults()
+	}
 	if c.options.Trace {
 		b.Emit(micro.Op{Code: micro.Trace})
 	}
@@ -168,6 +171,21 @@ func (c *compiler) finish() {
 			o = micro.Op{Code: micro.JumpIf, In: 1, A: conditions[i], N: int64(len(c.blocks) - 1)}
 		}
 		b.Emit(o)
+	}
+}
+
+// loose are the flags that leave a result free, within bounds that we do not know.
+const loose = mir.NoSignedZeros | mir.AllowReciprocal | mir.AllowContract | mir.ApproxFunc | mir.AllowReassoc
+
+func (c *compiler) doubtResults() {
+	for i := range c.in.NumExplicit() {
+		if o := c.operand(i); o.IsDef() {
+			for _, f := range c.place(o) {
+				if bits := uint8(c.Bits(f.Slot)); f.Slot != 0 {
+					c.b.Emit(micro.Op{Code: micro.Doubt, D: f.Slot, A: f.Slot, In: bits, Out: bits, N: int64(micro.Assumed)})
+				}
+			}
+		}
 	}
 }
 
