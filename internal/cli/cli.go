@@ -45,6 +45,7 @@ type command struct {
 	examples []string
 	usesLLC  bool // it takes -llc
 	forwards bool // it hands llc the flags that it lacks
+	tolerant bool // it decides itself what becomes of those without llc
 
 	flagsVariable string // the environment variable whose words go before the arguments, or ""
 
@@ -60,7 +61,7 @@ type action func(inv *Invocation, operands []string) error
 
 // commands lists every command. The first is the one that need not be named.
 func commands() []command {
-	return []command{runCommand(), testCommand(), fmtCommand(), filecheckCommand(), reduceCommand(), passesCommand(), describeCommand(), checkAllocCommand(), execCommand(), viewCommand(), dumpLLVMCommand()}
+	return []command{runCommand(), testCommand(), fmtCommand(), filecheckCommand(), reduceCommand(), passesCommand(), describeCommand(), checkAllocCommand(), execCommand(), validateCommand(), viewCommand(), dumpLLVMCommand()}
 }
 
 // Main carries out the command line inv.Args and returns the exit status.
@@ -113,7 +114,7 @@ func (inv *Invocation) dispatch() error {
 	} else if err == nil && cmd.usesLLC {
 		err = inv.defaultLLC()
 	}
-	if err == nil && inv.llc == "" {
+	if err == nil && inv.llc == "" && !cmd.tolerant {
 		err = inv.foreign.refuse(false)
 	}
 	if err != nil {

@@ -122,12 +122,24 @@ func (inv *Invocation) readMeanings(name string) (*isa.File, error) {
 	return isa.Read(name, text)
 }
 
+// input reads a file for the driver.
+func (inv *Invocation) input(name string) (in driver.Input, err error) {
+	if in.Text, in.Name, err = inv.readInput(name); err == nil && inv.ctx == nil && !inv.isStream(name) {
+		in.Path = name
+	}
+	return in, err
+}
+
 func (inv *Invocation) begin(j *driver.Job, name string) (*driver.Work, error) {
-	text, name, err := inv.readInput(name)
+	in, err := inv.input(name)
 	if err != nil {
 		return nil, err
 	}
-	w, err := j.Begin(inv.context(), driver.Input{Name: name, Text: text})
+	return inv.beginOn(j, in)
+}
+
+func (inv *Invocation) beginOn(j *driver.Job, in driver.Input) (*driver.Work, error) {
+	w, err := j.Begin(inv.context(), in)
 	if err == nil && !w.UsesLLC() {
 		err = inv.foreign.refuse(true)
 	}

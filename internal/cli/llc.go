@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/driver"
 	"github.com/mirrun/mirrun/internal/driver/llc"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -84,6 +85,23 @@ func (f foreignFlags) refuse(hasLLC bool) error {
 		err.Fix = "it would go to llc, but llc has no pass to run"
 	}
 	return err
+}
+
+// ignoreForeign warns of the flags that are llc's, where it has nothing to do. A command
+// line that has made a file may so be used to judge it.
+func (inv *Invocation) ignoreForeign(job *driver.Job) error {
+	if job.WarningsAreErrors {
+		return inv.foreign.refuse(false)
+	}
+	for _, word := range inv.foreign.words {
+		if strings.HasPrefix(word, "-") && !job.NoWarnings {
+			name, _, _ := splitFlag(word)
+			misuse := unknownFlag(inv.foreign.own, name)
+			inv.report(&mir.Diagnostic{Severity: mir.Warning, Message: misuse.Message + " is ignored", Fix: misuse.Fix})
+		}
+	}
+	job.LLCFlags = nil
+	return nil
 }
 
 // explain makes wrong usage of a flag that llc lacks too.

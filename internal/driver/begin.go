@@ -24,6 +24,7 @@ import (
 type Input struct {
 	Name string
 	Text []byte
+	Path string // by which a later command can read it again, or ""
 }
 
 // Work is an input that has been through the passes on IR.

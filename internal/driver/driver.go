@@ -63,7 +63,8 @@ type Job struct {
 	// OnWrongResults, if not nil, is told how to correct the input's run: lines.
 	OnWrongResults func(source *mir.Source, correct func(saved string) string)
 
-	toTheEnd bool // llc's pipeline needs no stop
+	toTheEnd   bool // llc's pipeline needs no stop
+	validating bool // only the passes that change code matter, and run: lines do not
 }
 
 // ReadsIR reports whether the input called name is LLVM IR.

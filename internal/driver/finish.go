@@ -9,6 +9,7 @@ import (
 	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
+	"github.com/mirrun/mirrun/targets"
 )
 
 // Finish takes w.Module through the passes that are left.
@@ -23,7 +24,7 @@ func (w *Work) finish(ctx context.Context) error {
 		return w.run(passes.Settings{LLCCompat: compat, NoVerify: true, NoWarnings: true})
 	}
 	var err error
-	if w.lines, err = runcheck.Find(w.Module.Source, w.Module.Target); err != nil {
+	if w.lines, err = w.job.runLines(w.Module.Source, w.Module.Target); err != nil {
 		return w.show(w.origin, err)
 	}
 	// Where nobody looks between passes, each function goes through a whole step at once.
@@ -46,6 +47,14 @@ func (w *Work) finish(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// runLines returns the run: lines that are to be checked after each pass.
+func (j *Job) runLines(source *mir.Source, t *targets.Target) (runcheck.Lines, error) {
+	if j.validating {
+		return nil, nil
+	}
+	return runcheck.Find(source, t)
 }
 
 func (w *Work) show(stage string, err error) error {

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/driver/llc"
-	"github.com/mirrun/mirrun/internal/exec/runcheck"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
 	"github.com/mirrun/mirrun/passes"
@@ -38,7 +37,7 @@ func (j *Job) beginInLLC(ctx context.Context, source *mir.Source, m *mir.Module,
 	} else if j.Span.Stop.Pass == "" && j.OnStage == nil && !j.toTheEnd {
 		return nil, Usagef("llc's whole pipeline gives assembly, not machine IR").WithFix("add -stop-before=PASS or -stop-after=PASS")
 	}
-	lines, err := runcheck.Find(source, t)
+	lines, err := j.runLines(source, t)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +48,10 @@ func (j *Job) beginInLLC(ctx context.Context, source *mir.Source, m *mir.Module,
 	sequence, err := j.tool(spec).MachinePasses(ctx, source, m, j.Span.forLLC())
 	if err != nil {
 		return nil, err
-	} else if m != nil {
+	} else if j.validating {
+		sequence = sequence.Changing(ctx)
+	}
+	if m != nil {
 		w.broken = w.show(inputStage, w.checkLines(""))
 	}
 	return w, w.follow(ctx, sequence)

@@ -1,0 +1,125 @@
+package driver
+
+// A module after each pass, and each function's way through those versions.
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/mirrun/mirrun/internal/base/parallel"
+	"github.com/mirrun/mirrun/internal/driver/llc"
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/mirprint"
+)
+
+// A History is what a job's passes have made of one input.
+type History struct {
+	job      *Job
+	input    Input
+	versions []*version // one for each call of OnStage; nil where that came with an error
+	selected bool       // llc has made the first of them from IR
+}
+
+// Record returns a history that grows as j works on in.
+func (j *Job) Record(in Input) *History {
+	h, show := &History{job: j, input: in}, j.OnStage
+	j.OnStage = func(name string, m *mir.Module, err error) {
+		if h.add(name, m, err); show != nil {
+			show(name, m, err)
+		}
+	}
+	return h
+}
+
+func (h *History) add(stage string, m *mir.Module, err error) {
+	pass, isTheirs := strings.CutPrefix(stage, llvmPrefix)
+	v := &version{pass: pass}
+	switch n := len(h.versions); {
+	case err != nil:
+		h.versions = append(h.versions, nil)
+		return
+	case n == 0 && stage == inputStage:
+		v.pass, v.path = "", h.input.Path
+	case n == 0:
+		h.selected = isTheirs
+	case n == 1 && pass == llc.Reading: // llc renumbers registers, which may be a fragment's inputs
+		h.versions[0], v.pass = nil, ""
+	}
+	if h.job.LLCCompat {
+		v.path = ""
+	}
+	v.module = snapshot(m)
+	h.versions = append(h.versions, v)
+}
+
+// snapshot returns a copy of m that later passes leave alone.
+func snapshot(m *mir.Module) *mir.Module {
+	copied := *m
+	copied.Functions = slices.Clone(m.Functions)
+	for i, f := range m.Functions {
+		copied.Functions[i] = f.Clone()
+		copied.Functions[i].Module = &copied
+	}
+	return &copied
+}
+
+// A way is the versions in which one function is new.
+type way struct {
+	function  string
+	versions  []*version
+	passes    []string // that led to each
+	unchecked string   // why the first version is not the IR's
+	steps     []Verdict
+}
+
+// ways returns those of the functions that v asks for.
+func (h *History) ways(ctx context.Context, v Validation) ([]*way, error) {
+	versions := slices.DeleteFunc(slices.Clone(h.versions), func(v *version) bool { return v == nil })
+	if len(versions) == 0 {
+		return nil, nil
+	}
+	names, err := v.choose(versions[0].module)
+	if err != nil {
+		return nil, err
+	}
+	ways := make([]*way, len(names))
+	parallel.Each(len(names), func(i int) { ways[i] = wayOf(names[i], versions) })
+	if h.selected {
+		m, whyNot := h.job.reference(ctx, h.input)
+		reference := &version{module: m}
+		for _, w := range ways {
+			if w.unchecked = whyNot(w.function); w.unchecked == "" {
+				w.startAt(reference)
+			}
+		}
+	}
+	return ways, nil
+}
+
+func wayOf(name string, versions []*version) *way {
+	w, text := &way{function: name}, ""
+	for i, v := range versions {
+		f := v.module.Function(name)
+		if f != nil && (f.Properties&mir.FailedISel != 0 || f.Entry() == nil) && i+1 < len(versions) {
+			w.versions, w.passes, text = nil, nil, "" // GlobalISel has given up, and the other selector starts afresh
+			continue
+		}
+		now := "gone"
+		if f != nil {
+			now = mirprint.Function(f, mirprint.Full)
+		}
+		if now != text {
+			w.versions, w.passes, text = append(w.versions, v), append(w.passes, v.pass), now
+		}
+	}
+	return w
+}
+
+// startAt puts the meaning of the IR before what llc has made of it.
+func (w *way) startAt(reference *version) {
+	if w.passes[0] != llc.Translation {
+		w.passes[0] = llc.Selection
+	}
+	w.versions, w.passes = slices.Insert(w.versions, 0, reference), slices.Insert(w.passes, 0, "")
+}
