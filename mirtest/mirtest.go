@@ -24,6 +24,10 @@ type Options struct {
 	// MIRRUN_UPDATE=1 in the environment.
 	Update bool
 
+	// Validate also fails a test in which a pass changes what a function computes, as
+	// "mirrun test -validate" does. Proofs need z3 in PATH; without it functions are tested.
+	Validate bool
+
 	// Timeout fails a test that takes longer. 0 means one minute.
 	Timeout time.Duration
 }
@@ -37,6 +41,11 @@ func Run(t *testing.T, dir string, opts Options) {
 	}
 	r.Update, r.Timeout = opts.Update || os.Getenv("MIRRUN_UPDATE") == "1", cmp.Or(opts.Timeout, time.Minute)
 	r.Warn = func(d *mir.Diagnostic) { t.Log(d) }
+	if opts.Validate {
+		if remark := cli.Validate(r); remark != nil {
+			t.Log(remark)
+		}
+	}
 	names, err := r.Tests(t.Context()).Find(dir)
 	if err != nil {
 		t.Fatal(err)

@@ -93,10 +93,7 @@ func (inv *Invocation) dispatch() error {
 		return err
 	}
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
-	flags.Func("diagnostics", "the `FORM` of diagnostics: text, or json for editors (default text)", inv.setDiagnosticForm)
-	if cmd.usesLLC {
-		flags.Func("llc", "the `PATH` of your llc, whose MIR is read and whose passes can be run (default $"+llcVariable+")", inv.setLLC)
-	}
+	inv.declareCommon(flags, cmd.usesLLC)
 	act := cmd.declare(flags)
 	if cmd.respell != nil {
 		args = cmd.respell(flags, args)
@@ -124,6 +121,14 @@ func (inv *Invocation) dispatch() error {
 		inv.noteOutdatedDumps()
 	}
 	return inv.foreign.explain(act(inv, operands))
+}
+
+// declareCommon declares the flags that are no one command's.
+func (inv *Invocation) declareCommon(flags *flag.FlagSet, usesLLC bool) {
+	flags.Func("diagnostics", "the `FORM` of diagnostics: text, or json for editors (default text)", inv.setDiagnosticForm)
+	if usesLLC {
+		flags.Func("llc", "the `PATH` of your llc, whose MIR is read and whose passes can be run (default $"+llcVariable+")", inv.setLLC)
+	}
 }
 
 // selectCommand returns the command that args ask for, and its own arguments.

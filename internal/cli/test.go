@@ -49,6 +49,8 @@ type testOptions struct {
 	features                           []string
 	junit                              string
 	verbose, update, regenerate        bool
+	validate, strict                   bool
+	solver                             solverFlag
 }
 
 func (o *testOptions) declare(flags *flag.FlagSet) {
@@ -67,6 +69,9 @@ func (o *testOptions) declare(flags *flag.FlagSet) {
 	flags.BoolVar(&o.verbose, "v", false, "show every test, and its commands")
 	flags.BoolVar(&o.update, "update", false, "rewrite the expectations of the tests that fail")
 	flags.BoolVar(&o.regenerate, "regenerate", false, "as -update, but also for the tests that pass")
+	flags.BoolVar(&o.validate, "validate", false, "also fail a test whose passes change what a function computes")
+	flags.BoolVar(&o.strict, "strict", false, "as -validate, but fail too where that cannot be judged")
+	o.solver.declare(flags)
 	o.declareLitFlags(flags)
 }
 
@@ -123,7 +128,10 @@ func (o *testOptions) run(inv *Invocation, operands []string) error {
 	}
 	ctx, stop := inv.interruptible()
 	defer stop()
-	r := o.newRunner(inv)
+	r, err := o.newRunner(inv)
+	if err != nil {
+		return err
+	}
 	names, err := inv.findFiles(operands, r.Tests(ctx))
 	if err != nil {
 		return err
@@ -145,6 +153,13 @@ func (o *testOptions) run(inv *Invocation, operands []string) error {
 		if err := inv.writeFile(o.junit, func(w io.Writer) error { return runner.WriteJUnit(w, results) }); err != nil {
 			return err
 		}
+	}
+	if r.Validate != nil {
+		var tally runner.Tally
+		for _, result := range results {
+			tally.Add(result.Tally)
+		}
+		fmt.Fprintln(inv.Stdout, describeTally(tally))
 	}
 	counts := summarize(inv.Stdout, results)
 	switch {
@@ -186,12 +201,21 @@ func (o *testOptions) choose(names []string, fullName func(string) string) (chos
 	return chosen
 }
 
-func (o *testOptions) newRunner(inv *Invocation) *runner.Runner {
-	r := &runner.Runner{Tools: tools{inv.Passes, inv.llc}, LLC: inv.llc, Features: o.features, Timeout: o.timeout, Update: o.update, Regenerate: o.regenerate}
+func (o *testOptions) newRunner(inv *Invocation) (*runner.Runner, error) {
+	commands := tools{inv.Passes, inv.llc}
+	r := &runner.Runner{Tools: commands, LLC: inv.llc, Features: o.features, Timeout: o.timeout, Update: o.update, Regenerate: o.regenerate}
 	if !o.quiet {
 		r.Warn = func(d *mir.Diagnostic) { inv.report(d) }
 	}
-	return r
+	if o.validate || o.strict {
+		solver, err := o.solver.find(inv)
+		if err != nil {
+			return nil, err
+		}
+		o.solver.noteAbsence(inv, o.quiet)
+		r.Validate = lineValidator{commands, solver, o.strict}.validate
+	}
+	return r, nil
 }
 
 func (o *testOptions) runTests(ctx context.Context, inv *Invocation, r *runner.Runner, names []string) (results []runner.Result) {

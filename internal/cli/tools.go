@@ -24,6 +24,18 @@ func NewRunner(extra []passes.Pass, llc string) (*runner.Runner, error) {
 	return &runner.Runner{Tools: tools{extra, inv.llc}, LLC: inv.llc}, nil
 }
 
+// Validate has r, which is from NewRunner, validate the passes of RUN lines. It returns a
+// remark if there is no solver.
+func Validate(r *runner.Runner) *mir.Diagnostic {
+	var choice solverFlag
+	solver, _ := choice.find(new(Invocation)) // only a solver that was asked for is missed
+	r.Validate = lineValidator{tools: r.Tools.(tools), solver: solver}.validate
+	if choice.missing {
+		return noSolver()
+	}
+	return nil
+}
+
 type tools struct {
 	passes []passes.Pass
 	llc    string

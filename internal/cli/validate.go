@@ -3,7 +3,7 @@ package cli
 import (
 	"flag"
 	"fmt"
-	"io"
+	"slices"
 
 	"github.com/mirrun/mirrun/internal/driver"
 	"github.com/mirrun/mirrun/internal/exec/validate"
@@ -74,7 +74,12 @@ func (o *validateOptions) run(inv *Invocation, operands []string) error {
 		return failf("there is no function to validate")
 	}
 	o.solver.noteAbsence(inv, job.NoWarnings)
-	return o.writeVerdicts(inv, inv.Stdout, verdicts, o.strict)
+	if err := o.writeVerdicts(inv, verdicts); err != nil {
+		return err
+	} else if slices.ContainsFunc(verdicts, func(v driver.Verdict) bool { return v.Fails(o.strict) }) {
+		return exitStatus(statusFailed)
+	}
+	return nil
 }
 
 func (o *validateOptions) judgePair(inv *Invocation, job *driver.Job, files []string, v driver.Validation) ([]driver.Verdict, error) {
@@ -117,14 +122,14 @@ func (o *validateOptions) judgePasses(inv *Invocation, job *driver.Job, files []
 	return verdicts, err
 }
 
-// writeVerdicts prints a line for each, with its details below, and fails if one does.
-func (o *jobFlags) writeVerdicts(inv *Invocation, w io.Writer, verdicts []driver.Verdict, strict bool) (outcome error) {
+// writeVerdicts prints a line for each, with its details below.
+func (o *jobFlags) writeVerdicts(inv *Invocation, verdicts []driver.Verdict) error {
 	exhibit := driver.Exhibit{Job: &o.job}
 	if o.meanings != "" {
-		exhibit.Flags = []string{"-meanings=" + o.meanings}
+		exhibit.Flags = []string{"-meanings=" + inv.resolve(o.meanings)}
 	}
 	for _, v := range verdicts {
-		fmt.Fprintf(w, "%s: %s\n", v.Function, v)
+		fmt.Fprintf(inv.Stdout, "%s: %s\n", v.Function, v)
 		details := v.Details
 		if v.Kind == validate.Differs {
 			commands, err := exhibit.Commands(inv.context(), v)
@@ -134,13 +139,10 @@ func (o *jobFlags) writeVerdicts(inv *Invocation, w io.Writer, verdicts []driver
 			details = append(details, commands...)
 		}
 		for _, line := range details {
-			fmt.Fprintln(w, " ", line)
-		}
-		if v.Fails(strict) {
-			outcome = exitStatus(statusFailed)
+			fmt.Fprintln(inv.Stdout, " ", line)
 		}
 	}
-	return outcome
+	return nil
 }
 
 const solverName = "z3"
@@ -173,9 +175,10 @@ func (s *solverFlag) find(inv *Invocation) (path string, err error) {
 
 func (s *solverFlag) noteAbsence(inv *Invocation, quiet bool) {
 	if s.missing && !quiet {
-		inv.report(&mir.Diagnostic{
-			Severity: mir.Remark, Message: "z3 is not installed, so most functions can only be tested",
-			Fix: "for proofs, install it (on Debian: apt install z3) or give -z3=PATH; -z3= does without",
-		})
+		inv.report(noSolver().WithFix("install it (on Debian: apt install z3) or give -z3=PATH; -z3= does without"))
 	}
+}
+
+func noSolver() *mir.Diagnostic {
+	return &mir.Diagnostic{Severity: mir.Remark, Message: "proofs need z3, which is not in PATH, so most functions can only be tested"}
 }

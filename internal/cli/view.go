@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"flag"
+	"math"
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/check/verify"
 	"github.com/mirrun/mirrun/internal/cli/view"
+	"github.com/mirrun/mirrun/internal/driver"
 	"github.com/mirrun/mirrun/internal/driver/llc"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/passes"
@@ -32,6 +34,8 @@ func viewCommand() command {
 			flags.StringVar(&o.output, "o", "", "write the output to `FILE` (default standard output)")
 			flags.StringVar(&o.function, "function", "", "show only the function called `NAME`")
 			flags.BoolVar(&o.dot, "dot", false, "write only the control-flow graph after the last pass, for Graphviz")
+			flags.BoolVar(&o.validate, "validate", true, "show whether each pass keeps what a function computes (default: unless there is much code)")
+			o.solver.declare(flags)
 			return o.run
 		},
 	}
@@ -42,7 +46,12 @@ type viewOptions struct {
 	output   string
 	function string
 	dot      bool
+	validate bool
+	solver   solverFlag
 }
+
+// casualInstructions is how many, in all columns together, are validated without being asked.
+const casualInstructions = 20_000
 
 func (o *viewOptions) run(inv *Invocation, operands []string) error {
 	job, input, err := o.prepare(inv, operands)
@@ -54,7 +63,15 @@ func (o *viewOptions) run(inv *Invocation, operands []string) error {
 	}
 	r := recorder{record: view.Record{Title: input, Style: job.Style, Only: o.function}}
 	job.OnStage = r.add
-	w, err := inv.begin(job, input)
+	in, err := inv.input(input)
+	if err != nil {
+		return err
+	}
+	addVerdicts, err := o.watch(inv, in, &r.record)
+	if err != nil {
+		return err
+	}
+	w, err := inv.beginOn(job, in)
 	switch _, inSource := errors.AsType[mir.Diagnostics](err); {
 	case err != nil && r.hasCode: // llc failed part of the way through its pipeline
 	case inSource && !o.dot:
@@ -78,6 +95,7 @@ func (o *viewOptions) run(inv *Invocation, operands []string) error {
 		}
 		err = w.Finish(inv.context())
 	}
+	addVerdicts()
 	write := r.record.WritePage
 	if o.dot {
 		write = r.record.WriteDot
@@ -90,6 +108,35 @@ func (o *viewOptions) run(inv *Invocation, operands []string) error {
 		return exitStatus(inv.reportBug(bug.Error(), bug.Stack))
 	}
 	return err
+}
+
+// watch returns what adds the verdicts to record, once the passes have run.
+func (o *viewOptions) watch(inv *Invocation, in driver.Input, record *view.Record) (addVerdicts func(), err error) {
+	if !o.validate || o.dot {
+		return func() {}, nil
+	}
+	limit := casualInstructions
+	o.flags.Visit(func(f *flag.Flag) {
+		if f.Name == "validate" {
+			limit = math.MaxInt
+		}
+	})
+	var v driver.Validation
+	if o.function != "" {
+		v.Functions = []string{o.function}
+	}
+	v.Solver, err = o.solver.find(inv)
+	history := o.job.Record(in, limit)
+	return func() {
+		err := history.Steps(inv.context(), v, func(stage int, v driver.Verdict) {
+			record.Judge(v.Function, stage, view.Verdict{Kind: v.Kind.String(), Lines: append([]string{v.String()}, v.Details...)})
+		})
+		if errors.Is(err, driver.ErrTooLarge) {
+			record.Remark(&mir.Diagnostic{Severity: mir.Remark, Message: err.Error() + " quickly", Fix: "add -validate to see each pass's verdict"})
+		} else if o.solver.missing {
+			record.Remark(noSolver())
+		}
+	}, err
 }
 
 // A recorder keeps the module, and what is reported, after each pass.

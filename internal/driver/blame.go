@@ -100,8 +100,10 @@ func (h *History) Verdicts(ctx context.Context, v Validation) ([]Verdict, error)
 }
 
 func mayMakePoison(f *mir.Function) bool {
+	const promises = mir.NoUnsignedWrap | mir.NoSignedWrap | mir.NoUnsignedSignedWrap | mir.InBounds | mir.Exact |
+		mir.NonNegative | mir.Disjoint | mir.SameSign | mir.NoNaNs | mir.NoInfs
 	for in := range f.Instrs() {
-		if in.Flags&poisonFlags != 0 {
+		if in.Flags&promises != 0 {
 			return true
 		}
 	}

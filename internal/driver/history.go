@@ -4,6 +4,7 @@ package driver
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -19,11 +20,16 @@ type History struct {
 	input    Input
 	versions []*version // one for each call of OnStage; nil where that came with an error
 	selected bool       // llc has made the first of them from IR
+	room     int        // for how many more instructions; negative once it has given up
 }
 
-// Record returns a history that grows as j works on in.
-func (j *Job) Record(in Input) *History {
-	h, show := &History{job: j, input: in}, j.OnStage
+// ErrTooLarge is the error of a history that has passed its limit.
+var ErrTooLarge = errors.New("there is too much code to validate")
+
+// Record returns a history that grows as j works on in, until its versions together
+// have more instructions than limit.
+func (j *Job) Record(in Input, limit int) *History {
+	h, show := &History{job: j, input: in, room: limit}, j.OnStage
 	j.OnStage = func(name string, m *mir.Module, err error) {
 		if h.add(name, m, err); show != nil {
 			show(name, m, err)
@@ -35,7 +41,15 @@ func (j *Job) Record(in Input) *History {
 func (h *History) add(stage string, m *mir.Module, err error) {
 	pass, isTheirs := strings.CutPrefix(stage, llvmPrefix)
 	v := &version{pass: pass}
+	for i := 0; err == nil && h.room >= 0 && i < len(m.Functions); i++ {
+		for range m.Functions[i].Instrs() {
+			h.room--
+		}
+	}
 	switch n := len(h.versions); {
+	case h.room < 0:
+		h.versions = nil
+		return
 	case err != nil:
 		h.versions = append(h.versions, nil)
 		return
@@ -76,7 +90,9 @@ type way struct {
 // ways returns those of the functions that v asks for.
 func (h *History) ways(ctx context.Context, v Validation) ([]*way, error) {
 	versions := slices.DeleteFunc(slices.Clone(h.versions), func(v *version) bool { return v == nil })
-	if len(versions) == 0 {
+	if h.room < 0 {
+		return nil, ErrTooLarge
+	} else if len(versions) == 0 {
 		return nil, nil
 	}
 	names, err := v.choose(versions[0].module)

@@ -118,6 +118,20 @@ func (j *Job) CompileFully(name string) {
 	}
 }
 
+// GivePassesToLLC has llc run each of j's passes, even where we have one of that name.
+func (j *Job) GivePassesToLLC() {
+	for i, name := range j.Passes {
+		if name != "none" {
+			j.Passes[i] = llvmPrefix + name
+		}
+	}
+}
+
+// ChangesCode reports whether j has a pass to run on machine code, given the input called name.
+func (j *Job) ChangesCode(name string) bool {
+	return j.Span.Given() || j.Passes == nil && j.ReadsIR(name) || slices.ContainsFunc(j.Passes, leavesIR)
+}
+
 // NeedsPipeline reports whether, on the input called name, j is something that only a
 // described machine can do without llc.
 func (j *Job) NeedsPipeline(name string) bool {

@@ -5,6 +5,7 @@ package driver
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/driver/llc"
@@ -133,7 +134,7 @@ func (j *Job) Validate(ctx context.Context, in Input, v Validation) (verdicts []
 	job := *j
 	job.validating = true
 	job.CompileFully(in.Name)
-	history := job.Record(in)
+	history := job.Record(in, math.MaxInt)
 	w, err := job.Begin(ctx, in)
 	if err != nil {
 		return nil, true, err

@@ -44,6 +44,8 @@ class Column {
       facts.append(unchanged ? 'unchanged' : counted(this.listing.lines?.length ?? 0, 'line'));
     }
     if (!unchanged && this.listing.pressure) facts.append(` · peak pressure ${this.peak}`, this.listing.crowded ? ' · too many ranges to draw' : '');
+    const {verdict} = this.stage;
+    if (verdict) head.appendChild(html('span', `verdict ${verdict.kind}`, verdict.kind)).title = verdict.lines.join('\n');
     for (const [severity, notes] of Map.groupBy(this.stage.notes ?? [], n => n.severity)) {
       const count = head.appendChild(html('button', `count ${severity}`, counted(notes.length, severity)));
       count.onclick = () => this.folded || this.seek(row => row.note?.severity === severity, 1);

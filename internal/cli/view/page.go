@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -31,8 +32,9 @@ type contents struct {
 }
 
 type summary struct {
-	Name  string         `json:"name"`
-	Notes map[string]int `json:"notes"` // how many of each severity
+	Name    string         `json:"name"`
+	Notes   map[string]int `json:"notes"` // how many of each severity
+	Differs bool           `json:"differs,omitempty"`
 }
 
 // WritePage writes r as a page that needs no other file.
@@ -45,7 +47,8 @@ func (r *Record) WritePage(w io.Writer) error {
 				counts[n.Severity]++
 			}
 		}
-		index.Functions = append(index.Functions, summary{fn.Name, counts})
+		differs := slices.ContainsFunc(fn.Stages, func(s stage) bool { return s.Verdict != nil && s.Verdict.Kind == "differs" })
+		index.Functions = append(index.Functions, summary{fn.Name, counts, differs})
 	}
 	out := bufio.NewWriter(w)
 	top, bottom, _ := strings.Cut(strings.Replace(pageHTML, "/* style */", pageCSS, 1), "<!-- scripts -->")

@@ -15,7 +15,7 @@ const page = {
     byID('columns').replaceChildren(...this.columns.map(c => c.element));
     document.title = `${this.fn.name} · ${contents.title}`;
     this.columns.forEach(c => c.layOut());
-    const isError = note => note?.severity === 'error', failed = this.columns.find(c => c.stage.notes?.some(isError));
+    const isError = note => note?.severity === 'error', failed = this.columns.find(c => c.stage.notes?.some(isError) || c.stage.verdict?.kind === 'differs');
     this.activate(failed ?? this.columns[0]);
     failed?.seek(row => isError(row.note), 1);
     failed?.element.scrollIntoView();
@@ -96,13 +96,13 @@ function start() {
     if (!contents.notes) byID('notes').append(html('div', '', 'There are no machine functions.'));
     return;
   }
-  for (const {name, notes} of functions) {
-    byID('function').append(new Option([name, ...Object.entries(notes).map(([severity, n]) => counted(n, severity))].join(' · ')));
+  for (const {name, notes, differs} of functions) {
+    byID('function').append(new Option([name, ...differs ? ['differs'] : [], ...Object.entries(notes).map(([severity, n]) => counted(n, severity))].join(' · ')));
   }
   const address = f => '#' + encodeURIComponent(f.name);
   const openAddressed = () => {
     const named = functions.findIndex(f => address(f) === location.hash);
-    page.open(named >= 0 ? named : Math.max(functions.findIndex(f => f.notes.error), 0));
+    page.open(named >= 0 ? named : Math.max(functions.findIndex(f => f.notes.error || f.differs), 0));
   };
   onhashchange = openAddressed;
   byID('function').onchange = event => location.hash = address(functions[event.target.selectedIndex]);

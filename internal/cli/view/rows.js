@@ -30,16 +30,18 @@ function noteText(note) {
   return [`${note.severity}: ${note.message}`, note.fix, note.source && `${note.where}: ${note.source}`].filter(Boolean).join('\n');
 }
 
-function noteRows(note) {
-  const pieces = noteText(note).match(new RegExp(`\\S.{0,${NOTE_WIDTH - 1}}(?=\\s|$)|\\S+`, 'gu'));
-  return pieces.map((text, i) => ({kind: `note ${note.severity}`, text: (i ? '    ' : '  ') + text, note: i ? undefined : note}));
+function noteRows(tone, text, note) {
+  const pieces = text.match(new RegExp(`\\S.{0,${NOTE_WIDTH - 1}}(?=\\s|$)|\\S+`, 'gu'));
+  return pieces.map((text, i) => ({kind: `note ${tone}`, text: (i ? '    ' : '  ') + text, note: i ? undefined : note}));
 }
 
 // buildRows returns the rows, and the row of each line. before is absent if nothing changed.
 function buildRows(stage, listing, before, {showHeader, showRemoved}) {
   const rows = [], rowOf = [], header = listing.header ?? [];
   const notes = Map.groupBy(stage.notes ?? [], n => n.removed ? `old ${n.line}` : n.line);
-  const addNotes = key => notes.get(key)?.forEach(n => rows.push(...noteRows(n)));
+  const addNotes = key => notes.get(key)?.forEach(n => rows.push(...noteRows(n.severity, noteText(n), n)));
+  const {kind, lines} = stage.verdict ?? {};
+  if (kind === 'differs') rows.push(...noteRows(kind, lines.join('\n')));
   addNotes(-1);
   const {added, removed} = tally(before && listing.headerEdits);
   rows.push({kind: 'toggle', text: `${showHeader ? '▾' : '▸'} header, ${counted(header.length, 'line')}` + (added + removed ? `, +${added} −${removed}` : '')});

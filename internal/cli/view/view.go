@@ -27,6 +27,7 @@ type Record struct {
 	functions []*function
 	byName    map[string]*function
 	notes     []note // about no function
+	added     int    // stages
 }
 
 type function struct {
@@ -42,10 +43,32 @@ type function struct {
 // A stage is a function after one pass. One that changed nothing has the listing of
 // the stage before.
 type stage struct {
-	Name    string `json:"name"`
-	Listing int    `json:"listing"`
-	Notes   []note `json:"notes,omitempty"`
+	Name    string   `json:"name"`
+	Listing int      `json:"listing"`
+	Notes   []note   `json:"notes,omitempty"`
+	Verdict *Verdict `json:"verdict,omitempty"`
+
+	number int // among all that were added, with this function or without
 }
+
+// A Verdict says whether a pass has kept what a function computes.
+type Verdict struct {
+	Kind  string   `json:"kind"`  // proved, tested, unknown or differs
+	Lines []string `json:"lines"` // the whole verdict, and then its details
+}
+
+// Judge gives a function its verdict in the stage that was added after number others.
+func (r *Record) Judge(function string, number int, v Verdict) {
+	fn := r.byName[function]
+	for i := 0; fn != nil && i < len(fn.Stages); i++ {
+		if fn.Stages[i].number == number {
+			fn.Stages[i].Verdict = &v
+		}
+	}
+}
+
+// Remark adds a note about no one function.
+func (r *Record) Remark(d *mir.Diagnostic) { r.notes = append(r.notes, newNote(d)) }
 
 // Add records m as the pass called name left it, with the findings of that pass.
 // m is nil if there is no module to show.
@@ -71,9 +94,10 @@ func (r *Record) Add(name string, m *mir.Module, findings mir.Diagnostics) {
 	}
 	parallel.Each(len(functions), func(i int) {
 		if f := functions[i]; r.wants(f) {
-			r.byName[f.Name].add(name, f, r.Style, own[i])
+			r.byName[f.Name].add(stage{Name: name, number: r.added}, f, r.Style, own[i])
 		}
 	})
+	r.added++
 }
 
 func (r *Record) wants(f *mir.Function) bool { return r.Only == "" || r.Only == f.Name }
@@ -86,7 +110,7 @@ func (r *Record) addFunction(name string) {
 	r.functions = append(r.functions, r.byName[name])
 }
 
-func (fn *function) add(name string, f *mir.Function, style mirprint.Style, findings mir.Diagnostics) {
+func (fn *function) add(s stage, f *mir.Function, style mirprint.Style, findings mir.Diagnostics) {
 	before := &listing{}
 	if n := len(fn.Listings); n > 0 {
 		before = fn.Listings[n-1]
@@ -105,12 +129,12 @@ func (fn *function) add(name string, f *mir.Function, style mirprint.Style, find
 	if now != before || len(fn.Listings) == 0 {
 		fn.Listings = append(fn.Listings, now)
 	}
-	s := stage{Name: name, Listing: len(fn.Listings) - 1}
+	s.Listing = len(fn.Listings) - 1
 	for _, d := range findings {
 		s.Notes = append(s.Notes, placedNote(d, now.places, earlier))
 	}
 	if crash != nil {
-		crash.Function, crash.Stage = f.Name, name
+		crash.Function, crash.Stage = f.Name, s.Name
 		s.Notes = append(s.Notes, newNote(&mir.Diagnostic{Message: crash.Error()}))
 		if findings.Err() == nil {
 			fn.bug = cmp.Or(fn.bug, crash)

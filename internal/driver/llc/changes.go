@@ -20,6 +20,9 @@ const (
 // Changing returns a sequence from [Tool.MachinePasses] without the passes that change no
 // function. What the selector leaves is one stage, called Selection.
 func (s *Sequence) Changing(ctx context.Context) *Sequence {
+	if slices.ContainsFunc(s.tool.Flags, func(f string) bool { return FlagName(f) == "print-after" || FlagName(f) == "filter-print-funcs" }) {
+		return s
+	}
 	names := make([]string, len(s.Passes))
 	for i, p := range s.Passes {
 		names[i] = p.Name

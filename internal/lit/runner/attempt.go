@@ -42,6 +42,7 @@ type attempt struct {
 	unrecorded string // why no checks can be written for a FileCheck that failed
 	passedOver string // the same for the first such FileCheck, failed or not
 	ranMirrun  bool
+	tally      Tally
 	corrected  string // the test with the right results in its "run:" lines, if any was wrong
 }
 
@@ -182,6 +183,9 @@ func (t *test) expectationPath() string {
 
 // judge holds the attempt against all the test's expectations.
 func (a *attempt) judge() Result {
+	a.lock.Lock()
+	tally := a.tally
+	a.lock.Unlock()
 	err := a.stopped()
 	if err == nil {
 		err = errors.Join(a.checkAnnotations(), a.checkOutput())
@@ -189,9 +193,9 @@ func (a *attempt) judge() Result {
 	if skip, ok := errors.AsType[skipError](err); ok {
 		return Result{Verdict: Skipped, Reason: string(skip)}
 	} else if err != nil {
-		return Result{Verdict: Failed, Reason: strings.ReplaceAll(err.Error(), "\n", "; "), Log: a.log.String()}
+		return Result{Verdict: Failed, Reason: strings.ReplaceAll(err.Error(), "\n", "; "), Log: a.log.String(), Tally: tally}
 	}
-	return Result{Log: a.log.String()}
+	return Result{Log: a.log.String(), Tally: tally}
 }
 
 func (a *attempt) checkAnnotations() error {

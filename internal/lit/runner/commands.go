@@ -38,6 +38,8 @@ type call struct {
 	args []string
 	env  map[string]string
 	hope hope
+
+	stdin io.Reader // in place of the shell's, or nil
 }
 
 // handle puts the commands of this process before those of the system.
@@ -49,6 +51,13 @@ func (a *attempt) handle(interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 }
 
 func (a *attempt) execute(c call) process.Outcome {
+	if a.validates(c) {
+		return a.validated(c)
+	}
+	return a.start(c)
+}
+
+func (a *attempt) start(c call) process.Outcome {
 	switch name := c.args[0]; {
 	case name == "not":
 		return a.not(c)
@@ -65,7 +74,7 @@ func (a *attempt) execute(c call) process.Outcome {
 	case name == "llc":
 		c.args = append([]string{a.LLC}, c.args[1:]...)
 	}
-	outcome := a.programs.Exec(interp.HandlerCtx(c.ctx), c.env, c.args)
+	outcome := a.programs.Exec(c.shell(), c.env, c.args)
 	if outcome.Status == process.NotFound && a.LLC == "" && isLLVMTool(c.args[0]) {
 		a.stop(skipError("it needs LLVM's " + c.args[0]))
 	}
@@ -106,13 +115,22 @@ func isLLVMTool(name string) bool {
 	return strings.HasPrefix(name, "llvm-") || slices.Contains([]string{"opt", "lli", "split-file", "count"}, name)
 }
 
-func (c call) command(args []string) Command {
+// shell returns the surroundings of c.
+func (c call) shell() interp.HandlerContext {
 	shell := interp.HandlerCtx(c.ctx)
+	if file, isFile := shell.Stdin.(*os.File); c.stdin != nil || isFile && file == nil {
+		shell.Stdin = c.stdin
+	}
+	return shell
+}
+
+func (c call) command(args []string) Command {
+	shell := c.shell()
 	command := Command{
 		Context: c.ctx, Args: args, Stdin: shell.Stdin, Stdout: shell.Stdout, Stderr: shell.Stderr, Dir: shell.Dir,
 		Getenv: func(name string) string { return c.env[name] },
 	}
-	if file, isFile := shell.Stdin.(*os.File); shell.Stdin == nil || isFile && file == nil {
+	if shell.Stdin == nil {
 		command.Stdin = strings.NewReader("")
 	}
 	return command

@@ -28,6 +28,7 @@ type Runner struct {
 	Timeout    time.Duration // for each run through a test; 0 for none
 	Update     bool          // rewrite the expectations of a test that fails
 	Regenerate bool          // and of one that passes
+	Validate   Validator     // may be nil
 
 	Warn func(*mir.Diagnostic) // is told once of each doubt about the settings; may be nil
 
@@ -84,6 +85,7 @@ type Result struct {
 	Reason  string // one line; for a test that passed, at most a remark
 	Log     string // the commands and what they said
 	Time    time.Duration
+	Tally   Tally
 }
 
 // Run runs the test in the file path.
