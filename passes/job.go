@@ -75,7 +75,7 @@ func (j *job) run() {
 				return
 			}
 			mended = true
-			restoreDroppedUses(j.function)
+			restoreDropped(j.function)
 		}
 		j.apply(pass)
 		if !j.sound() {
@@ -86,12 +86,12 @@ func (j *job) run() {
 
 const useTheirs = "run your llc's pass, as llc:NAME, or give mirrun that LLVM's tables with 'mirrun dump-llvm'"
 
-// restoreDroppedUses sees that llc can read what a pass writes, even if it could not read the input.
-func restoreDroppedUses(f *mir.Function) {
+// restoreDropped sees that llc can read what a pass writes, even if it could not read the input.
+func restoreDropped(f *mir.Function) {
 	hooks := machines.Hooks(f.Target)
 	for in := range f.Instrs() {
-		for _, r := range hooks.DroppedUses(in) {
-			in.Add(mir.Use(r).With(mir.Implicit))
+		for _, o := range hooks.Dropped(f.Target, in) {
+			in.Add(o)
 		}
 	}
 }

@@ -26,8 +26,12 @@ func Function(f *mir.Function) mir.Diagnostics {
 		switch in.Op.Pseudo {
 		case targets.NotPseudo:
 			l.checkImmediates(in)
-			for _, r := range hooks.DroppedUses(in) {
-				l.warnf(in.Pos, "llc writes %s without implicit %s, but does not read it so", in.Op.Name, f.RegName(r)).
+			for _, o := range hooks.Dropped(f.Target, in) {
+				word := "implicit"
+				if o.IsDef() {
+					word = "implicit-def"
+				}
+				l.warnf(in.Pos, "llc writes %s without %s %s, but does not read it so", in.Op.Name, word, f.RegName(o.Reg)).
 					WithFix("add that operand at the end; any pass that may change the function does")
 			}
 		case targets.Copy:

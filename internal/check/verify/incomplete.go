@@ -14,7 +14,7 @@ func Incomplete(f *mir.Function) mir.Diagnostics {
 		return nil
 	}
 	hooks := machines.Hooks(f.Target)
-	v := &verifier{f: f, target: f.Target, rules: hooks.Rules, lapses: hooks.Lapses}
+	v := &verifier{f: f, target: f.Target, rules: hooks.Rules, hooks: hooks}
 	v.surveyVRegs()
 	for in := range f.Instrs() {
 		if !slices.ContainsFunc(in.Operands, v.isUndeclared) {

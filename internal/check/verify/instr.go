@@ -89,8 +89,8 @@ func (v *verifier) implicitFault(in *mir.Instr) *mir.Diagnostic {
 	var missing []string
 	require := func(word string, regs []mir.Reg, isDef bool) {
 		for _, r := range regs {
-			if !slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == r && o.IsDef() == isDef }) &&
-				(isDef || v.lapses == nil || !v.lapses.DropsUseOf(r)) {
+			isIt := func(o mir.Operand) bool { return o.Reg == r && o.IsDef() == isDef }
+			if !slices.ContainsFunc(in.Operands, isIt) && !slices.ContainsFunc(v.hooks.Dropped(v.target, in), isIt) {
 				missing = append(missing, word+v.name(r))
 			}
 		}

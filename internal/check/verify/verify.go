@@ -23,7 +23,7 @@ func Function(f *mir.Function) mir.Diagnostics { return function(f, HasTables(f)
 
 func function(f *mir.Function, hasTables bool) mir.Diagnostics {
 	hooks := machines.Hooks(f.Target)
-	v := &verifier{f: f, target: f.Target, rules: hooks.Rules, lapses: hooks.Lapses}
+	v := &verifier{f: f, target: f.Target, rules: hooks.Rules, hooks: hooks}
 	v.surveyVRegs()
 	v.checkProperties()
 	if v.has(mir.FailedISel) { // half translated, and about to be thrown away
@@ -52,8 +52,8 @@ func function(f *mir.Function, hasTables bool) mir.Diagnostics {
 type verifier struct {
 	f      *mir.Function
 	target *targets.Target
-	rules  backend.Rules  // nil for a machine that has only facts
-	lapses backend.Lapses // or nil
+	rules  backend.Rules // nil for a machine that has only facts
+	hooks  backend.Hooks
 	errors mir.Diagnostics
 
 	vregs      []vreg // by index

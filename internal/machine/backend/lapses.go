@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 // Lapses names the implicit uses that llc drops from its own output, and then demands on reading it.
@@ -11,14 +12,28 @@ type Lapses interface {
 	DropsUseOf(r mir.Reg) bool
 }
 
-// DroppedUses returns the implicit uses that in lacks through such a lapse.
-func (h *Hooks) DroppedUses(in *mir.Instr) (dropped []mir.Reg) {
+// dropsDefOf reports whether llc may have left out in's implicit def of r. It does once
+// it marks a wider register as dead.
+func dropsDefOf(t *targets.Target, in *mir.Instr, r mir.Reg) bool {
+	return slices.ContainsFunc(t.SuperRegs(r), func(wider mir.Reg) bool {
+		return slices.Contains(in.Op.ImplicitDefs, wider) &&
+			slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == wider && o.IsDef() && o.Has(mir.Dead) })
+	})
+}
+
+// Dropped returns the implicit operands that in lacks through such lapses.
+func (h *Hooks) Dropped(t *targets.Target, in *mir.Instr) (dropped []mir.Operand) {
+	for _, r := range in.Op.ImplicitDefs {
+		if !slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == r && o.IsDef() }) && dropsDefOf(t, in, r) {
+			dropped = append(dropped, mir.Def(r).With(mir.Implicit|mir.Dead))
+		}
+	}
 	if h.Lapses == nil {
-		return nil
+		return dropped
 	}
 	for _, r := range in.Op.ImplicitUses {
 		if !slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == r && o.IsUse() }) && h.Lapses.DropsUseOf(r) {
-			dropped = append(dropped, r)
+			dropped = append(dropped, mir.Use(r).With(mir.Implicit))
 		}
 	}
 	return dropped
