@@ -19,24 +19,37 @@ func outcome(dir string, args ...string) (status int, output string) {
 	return status, out.String()
 }
 
-// TestProgramsCallTheLibrary holds a program, at several stages, to what it prints under QEMU.
 func TestProgramsCallTheLibrary(t *testing.T) {
+	compareWithQEMU(t, "library.c", "-O1", "-stop-before=finalize-isel", "-stop-before=prologepilog", "-O0", "-O2")
+}
+
+func TestProgramsUseTheLanguage(t *testing.T) {
+	const generic = "-global-isel -global-isel-abort=0 "
+	compareWithQEMU(t, "language.c", "-O2", "-stop-before=finalize-isel", "-stop-before=greedy", "-O2",
+		generic+"-stop-before=legalizer", generic+"-stop-before=instruction-select")
+}
+
+// compareWithQEMU holds a program, at the stages that llc's flags give, to what it prints when it is finished.
+func compareWithQEMU(t *testing.T, source, level string, stages ...string) {
 	clang, llc := harness.Tool(t, "clang"), harness.Tool(t, "llc")
 	for _, machine := range []string{"x86_64", "aarch64", "riscv64"} {
 		t.Run(machine, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
 			compile := func(args ...string) {
-				message, err := exec.Command(clang, append(args, "--target="+machine+"-linux-gnu", "-O1")...).CombinedOutput()
+				message, err := exec.Command(clang, append(args, "--target="+machine+"-linux-gnu", level)...).CombinedOutput()
 				require.NoError(t, err, "%s", message)
 			}
 			code, program := filepath.Join(dir, "f.ll"), filepath.Join(dir, "f")
-			compile(root+"testdata/c/library.c", "-S", "-emit-llvm", "-o", code)
+			compile(root+"testdata/c/"+source, "-S", "-emit-llvm", "-o", code)
 			compile(code, "-static", "-fuse-ld=lld", "-lm", "-o", program)
 			want, err := exec.Command(harness.Tool(t, "qemu-"+machine), program).Output()
 			require.EqualError(t, err, "exit status 3")
-			for _, stage := range []string{"-stop-before=finalize-isel", "-stop-before=prologepilog", "-O0", "-O2"} {
-				status, got := outcome(dir, "exec", "-llc", llc, stage, "f.ll")
+			for _, stage := range stages {
+				if machine == "x86_64" && strings.Contains(stage, "-global-isel") {
+					continue // llc's is too incomplete
+				}
+				status, got := outcome(dir, append([]string{"exec", "-llc", llc, "f.ll"}, strings.Fields(stage)...)...)
 				assert.Equal(t, string(want), got, stage)
 				assert.Equal(t, 3, status, stage)
 			}

@@ -42,6 +42,7 @@ type Image struct {
 	module    *mir.Module
 	ir        *irindex.Module
 	small     bool // the machine is a described one
+	linked    bool
 	functions map[string]*mir.Function
 	objects   []*Object
 	variables map[*irindex.Global]*Object
@@ -63,9 +64,16 @@ type Object struct {
 	err     error        // reported when its address is used
 }
 
-// New lays out m. If open is set, the variables have addresses, far apart, but are no objects.
-func New(m *mir.Module, open bool) (*Image, error) {
+// Options say what is unknown about a module's surroundings.
+type Options struct {
+	Linked bool // another module defines what it declares, even weakly
+	Open   bool // its variables have addresses, far apart, but are no objects
+}
+
+// New lays out m.
+func New(m *mir.Module, options Options) (*Image, error) {
 	p := &Image{
+		linked: options.Linked,
 		module: m, ir: irindex.Open(m.IR), Word: cmp.Or(m.Target.PointerBits(), 64), functions: map[string]*mir.Function{},
 		variables: map[*irindex.Global]*Object{}, aliases: map[*irindex.Global]uint64{}, tables: map[mir.Value]*Object{}, words: map[uint64]uint64{},
 		code: code{places: map[uint64]Place{}, addresses: map[Place]uint64{}},
@@ -92,10 +100,10 @@ func New(m *mir.Module, open bool) (*Image, error) {
 		}
 	}
 	p.collect()
-	if err := p.place(open); err != nil {
+	if err := p.place(options.Open); err != nil {
 		return nil, err
 	}
-	p.fill(open)
+	p.fill(options.Open)
 	return p, nil
 }
 
@@ -307,6 +315,8 @@ func (p *Image) globalAddress(name mir.IRName, depth int) (uint64, error) {
 	switch {
 	case g == nil && p.module.Function(name.Name) == nil:
 		return 0, fmt.Errorf("there is no global @%s", cmp.Or(name.Name, strconv.Itoa(name.Number)))
+	case g != nil && g.Linkage() == "extern_weak" && !p.linked && p.Body(g.Name) == nil:
+		return 0, nil
 	case g == nil || g.Kind == irindex.Func:
 		return p.CodeAddress(Place{Name: cmp.Or(name.Name, strconv.Itoa(name.Number))})
 	case g.Kind == irindex.Variable:

@@ -51,7 +51,7 @@ type Program struct {
 func Load(m *mir.Module, options Options) (*Program, error) {
 	options.MaxSteps, options.Seeded = cmp.Or(options.MaxSteps, DefaultMaxSteps), options.Seeded || options.Alone
 	options.Stdout, options.Stderr = cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard)
-	memory, err := image.New(m, options.Alone)
+	memory, err := image.New(m, image.Options{Linked: options.Seeded, Open: options.Alone})
 	if err != nil {
 		return nil, mir.Diagnostics{{Source: m.Source, Message: err.Error()}}
 	}

@@ -26,10 +26,12 @@ func (c *compiler) isCleared(in *mir.Instr, o *mir.Operand) bool {
 }
 
 func (c *clearing) operandIsCleared(in *mir.Instr, o *mir.Operand) bool {
-	if defs := c.definitions[o.Reg]; o.Has(mir.Undef) || len(defs) == 1 && defs[0].Is(targets.ImplicitDef) {
-		return false
-	}
-	return c.before(in, part{o.Reg, o.Sub})
+	return !c.isUndefined(o) && c.before(in, part{o.Reg, o.Sub})
+}
+
+func (c *compiler) isUndefined(o *mir.Operand) bool {
+	defs := c.definitions[o.Reg]
+	return o.Has(mir.Undef) || len(defs) == 1 && defs[0].Is(targets.ImplicitDef)
 }
 
 func (c *clearing) before(at *mir.Instr, p part) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/exec/micro"
+	"github.com/mirrun/mirrun/internal/machine/abi"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -70,7 +71,7 @@ func (c *compiler) structural() bool {
 	case gop.VAArg:
 		c.write(0, c.nextArgument(c.read(1), c.width(0), c.operand(2).Imm))
 	default:
-		return c.hardwareLoop()
+		return c.intrinsic()
 	}
 	return true
 }
@@ -210,8 +211,13 @@ func (c *compiler) jumpThroughTable() {
 	c.jump(nil, nil, to)
 }
 
-func (c *compiler) hardwareLoop() bool {
+// intrinsic is like structural.
+func (c *compiler) intrinsic() bool {
 	switch at := c.intrinsicAt() + 1; c.name() {
+	case "llvm.va_copy":
+		convention, err := abi.For(c.f.Source.Module, c.f.Source.Target)
+		c.check(err)
+		c.moveBytes(micro.CopyBytes, c.read(at), c.read(at+1), micro.Number(int64(convention.ListSize()), c.Word))
 	case "llvm.set.loop.iterations":
 		c.b.Assign(c.counter, c.read(at).ZExt(64))
 	case "llvm.loop.decrement":

@@ -27,6 +27,10 @@ func (c *compiler) pseudo() bool {
 	case targets.ExtractSubreg:
 		c.write(0, c.partOf(part{c.operand(1).Reg, c.Target.Compose(c.operand(1).Sub, c.subIndex(2))}))
 	case targets.InsertSubreg:
+		if c.widened[c.operand(0).Reg] && c.isUndefined(c.operand(1)) {
+			c.subregToReg(2, c.subIndex(3))
+			break
+		}
 		c.write(0, c.read(1))
 		c.writePart(c.subIndex(3), c.read(2))
 	case targets.RegSequence:

@@ -35,12 +35,16 @@ type Saved struct {
 }
 
 type listRules interface {
+	size() int
 	saved(c *Call) (regs []Saved, size int)
 	start(c *Call, area, stack uint64) List
 	read(m Memory, address uint64) List
 	write(m Memory, address uint64, l *List)
 	next(l *List, t *irconst.Type) uint64
 }
+
+// ListSize returns the bytes of a va_list.
+func (c *Convention) ListSize() int { return c.rules.list().size() }
 
 // SavedRegisters returns what a variadic function with c's named arguments must save
 // for its va_list, and the bytes that this takes. If there is none to list, the function
@@ -96,6 +100,8 @@ type pointerList struct {
 	below    int // how many registers, if no named argument took any, lie below the stack arguments
 }
 
+func (r pointerList) size() int { return r.Word / 8 }
+
 func (pointerList) saved(*Call) ([]Saved, int) { return nil, 0 }
 
 func (r pointerList) start(c *Call, _, stack uint64) List {
@@ -117,6 +123,8 @@ func (r pointerList) next(l *List, t *irconst.Type) uint64 {
 
 // An x86List is { i32 gp_offset, i32 fp_offset, ptr overflow_arg_area, ptr reg_save_area }.
 type x86List struct{ *Convention }
+
+func (x86List) size() int { return 24 }
 
 const x86GeneralBytes, x86SavedBytes = 6 * 8, 6*8 + 8*16
 
@@ -165,6 +173,8 @@ func (r x86List) next(l *List, t *irconst.Type) uint64 {
 
 // An aarch64List is { ptr stack, ptr gr_top, ptr vr_top, i32 gr_offs, i32 vr_offs }.
 type aarch64List struct{ *Convention }
+
+func (aarch64List) size() int { return 32 }
 
 const aarch64GeneralBytes, aarch64SavedBytes = 8 * 8, 8*8 + 8*16
 

@@ -35,6 +35,7 @@ type Facts struct {
 	Zero    []string
 	Initial map[string]uint64
 	Clears  []string
+	Widened []string // opcodes that count on the zeros above what an INSERT_SUBREG has put into nothing
 	Widths  map[string]int
 	Renamed map[string]string // what a late pass calls the register of a result
 
@@ -70,6 +71,7 @@ type (
 func (f *Facts) add(other Facts) {
 	f.Stack = cmp.Or(f.Stack, other.Stack)
 	f.Zero, f.Clears = append(f.Zero, other.Zero...), append(f.Clears, other.Clears...)
+	f.Widened = append(f.Widened, other.Widened...)
 	f.Renamed = merged(f.Renamed, other.Renamed)
 	f.relocations = append(f.relocations, other.relocations...)
 	f.Fields, f.Initial, f.Widths = merged(f.Fields, other.Fields), merged(f.Initial, other.Initial), merged(f.Widths, other.Widths)
@@ -147,6 +149,8 @@ func (f *File) section(key, value *yaml.Node) (err error) {
 		err = value.Decode(&f.Initial)
 	case "clears":
 		err = value.Decode(&f.Clears)
+	case "widened":
+		err = value.Decode(&f.Widened)
 	case "renamed":
 		err = value.Decode(&f.Renamed)
 	case "widths":
