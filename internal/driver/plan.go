@@ -25,7 +25,7 @@ func Offered(extra []passes.Pass) []passes.Pass {
 	// These work on whole modules, so Begin runs them.
 	return slices.Insert(onMachineCode(extra), 1,
 		passes.Pass{Name: promoterPass, Description: "Make LLVM IR compute in x86_fp80"},
-		passes.Pass{Name: translatorPass, Description: "Turn LLVM IR into generic code for a described machine"})
+		passes.Pass{Name: translatorPass, Description: "Turn LLVM IR into generic code"})
 }
 
 func onMachineCode(extra []passes.Pass) []passes.Pass {

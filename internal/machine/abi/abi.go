@@ -150,6 +150,9 @@ func For(m *mir.Module, t *targets.Target) (*Convention, error) {
 // Assign places the result and the named arguments of a call.
 func (c *Convention) Assign(s Signature) (*Call, error) {
 	call := &Call{convention: c, variadic: s.Variadic, fast: s.Fast}
+	if _, counts := c.rules.(x86); counts && s.Variadic {
+		call.CountReg = c.reg("al")
+	}
 	if s.Result.Type != nil {
 		if err := call.assignResult(s.Result); err != nil {
 			return nil, err

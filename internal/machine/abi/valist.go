@@ -227,3 +227,24 @@ func (r aarch64List) next(l *List, t *irconst.Type) uint64 {
 	}
 	return l.pop(size, r.sizes.ABIAlign(t), 8)
 }
+
+// ListBytes returns the size of a va_list.
+func (c *Convention) ListBytes() int {
+	switch c.rules.list().(type) {
+	case x86List:
+		return 24
+	case aarch64List:
+		return 32
+	}
+	return c.Word / 8
+}
+
+// RegistersBelow returns the registers that a variadic function with c's named arguments
+// must itself store just below its stack arguments, the lowest first.
+func (c *Call) RegistersBelow() (regs []mir.Reg) {
+	list, _ := c.convention.rules.list().(pointerList)
+	for i := c.general; i < list.below; i++ {
+		regs = append(regs, list.reg("x%d", riscvGeneral[i]))
+	}
+	return regs
+}

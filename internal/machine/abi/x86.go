@@ -55,9 +55,7 @@ func (m x86) argument(c *Call, v *Value, p Param, parts []part, _ bool) {
 			c.push(part, slot, slot)
 		}
 	}
-	if c.variadic {
-		c.CountReg, c.Count = m.reg("al"), c.vectors
-	}
+	c.Count = c.vectors
 }
 
 func (m x86) vectorRegister(p *part, n int) {

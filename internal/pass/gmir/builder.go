@@ -1,10 +1,11 @@
-// Package gmir builds generic machine code for a described machine: G_* instructions,
-// and the calls and returns of its convention.
+// Package gmir builds generic machine code: G_* instructions, and the calls and returns
+// of a described machine.
 package gmir
 
 import (
 	"math/big"
 
+	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
@@ -13,7 +14,7 @@ import (
 
 // A Builder adds instructions at one place in a function.
 type Builder struct {
-	Machine *described.Machine
+	Machine *described.Machine // nil for one of LLVM's
 	F       *mir.Function
 	Block   *mir.Block
 	Before  *mir.Instr // nil for the end of Block
@@ -22,10 +23,10 @@ type Builder struct {
 }
 
 // Word returns the type of a register.
-func (b *Builder) Word() mir.Type { return mir.Scalar(b.Machine.WordBits) }
+func (b *Builder) Word() mir.Type { return mir.Scalar(b.F.Target.PointerBits()) }
 
 // Pointer returns the type of an address.
-func (b *Builder) Pointer() mir.Type { return mir.Pointer(0, b.Machine.WordBits) }
+func (b *Builder) Pointer() mir.Type { return mir.Pointer(0, b.F.Target.PointerBits()) }
 
 // Add inserts in and returns it.
 func (b *Builder) Add(in *mir.Instr) *mir.Instr {
@@ -38,7 +39,7 @@ func (b *Builder) Add(in *mir.Instr) *mir.Instr {
 
 // Do adds an instruction.
 func (b *Builder) Do(opcode gop.Op, operands ...mir.Operand) *mir.Instr {
-	return b.Add(b.Machine.Instr(string(opcode), operands...))
+	return b.Add(backend.Builder{Target: b.F.Target}.Instr(string(opcode), operands...))
 }
 
 // Value adds an instruction that defines one new register of type t, and returns that.

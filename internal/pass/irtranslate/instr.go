@@ -23,11 +23,18 @@ var plainOpcodes = [ir.ShuffleVector + 1]gop.Op{
 // instr adds the code for in, and returns the registers of its result.
 func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
 	if opcode := plainOpcodes[in.Op]; opcode != "" {
-		return []mir.Reg{t.operation(opcode, t.scalarType(in.Type), in.Operands...)}
+		r := t.operation(opcode, t.simpleType(in.Type), in.Operands...)
+		if opcode != gop.BitCast {
+			t.markAs(in)
+		}
+		return []mir.Reg{r}
+	} else if t.Machine != nil && (ir.Fence <= in.Op && in.Op <= ir.AtomicRMW || in.Op >= ir.ExtractElement) {
+		t.refuse("the instruction '%s'", in.Op)
+		return nil
 	}
 	switch in.Op {
 	case ir.Ret:
-		t.leave(in.Operands)
+		t.convention.leave(in.Operands)
 	case ir.Br:
 		t.branch(in.Operands)
 	case ir.Switch:
@@ -38,6 +45,19 @@ func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
 			t.link(t.block(to))
 		}
 	case ir.Unreachable:
+		if t.strict {
+			t.require(t.Constant(mir.Scalar(1), 0))
+		}
+	case ir.Fence:
+		t.fence(in)
+	case ir.CmpXchg, ir.AtomicRMW:
+		return t.update(in)
+	case ir.ExtractElement:
+		return []mir.Reg{t.extractElement(in.Operands[0], in.Operands[1])}
+	case ir.InsertElement:
+		return []mir.Reg{t.insertElement(in.Operands[0], in.Operands[1], in.Operands[2])}
+	case ir.ShuffleVector:
+		return []mir.Reg{t.shuffleVector(in)}
 	case ir.Phi:
 		return t.beginPHI(in)
 	case ir.Call:
@@ -49,23 +69,22 @@ func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
 	case ir.Store:
 		t.store(in)
 	case ir.GetElementPtr:
-		t.scalarType(in.Type)
-		return []mir.Reg{t.elementAddress(in.ElemType, in.Operands[0], in.Operands[1:])}
+		return []mir.Reg{t.elementAddress(t.simpleType(in.Type), in.ElemType, in.Operands[0], in.Operands[1:], flagsOf(in.Flags))}
 	case ir.VAArg:
-		list := t.reg(in.Operands[0])
-		for _, p := range t.parts(in.Type) {
-			result = append(result, t.Value(gop.VAArg, p.Type, mir.Use(list), mir.Imm(t.Machine.WordBytes())))
-		}
+		return t.convention.nextArgument(t.reg(in.Operands[0]), in.Type)
 	case ir.ICmp:
 		p := mir.IntEQ + mir.Predicate(slices.Index(syntax.IntPredicates, string(in.Predicate)))
-		return []mir.Reg{t.compare(p, t.reg(in.Operands[0]), t.reg(in.Operands[1]))}
+		result = []mir.Reg{t.compare(p, t.reg(in.Operands[0]), t.reg(in.Operands[1]))}
+		t.markAs(in)
 	case ir.FCmp:
 		p := mir.FloatFalse + mir.Predicate(slices.Index(syntax.FloatPredicates, string(in.Predicate)))
-		return []mir.Reg{t.compare(p, t.reg(in.Operands[0]), t.reg(in.Operands[1]))}
+		result = []mir.Reg{t.compare(p, t.reg(in.Operands[0]), t.reg(in.Operands[1]))}
+		t.markAs(in)
 	case ir.Select:
 		condition, yes, no := t.reg(in.Operands[0]), t.regs(in.Operands[1]), t.regs(in.Operands[2])
 		for i := range min(len(yes), len(no)) {
 			result = append(result, t.Value(gop.Select, t.typeOf(yes[i]), mir.Use(condition), mir.Use(yes[i]), mir.Use(no[i])))
+			t.markAs(in)
 		}
 	case ir.Freeze:
 		for _, r := range t.regs(in.Operands[0]) {
@@ -86,8 +105,8 @@ func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
 }
 
 func (t *translator) operation(opcode gop.Op, result mir.Type, operands ...ir.Value) mir.Reg {
-	if opcode == gop.BitCast { // without vectors, both sides have the same machine type
-		return t.reg(operands[0])
+	if opcode == gop.BitCast {
+		return t.cast(t.reg(operands[0]), result)
 	}
 	return t.Value(opcode, result, t.uses(operands...)...)
 }
@@ -97,7 +116,7 @@ func (t *translator) compare(p mir.Predicate, a, b mir.Reg) mir.Reg {
 	if p.IsInteger() {
 		opcode = gop.ICmp
 	}
-	return t.Value(opcode, mir.Scalar(1), mir.Ref(p), mir.Use(a), mir.Use(b))
+	return t.Value(opcode, withElement(t.typeOf(a), mir.Scalar(1)), mir.Ref(p), mir.Use(a), mir.Use(b))
 }
 
 // firstPart returns how many parts of its aggregate come before the member that in names.

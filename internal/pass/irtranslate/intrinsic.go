@@ -1,14 +1,17 @@
 package irtranslate
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/machine/gop"
+	"github.com/mirrun/mirrun/internal/machine/isa"
 	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 const intrinsicPrefix = "llvm."
@@ -62,8 +65,81 @@ var lowerings = sync.OnceValue(func() map[string]lowering {
 	}
 })
 
+// llvmLowerings come first on LLVM's machines, where no legalizer of ours has to follow.
+var llvmLowerings = sync.OnceValue(func() map[string]lowering {
+	return map[string]lowering{
+		"assume": {1, (*translator).assume}, "abs": {2, (*translator).absolute},
+		"lifetime.start": lifetime(targets.LifetimeStart), "lifetime.end": lifetime(targets.LifetimeEnd),
+		"ctlz": count(gop.CtLZ, gop.CtLZZeroUndef), "cttz": count(gop.CtTZ, gop.CtTZZeroUndef),
+		"sshl.sat": plain(gop.SShlSat, 2), "ushl.sat": plain(gop.UShlSat, 2),
+		"smul.fix": scaled(gop.SMulFix), "umul.fix": scaled(gop.UMulFix), "smul.fix.sat": scaled(gop.SMulFixSat), "umul.fix.sat": scaled(gop.UMulFixSat),
+		"sdiv.fix": scaled(gop.SDivFix), "udiv.fix": scaled(gop.UDivFix), "sdiv.fix.sat": scaled(gop.SDivFixSat), "udiv.fix.sat": scaled(gop.UDivFixSat),
+
+		"sin": plain(gop.FSin, 1), "cos": plain(gop.FCos, 1), "tan": plain(gop.FTan, 1), "sincos": plain(gop.FSinCos, 1),
+		"asin": plain(gop.FASin, 1), "acos": plain(gop.FACos, 1), "atan": plain(gop.FATan, 1), "atan2": plain(gop.FATan2, 2),
+		"sinh": plain(gop.FSinH, 1), "cosh": plain(gop.FCosH, 1), "tanh": plain(gop.FTanH, 1), "pow": plain(gop.FPow, 2), "powi": plain(gop.FPowI, 2),
+		"exp": plain(gop.FExp, 1), "exp2": plain(gop.FExp2, 1), "exp10": plain(gop.FExp10, 1),
+		"log": plain(gop.FLog, 1), "log2": plain(gop.FLog2, 1), "log10": plain(gop.FLog10, 1),
+		"ldexp": plain(gop.FLdExp, 2), "frexp": plain(gop.FFrExp, 1), "modf": plain(gop.FModF, 1), "canonicalize": plain(gop.FCanonicalize, 1),
+		"minimum": plain(gop.FMinimum, 2), "maximum": plain(gop.FMaximum, 2), "minimumnum": plain(gop.FMinimumNum, 2), "maximumnum": plain(gop.FMaximumNum, 2),
+		"roundeven": plain(gop.IntrinsicRoundEven, 1), "lround": plain(gop.LRound, 1), "llround": plain(gop.LLRound, 1),
+		"lrint": plain(gop.IntrinsicLRInt, 1), "llrint": plain(gop.IntrinsicLLRInt, 1),
+		"fptosi.sat": plain(gop.FPToSISat, 1), "fptoui.sat": plain(gop.FPToUISat, 1),
+
+		"vector.reduce.add": reduction(gop.VecReduceAdd), "vector.reduce.mul": reduction(gop.VecReduceMul),
+		"vector.reduce.and": reduction(gop.VecReduceAnd), "vector.reduce.or": reduction(gop.VecReduceOr), "vector.reduce.xor": reduction(gop.VecReduceXor),
+		"vector.reduce.smin": reduction(gop.VecReduceSMin), "vector.reduce.smax": reduction(gop.VecReduceSMax),
+		"vector.reduce.umin": reduction(gop.VecReduceUMin), "vector.reduce.umax": reduction(gop.VecReduceUMax),
+		"vector.reduce.fmin": reduction(gop.VecReduceFMin), "vector.reduce.fmax": reduction(gop.VecReduceFMax),
+		"vector.reduce.fminimum": reduction(gop.VecReduceFMinimum), "vector.reduce.fmaximum": reduction(gop.VecReduceFMaximum),
+		"vector.reduce.fadd": orderedReduction(gop.VecReduceSeqFAdd, gop.FAdd), "vector.reduce.fmul": orderedReduction(gop.VecReduceSeqFMul, gop.FMul),
+
+		"vector.reverse": rearranged(1, false, reversed), "vector.splice": rearranged(2, true, spliced),
+		"vector.extract": rearranged(1, true, extracted), "vector.insert": rearranged(2, true, inserted),
+		"vector.interleave2": rearranged(2, false, interleaved), "vector.deinterleave2": rearranged(1, false, everyOther),
+		"vector.compress": plain(gop.VectorCompress, 3), "stepvector": {0, (*translator).stepVector}, "get.active.lane.mask": {2, (*translator).activeLanes},
+		"masked.load": {3, (*translator).maskedLoad}, "masked.gather": {3, (*translator).maskedLoad},
+		"masked.store": {3, (*translator).maskedStore}, "masked.scatter": {3, (*translator).maskedStore},
+	}
+})
+
+// loweringOf tries the name without each of the endings, such as .p0.i32, that tell overloads apart.
+func (t *translator) loweringOf(name string) (lowering, bool) {
+	for stem := name; ; {
+		short := strings.TrimPrefix(stem, intrinsicPrefix)
+		if l, ok := llvmLowerings()[strings.TrimPrefix(short, "experimental.")]; ok && t.Machine == nil {
+			return l, true
+		} else if l, ok := lowerings()[short]; ok {
+			return l, true
+		} else if t.Machine == nil && t.hasMeaning(stem) {
+			return targetIntrinsic(mir.Intrinsic(stem)), true
+		}
+		dot := strings.LastIndexByte(stem, '.')
+		if dot < 0 || !strings.ContainsAny(stem[dot:], "0123456789") {
+			return lowering{}, false
+		}
+		stem = stem[:dot]
+	}
+}
+
+func (t *translator) hasMeaning(intrinsic string) bool {
+	meanings, err := isa.For(t.F.Target, nil)
+	return err == nil && meanings.Of(intrinsic) != nil
+}
+
+// targetIntrinsic is one that stays as it is, and has a meaning of its own.
+func targetIntrinsic(name mir.Intrinsic) lowering {
+	return lowering{0, func(t *translator, in *ir.Instr) []mir.Reg {
+		opcode := gop.Intrinsic
+		if slices.ContainsFunc(in.Args(), func(v ir.Value) bool { return ir.TypeOf(v).Kind == irconst.PointerType }) {
+			opcode = gop.IntrinsicWSideEffects
+		}
+		return t.apply(opcode, in.Type, append([]mir.Operand{mir.Ref(name)}, t.uses(in.Args()...)...)...)
+	}}
+}
+
 func (t *translator) intrinsic(name string, in *ir.Instr) []mir.Reg {
-	l, known := lowerings()[withoutTypes(strings.TrimPrefix(name, intrinsicPrefix))]
+	l, known := t.loweringOf(name)
 	if !known {
 		t.parts(in.Type) // a vector is the better reason
 		t.refuse("the intrinsic %s", name)
@@ -79,21 +155,38 @@ func (t *translator) intrinsic(name string, in *ir.Instr) []mir.Reg {
 	return result
 }
 
-// withoutTypes drops the endings, such as .p0.i32, that tell overloads apart.
-func withoutTypes(name string) string {
-	for {
-		dot := strings.LastIndexByte(name, '.')
-		if dot < 0 || !strings.ContainsAny(name[dot:], "0123456789") {
-			return name
-		}
-		name = name[:dot]
-	}
-}
-
 // plain is an instruction that takes the first n arguments.
 func plain(opcode gop.Op, n int) lowering {
 	return lowering{n, func(t *translator, in *ir.Instr) []mir.Reg {
+		defer t.markAs(in)
 		return t.apply(opcode, in.Type, t.uses(in.Args()[:n]...)...)
+	}}
+}
+
+// count is ctlz or cttz, whose second argument rules out 0.
+func count(opcode, ofNonZero gop.Op) lowering {
+	return lowering{2, func(t *translator, in *ir.Instr) []mir.Reg {
+		if t.immediate(in.Args()[1]) != 0 {
+			return plain(ofNonZero, 1).lower(t, in)
+		}
+		return plain(opcode, 1).lower(t, in)
+	}}
+}
+
+// scaled is an operation on fixed-point numbers.
+func scaled(opcode gop.Op) lowering {
+	return lowering{3, func(t *translator, in *ir.Instr) []mir.Reg {
+		return t.apply(opcode, in.Type, append(t.uses(in.Args()[:2]...), mir.Imm(t.immediate(in.Args()[2])))...)
+	}}
+}
+
+// lifetime is a marker. Before LLVM 22, a size comes before its pointer.
+func lifetime(marker targets.Pseudo) lowering {
+	return lowering{1, func(t *translator, in *ir.Instr) []mir.Reg {
+		if alloca, ok := in.Args()[len(in.Args())-1].(*ir.Instr); ok && t.slots[alloca].object != nil {
+			t.Add(mir.NewInstr(t.F.Target.Pseudo(marker), mir.Ref(t.slots[alloca].object)))
+		}
+		return nil
 	}}
 }
 
@@ -115,20 +208,20 @@ func (t *translator) apply(opcode gop.Op, of *ir.Type, sources ...mir.Operand) (
 	return result
 }
 
-// library is a call of C's function of that name, or of its twin for float.
+// library is a described machine's call of C's function of that name, or of its twin for float.
 func library(name string, n int) lowering {
 	return lowering{n, func(t *translator, in *ir.Instr) []mir.Reg {
 		symbol := mir.ExternalSymbol(name)
-		if bits := t.scalarType(in.Type).Bits(); bits == 32 {
+		if bits := t.simpleType(in.Type).Bits(); bits == 32 {
 			symbol += "f"
 		} else if bits != 64 {
 			t.refuse("llvm.%s of %s", name, in.Type)
 		}
 		arguments := make([]gmir.Argument, n)
 		for i := range arguments {
-			arguments[i].Words = t.split(in.Args()[i], nil)
+			arguments[i].Words = inWords{t}.split(in.Args()[i], nil)
 		}
-		return t.callWith(mir.Ref(symbol), arguments, false, in.Type)
+		return inWords{t}.callWith(mir.Ref(symbol), arguments, false, in.Type)
 	}}
 }
 
@@ -147,6 +240,9 @@ func bulk(opcode gop.Op) lowering {
 				accesses[i].Flags = mir.Volatile
 			}
 		}
+		if opcode == gop.MemCpy && t.strict && t.Err == nil {
+			t.requireApart(t.reg(args[0]), t.reg(args[1]), t.reg(args[2]))
+		}
 		t.bulk(opcode, t.reg(args[0]), t.reg(args[1]), t.reg(args[2]), accesses...)
 		return nil
 	}}
@@ -161,9 +257,24 @@ func (t *translator) immediate(v ir.Value) int64 {
 	return n.Int64()
 }
 
+// multiplyAdd may round once or twice. It does as llc would, and its flag allows the other.
 func (t *translator) multiplyAdd(in *ir.Instr) []mir.Reg {
-	product := t.operation(gop.FMul, t.scalarType(in.Type), in.Args()[:2]...)
+	flags, of := flagsOf(in.Flags)|t.math|mir.AllowContract, t.simpleType(in.Type)
+	defer t.mark(flags)
+	if t.Machine == nil && t.fuses(int(of.ElementBits)) {
+		return t.apply(gop.FMA, in.Type, t.uses(in.Args()[:3]...)...)
+	}
+	product := t.operation(gop.FMul, of, in.Args()[:2]...)
+	t.mark(flags)
 	return t.apply(gop.FAdd, in.Type, mir.Use(product), mir.Use(t.reg(in.Args()[2])))
+}
+
+// fuses reports whether the target has a feature that multiplies and adds floats of that width at once.
+func (t *translator) fuses(bits int) bool {
+	features := map[int][]string{
+		16: {"avx512fp16", "fullfp16", "zfh", "zhinx"}, 32: {"fma", "fma4", "fp-armv8", "f", "zfinx"}, 64: {"fma", "fma4", "fp-armv8", "d", "zdinx"},
+	}
+	return slices.ContainsFunc(features[bits], t.F.Target.HasFeature)
 }
 
 func (t *translator) classify(in *ir.Instr) []mir.Reg {
@@ -173,10 +284,13 @@ func (t *translator) classify(in *ir.Instr) []mir.Reg {
 // objectSize answers that the size is unknown: 0 as a lower bound, -1 as an upper one.
 func (t *translator) objectSize(in *ir.Instr) []mir.Reg {
 	size := int64(-1)
+	if t.strict {
+		t.refuse("llvm.objectsize, whose result is llc's choice")
+	}
 	if t.immediate(in.Args()[1]) != 0 {
 		size = 0
 	}
-	return []mir.Reg{t.Constant(t.scalarType(in.Type), size)}
+	return []mir.Reg{t.Constant(t.simpleType(in.Type), size)}
 }
 
 func (t *translator) isConstant(in *ir.Instr) []mir.Reg {
@@ -187,28 +301,8 @@ func (t *translator) isConstant(in *ir.Instr) []mir.Reg {
 			truth = -1
 		}
 	}
-	return []mir.Reg{t.Constant(t.scalarType(in.Type), truth)}
-}
-
-// listAt describes an access to a va_list, which is one pointer.
-func (t *translator) listAt(list ir.Value) mir.MemOperand {
-	access := memoryAt(list, uint64(t.Machine.WordBytes()))
-	access.Type = t.Pointer()
-	return access
-}
-
-func (t *translator) startArguments(in *ir.Instr) []mir.Reg {
-	if !t.function.Variadic {
-		t.fail("llvm.va_start is in a function that is not variadic")
+	if t.strict && truth == 0 {
+		t.refuse("llvm.is.constant, whose result is llc's choice")
 	}
-	access := t.listAt(in.Args()[0])
-	access.Flags, t.F.Frame.HasVAStart = mir.Store, true
-	t.Do(gop.VAStart, t.uses(in.Args()[0])...).Mem = []mir.MemOperand{access}
-	return nil
-}
-
-func (t *translator) copyArguments(in *ir.Instr) []mir.Reg {
-	to, from := in.Args()[0], in.Args()[1]
-	t.Store(t.Load(t.Pointer(), t.reg(from), t.listAt(from)), t.reg(to), t.listAt(to))
-	return nil
+	return []mir.Reg{t.Constant(t.simpleType(in.Type), truth)}
 }

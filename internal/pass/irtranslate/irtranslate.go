@@ -1,7 +1,8 @@
-// Package irtranslate turns LLVM IR into generic machine code for a described machine.
+// Package irtranslate turns LLVM IR into generic machine code, for a described machine or
+// for one of LLVM's whose convention package abi knows.
 //
-// A value becomes one virtual register of its own width, or one for each scalar in an
-// aggregate. Only where the calling convention demands it is a value cut into words:
+// A value becomes one virtual register of its own width, or one for each scalar or vector
+// in an aggregate. Only where the calling convention demands it is a value cut up:
 //
 //	define i8 @f(i8 %a) {            %0:_(s16) = COPY $r0
 //	  %b = add i8 %a, 1       =>     %1:_(s8) = G_TRUNC %0
@@ -16,11 +17,14 @@
 package irtranslate
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/machine/abi"
+	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
@@ -31,25 +35,16 @@ import (
 // It gives source the triple of t, and t's data layout if it has none. An error is a
 // [mir.Diagnostics].
 func Translate(source *ir.Module, t *targets.Target) (*mir.Module, error) {
-	if fault := retarget(source, t); fault != nil {
-		return nil, mir.Diagnostics{fault}
+	m, all, err := begin(source, t)
+	if err != nil {
+		return nil, err
 	}
-	index, _ := irindex.Scan(indent(source.String()))
-	m := &mir.Module{Source: source.Source, Target: t, IR: irindex.Hold(index)}
-	taken := takenAddresses(source)
-	all := &shared{flattened: map[*ir.Type][]part{}}
 	var faults mir.Diagnostics
 	for _, function := range source.Functions {
 		if len(function.Blocks) == 0 || all.isExhausted() {
 			continue
-		}
-		f := newFunction(m, function)
-		tr := translator{
-			Builder: gmir.Builder{Machine: described.Of(f.Target), F: f, Pos: f.Pos}, shared: all, module: source, function: function,
-			values: map[ir.Value][]mir.Reg{}, slots: map[ir.Value]slot{}, blocks: map[*ir.Block]*mir.Block{},
-		}
-		if tr.body(taken); tr.Err != nil {
-			faults = append(faults, tr.Err.(*mir.Diagnostic))
+		} else if fault := all.translate(function, newFunction(m, function)); fault != nil {
+			faults = append(faults, fault)
 		}
 	}
 	if faults != nil {
@@ -58,27 +53,91 @@ func Translate(source *ir.Module, t *targets.Target) (*mir.Module, error) {
 	return m, nil
 }
 
+// Reference is like Translate, but its code says all that the IR allows a compiler to
+// do. math has the flags that every operation on floats is to have. A function that
+// cannot be translated is left out, and refused says why.
+func Reference(source *ir.Module, t *targets.Target, math mir.InstrFlags) (m *mir.Module, refused map[string]*mir.Diagnostic, err error) {
+	m, all, err := begin(source, t)
+	if err != nil {
+		return nil, nil, err
+	}
+	all.strict, all.givenMath, refused = described.Of(t) == nil, math, map[string]*mir.Diagnostic{}
+	for _, function := range source.Functions {
+		if len(function.Blocks) == 0 {
+			continue
+		} else if fault := all.translate(function, newFunction(m, function)); fault != nil {
+			refused[function.Name.Text] = fault
+		}
+	}
+	m.Functions = slices.DeleteFunc(m.Functions, func(f *mir.Function) bool { return refused[f.Name] != nil })
+	return m, refused, nil
+}
+
+// shared is what the functions of a module have in common.
+type shared struct {
+	module    *ir.Module
+	index     *irindex.Module
+	taken     map[irconst.BlockAddress]bool
+	strict    bool // the code is a reference
+	givenMath mir.InstrFlags
+
+	flattened  map[*ir.Type][]part
+	largeWords int
+}
+
+func begin(source *ir.Module, t *targets.Target) (*mir.Module, *shared, error) {
+	if fault := retarget(source, t); fault != nil {
+		return nil, nil, mir.Diagnostics{fault}
+	}
+	index, _ := irindex.Scan(indent(source.String()))
+	m := &mir.Module{Source: source.Source, Target: t, IR: irindex.Hold(index)}
+	return m, &shared{module: source, index: index, taken: takenAddresses(source), flattened: map[*ir.Type][]part{}}, nil
+}
+
 func retarget(m *ir.Module, t *targets.Target) *mir.Diagnostic {
-	machine := described.Of(t)
-	if machine == nil {
-		return m.Unsupportedf(mir.NoPos, "irtranslator handles only machines that are described in YAML, and %s is not", t.Name()).
-			WithFix("choose one with -mtriple, or run LLVM's with -llc=PATH -stop-after=irtranslator")
+	if _, err := abi.For(&mir.Module{}, t); err != nil {
+		return m.Unsupportedf(mir.NoPos, "irtranslator does not handle this target: %v", err).
+			WithFix("choose another with -mtriple, or run LLVM's with -llc=PATH -stop-after=irtranslator")
 	}
 	m.Triple = t.Triple().String()
 	if m.DataLayout == "" {
 		m.DataLayout = t.DataLayout()
-		m.Layout, _ = irconst.ParseLayout(m.DataLayout) // checked when the description was read
+		m.Layout, _ = irconst.ParseLayout(m.DataLayout) // abi has read it
 		return nil
 	}
 	const fix = "compile for a target that agrees with the machine"
-	pos := mir.Pos(strings.Index(m.Source.Text, m.DataLayout) + 1)
-	if bits := m.Layout.PointerBits(0); bits != machine.WordBits {
-		return m.Errorf(pos, "the data layout has pointers of %d bits, but those of %s have %d", bits, m.Triple, machine.WordBits).WithFix(fix)
+	pos, machine := mir.Pos(strings.Index(m.Source.Text, m.DataLayout)+1), described.Of(t)
+	if bits := m.Layout.PointerBits(0); bits != t.PointerBits() {
+		return m.Errorf(pos, "the data layout has pointers of %d bits, but those of %s have %d", bits, m.Triple, t.PointerBits()).WithFix(fix)
 	}
-	if big := strings.Contains("-"+m.DataLayout+"-", "-E-"); big != machine.BigEndian {
+	if big := strings.Contains("-"+m.DataLayout+"-", "-E-"); big != (machine != nil && machine.BigEndian) {
 		order := map[bool]string{false: "little-endian", true: "big-endian"}
 		return m.Errorf(pos, "the data layout is %s, but %s is %s", order[big], m.Triple, order[!big]).WithFix(fix)
 	}
+	return nil
+}
+
+// translate fills f, or says why it cannot.
+func (s *shared) translate(function *ir.Function, f *mir.Function) (fault *mir.Diagnostic) {
+	t := &translator{
+		Builder: gmir.Builder{Machine: described.Of(f.Target), F: f, Pos: f.Pos}, shared: s, function: function, math: s.givenMath | mathFlags(f),
+		values: map[ir.Value][]mir.Reg{}, slots: map[ir.Value]slot{}, blocks: map[*ir.Block]*mir.Block{},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			lack, ok := r.(backend.Lack) // the tables are of an older release
+			if !ok {
+				panic(r)
+			}
+			t.refuse("this, for %s", lack)
+		}
+		fault, _ = t.Err.(*mir.Diagnostic)
+	}()
+	if t.convention = (inWords{t}); t.Machine == nil {
+		rules, _ := abi.For(f.Module, f.Target) // retarget has tried it
+		t.convention = &inPieces{translator: t, abi: rules, instrs: rules.Instrs()}
+	}
+	t.body()
 	return nil
 }
 
@@ -107,10 +166,11 @@ func newFunction(m *mir.Module, source *ir.Function) *mir.Function {
 type translator struct {
 	gmir.Builder
 	*shared
-	module   *ir.Module
-	function *ir.Function
+	function   *ir.Function
+	convention convention
+	math       mir.InstrFlags // of every operation on floats
 
-	values  map[ir.Value][]mir.Reg // a register for each scalar
+	values  map[ir.Value][]mir.Reg // a register for each part
 	slots   map[ir.Value]slot      // the values that are addresses in the frame
 	blocks  map[*ir.Block]*mir.Block
 	origins []*ir.Block // by the ID of a machine block
@@ -131,20 +191,22 @@ func (t *translator) fail(format string, args ...any) {
 	}
 }
 
-func (t *translator) body(taken map[irconst.BlockAddress]bool) {
+func (t *translator) body() {
 	if t.function.Name.IsNumber {
 		t.refuse("a function without a name")
+	} else if mode, _ := t.F.Attribute("denormal-fp-math"); t.strict && !slices.Contains([]string{"", "ieee", "ieee,ieee"}, mode) {
+		t.refuse("the denormal mode '%s'", mode)
 	}
 	for _, source := range t.function.Blocks {
 		b := t.newBlock(t.F.LastBlock(), source)
 		b.IRBlock, t.blocks[source] = mir.Some(irName(source.Name)), b
-		if taken[irconst.BlockAddress{Function: t.function.Name, Block: source.Name}] {
+		if t.taken[irconst.BlockAddress{Function: t.function.Name, Block: source.Name}] {
 			b.IRAddressTaken = b.IRBlock
 		}
 	}
 	t.Block = t.F.Entry()
 	if t.affordSignature() {
-		t.receiveArguments()
+		t.convention.receiveArguments()
 	}
 	for _, source := range t.function.Blocks {
 		t.Block = t.blocks[source]

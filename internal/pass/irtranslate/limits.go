@@ -10,19 +10,15 @@ import (
 
 const (
 	maxIntBits = 1<<16 - 32 // in whole words, it still fits a scalar of MIR
-	maxMembers = 1 << 14    // of an aggregate that is held in registers
+	maxLanes   = 1 << 12
+	maxMembers = 1 << 14 // of an aggregate that is held in registers
 
 	// A value of more than smallWords is large. Each use and def of one counts
 	// against the module's maxLargeWords.
 	smallWords    = 64
+	lanesInWord   = 4
 	maxLargeWords = 1 << 17
 )
-
-// shared is what the functions of a module have in common.
-type shared struct {
-	flattened  map[*ir.Type][]part
-	largeWords int
-}
 
 func (s *shared) isExhausted() bool { return s.largeWords > maxLargeWords }
 
@@ -42,6 +38,8 @@ func (t *translator) affordType(of *ir.Type) bool {
 	switch t.module.Underlying(of).Kind {
 	case irconst.IntType, irconst.StructType, irconst.ArrayType:
 		return t.afford(t.wordsIn(of))
+	case irconst.VectorType:
+		return t.Machine != nil && t.Err == nil || t.afford(max(t.wordsIn(of), int(t.simpleType(of).Lanes)/lanesInWord))
 	}
 	return t.Err == nil
 }
@@ -69,6 +67,9 @@ func (t *translator) affordInstr(in *ir.Instr) bool {
 // sizeOf returns the bytes that a type takes in memory.
 func (t *translator) sizeOf(of *ir.Type) uint64 {
 	size := t.module.SizeOf(of)
+	if of.Scalable {
+		t.refuse("the type %s", of)
+	}
 	if size >= irconst.TooLarge {
 		t.refuse("a type as large as %s", of)
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/mirrun/mirrun/mir"
 )
 
-// A part is one scalar of a value.
+// A part is one scalar or vector of a value.
 type part struct {
 	mir.Type
 	offset int64 // in memory
@@ -32,7 +32,7 @@ func (t *translator) parts(whole *ir.Type) (parts []part) {
 				walk(t.module.Member(of, uint64(i)), offset+int64(t.module.FieldOffset(of, i)))
 			}
 		case !ir.IsVoid(of):
-			parts = append(parts, part{t.scalarType(of), offset})
+			parts = append(parts, part{t.simpleType(of), offset})
 		}
 	}
 	if walk(whole, 0); members > 1 && t.Err == nil {
@@ -41,7 +41,8 @@ func (t *translator) parts(whole *ir.Type) (parts []part) {
 	return parts
 }
 
-func (t *translator) scalarType(of *ir.Type) mir.Type {
+// simpleType returns the machine type of a scalar or vector.
+func (t *translator) simpleType(of *ir.Type) mir.Type {
 	switch of = t.module.Underlying(of); {
 	case of.Kind == irconst.IntType && of.Bits > maxIntBits:
 		t.refuse("integers of more than %d bits, such as %s", maxIntBits, of)
@@ -51,8 +52,13 @@ func (t *translator) scalarType(of *ir.Type) mir.Type {
 		return mir.Scalar(of.Format.Bits())
 	case of.Kind == irconst.PointerType && of.AddrSpace == 0:
 		return t.Pointer()
-	case of.Kind == irconst.VectorType:
+	case of.Kind == irconst.VectorType && t.Machine != nil:
 		t.refuse("vectors, such as %s", of)
+	case of.Kind == irconst.VectorType && !of.Scalable:
+		if element := t.simpleType(of.Elem); of.Len*uint64(element.Bits()) <= maxIntBits && of.Len <= maxLanes {
+			return vectorOf(int(of.Len), element)
+		}
+		t.refuse("a vector as large as %s", of)
 	default:
 		t.refuse("the type %s", of)
 	}
@@ -78,7 +84,7 @@ func (t *translator) regs(v ir.Value) []mir.Reg {
 	return regs
 }
 
-// reg is regs for a scalar.
+// reg is regs for a scalar or vector.
 func (t *translator) reg(v ir.Value) mir.Reg {
 	regs := t.regs(v)
 	if len(regs) != 1 {
@@ -121,12 +127,18 @@ func (t *translator) constant(c *irconst.Constant) (regs []mir.Reg) {
 	}
 	switch v := c.Value.(type) {
 	case irconst.Keyword:
-		if v != irconst.Zero {
+		if v == irconst.Undef {
 			return t.undefined(c.Type)
 		}
 		for _, p := range parts {
-			regs = append(regs, t.Constant(p.Type, 0))
+			if v == irconst.Poison {
+				regs = append(regs, t.poison(p.Type))
+			} else {
+				regs = append(regs, t.splat(t.Constant(p.Element(), 0), p.Type))
+			}
 		}
+	case irconst.Splat:
+		return []mir.Reg{t.splat(t.constant(v.Element)[0], parts[0].Type)}
 	case irconst.Bytes:
 		for _, b := range []byte(v) {
 			regs = append(regs, t.Constant(mir.Scalar(8), int64(int8(b))))
@@ -135,8 +147,11 @@ func (t *translator) constant(c *irconst.Constant) (regs []mir.Reg) {
 		for _, element := range v.Elements {
 			regs = append(regs, t.constant(element)...)
 		}
+		if c.Type.Kind == irconst.VectorType {
+			return []mir.Reg{t.build(regs)}
+		}
 	default:
-		return []mir.Reg{t.scalarConstant(c, t.scalarType(c.Type))}
+		return []mir.Reg{t.scalarConstant(c, t.simpleType(c.Type))}
 	}
 	return regs
 }
@@ -152,7 +167,7 @@ func (t *translator) scalarConstant(c *irconst.Constant, result mir.Type) mir.Re
 	case irconst.BlockAddress:
 		return t.Value(gop.BlockAddr, result, mir.Ref(mir.BlockAddress{Function: mir.Global(irName(v.Function)), Block: irName(v.Block)}))
 	case irconst.ElementPtr:
-		return t.elementAddress(v.Source, ir.Const{Constant: v.Base}, asValues(v.Indices))
+		return t.elementAddress(result, v.Source, ir.Const{Constant: v.Base}, asValues(v.Indices), 0)
 	case irconst.Expr:
 		if opcode := constantOpcode(v.Opcode); opcode != "" {
 			return t.operation(opcode, result, asValues(v.Operands)...)
@@ -177,18 +192,18 @@ func asValues(constants []*irconst.Constant) []ir.Value {
 	return values
 }
 
-// resize gives the scalar r another width. extend is the opcode that makes it wider.
+// resize gives each lane of r another width. extend is the opcode that makes it wider.
 func (t *translator) resize(r mir.Reg, bits int, extend gop.Op) mir.Reg {
-	if have := t.typeOf(r).Bits(); have == bits {
+	if have := int(t.typeOf(r).ElementBits); have == bits {
 		return r
 	} else if have > bits {
 		extend = gop.Trunc
 	}
-	return t.Value(extend, mir.Scalar(bits), mir.Use(r))
+	return t.Value(extend, withElement(t.typeOf(r), mir.Scalar(bits)), mir.Use(r))
 }
 
 // wrap returns the signed word that has the low bits of n.
 func (t *translator) wrap(n uint64) int64 {
-	spare := 64 - t.Machine.WordBits
+	spare := 64 - t.Word().Bits()
 	return int64(n) << spare >> spare
 }

@@ -1,30 +1,30 @@
 package irtranslate
 
-// Both sides of a call: values are cut into words and joined again here, and the
-// machine's description says where the words go.
+// Both sides of a call on a described machine: values are cut into words and joined again
+// here, and the description says where the words go.
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
-	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
 )
 
+type inWords struct{ *translator }
+
 func (t *translator) wordsIn(of *ir.Type) (n int) {
 	for _, p := range t.parts(of) {
-		n += t.Machine.WordsIn(p.Bits())
+		n += (p.Bits() + t.Word().Bits() - 1) / t.Word().Bits()
 	}
 	return n
 }
 
 // split returns the words of v, each part's low one first, extended as attrs ask.
-func (t *translator) split(v ir.Value, attrs ir.Attrs) (words []mir.Reg) {
+func (t inWords) split(v ir.Value, attrs ir.Attrs) (words []mir.Reg) {
 	extend := gop.AnyExt
 	if attrs.Has("signext") {
 		extend = gop.SExt
@@ -48,7 +48,7 @@ func (t *translator) split(v ir.Value, attrs ir.Attrs) (words []mir.Reg) {
 }
 
 // join is the inverse of split. next gives each word in turn, preferably with the type asked for.
-func (t *translator) join(of *ir.Type, next func(mir.Type) mir.Reg) (regs []mir.Reg) {
+func (t inWords) join(of *ir.Type, next func(mir.Type) mir.Reg) (regs []mir.Reg) {
 	for _, p := range t.parts(of) {
 		var r mir.Reg
 		switch n := t.Machine.WordsIn(p.Bits()); {
@@ -76,7 +76,7 @@ type copied struct {
 	words       int
 }
 
-func (t *translator) byValue(attrs ir.Attrs) (c copied, ok bool) {
+func (t inWords) byValue(attrs ir.Attrs) (c copied, ok bool) {
 	for _, name := range [...]string{"inalloca", "preallocated", "nest", "swifterror"} {
 		if attrs.Has(name) {
 			t.refuse("the attribute '%s'", name)
@@ -95,7 +95,7 @@ func (t *translator) byValue(attrs ir.Attrs) (c copied, ok bool) {
 	return c, true
 }
 
-func (t *translator) receiveArguments() {
+func (t inWords) receiveArguments() {
 	var shapes []described.Argument
 	_, fits := t.Machine.Results(t.wordsIn(t.function.Result))
 	if !fits {
@@ -138,11 +138,9 @@ func (t *translator) receiveArguments() {
 	}
 }
 
-func (t *translator) receive(at described.Location, as mir.Type) mir.Reg {
+func (t inWords) receive(at described.Location, as mir.Type) mir.Reg {
 	if !at.OnStack {
-		t.F.LiveIns = append(t.F.LiveIns, mir.Argument{Reg: at.Reg})
-		t.Block.LiveIns = append(t.Block.LiveIns, mir.LiveIn{Reg: at.Reg, Lanes: mir.AllLanes})
-		return t.Read(at.Reg, as)
+		return t.liveIn(at.Reg, as)
 	}
 	word := uint64(t.Machine.WordBytes())
 	object := t.F.Frame.NewFixedObject(mir.DefaultObject, at.Offset, word, word)
@@ -150,7 +148,7 @@ func (t *translator) receive(at described.Location, as mir.Type) mir.Reg {
 	return t.Load(as, t.addressOf(slot{object, word}), mir.MemOperand{Base: object, BaseAlign: word})
 }
 
-func (t *translator) receiveAggregate(c copied, words []described.Location) slot {
+func (t inWords) receiveAggregate(c copied, words []described.Location) slot {
 	if len(words) == 0 {
 		return t.newSlot(0, c.align)
 	}
@@ -162,8 +160,7 @@ func (t *translator) receiveAggregate(c copied, words []described.Location) slot
 	return s
 }
 
-// leave returns from the function with the value, if there is one.
-func (t *translator) leave(value []ir.Value) {
+func (t inWords) leave(value []ir.Value) {
 	var words []mir.Reg
 	if len(value) > 0 {
 		words = t.split(value[0], t.function.Prefix)
@@ -177,43 +174,15 @@ func (t *translator) leave(value []ir.Value) {
 	t.Return(words)
 }
 
-func (t *translator) call(in *ir.Instr) []mir.Reg {
-	var callee mir.Operand
-	if _, ok := in.Callee().(*ir.InlineAsm); ok {
-		t.refuse("inline assembly")
-		return nil
-	} else if in.Tail == "musttail" {
-		t.refuse("'musttail'")
+func (t inWords) call(callee mir.Operand, site callSite) []mir.Reg {
+	arguments := make([]gmir.Argument, len(site.Args()))
+	for i, v := range site.Args() {
+		arguments[i] = t.argument(v, site.arguments[i], i < len(site.Signature.Fields))
 	}
-	declared := t.module.Callee(in)
-	if c, ok := in.Callee().(ir.Const); ok {
-		if g, ok := c.Value.(irconst.GlobalRef); ok && isIntrinsic(g.Name) {
-			return t.intrinsic(g.Name.Text, in)
-		} else if ok {
-			callee = mir.Ref(mir.Global(irName(g.Name)))
-		}
-	}
-	if callee.IsReg() {
-		callee = mir.Use(t.reg(in.Callee()))
-	}
-	if t.module.Expand(in.Attrs).Has("returns_twice") || declared != nil && t.module.Expand(declared.Attrs).Has("returns_twice") {
-		t.F.ExposesReturnsTwice = true
-	}
-	arguments := make([]gmir.Argument, len(in.Args()))
-	for i, v := range in.Args() {
-		var attrs ir.Attrs
-		if i < len(in.ArgAttrs) {
-			attrs = in.ArgAttrs[i]
-		}
-		if declared != nil && i < len(declared.Params) && declared.Signature().Equal(in.Signature) {
-			attrs = slices.Concat(attrs, declared.Params[i].Attrs)
-		}
-		arguments[i] = t.argument(v, attrs, i < len(in.Signature.Fields))
-	}
-	return t.callWith(callee, arguments, in.Signature.Variadic, in.Type)
+	return t.callWith(callee, arguments, site.Signature.Variadic, site.Type)
 }
 
-func (t *translator) callWith(callee mir.Operand, arguments []gmir.Argument, variadic bool, result *ir.Type) []mir.Reg {
+func (t inWords) callWith(callee mir.Operand, arguments []gmir.Argument, variadic bool, result *ir.Type) []mir.Reg {
 	words := t.Call(callee, arguments, variadic, t.wordsIn(result))
 	return t.join(result, func(mir.Type) (word mir.Reg) {
 		word, words = words[0], words[1:]
@@ -221,7 +190,7 @@ func (t *translator) callWith(callee mir.Operand, arguments []gmir.Argument, var
 	})
 }
 
-func (t *translator) argument(v ir.Value, attrs ir.Attrs, named bool) gmir.Argument {
+func (t inWords) argument(v ir.Value, attrs ir.Attrs, named bool) gmir.Argument {
 	c, ok := t.byValue(attrs)
 	if !ok {
 		return gmir.Argument{Words: t.split(v, attrs)}
@@ -241,4 +210,13 @@ func (t *translator) argument(v ir.Value, attrs ir.Attrs, named bool) gmir.Argum
 		a.Words = append(a.Words, t.Load(t.Word(), t.Offset(address, i*int64(word)), displaced(access, i*int64(word))))
 	}
 	return a
+}
+
+func (t inWords) listBytes() int { return t.Word().Bytes() }
+
+func (t inWords) nextArgument(list mir.Reg, of *ir.Type) (result []mir.Reg) {
+	for _, p := range t.parts(of) {
+		result = append(result, t.Value(gop.VAArg, p.Type, mir.Use(list), mir.Imm(t.Machine.WordBytes())))
+	}
+	return result
 }

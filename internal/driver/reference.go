@@ -1,0 +1,96 @@
+package driver
+
+// What the IR means, as generic code: the reference for llc's selection of instructions.
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mirrun/mirrun/internal/driver/llc"
+	"github.com/mirrun/mirrun/internal/llvmir/ir"
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
+	"github.com/mirrun/mirrun/internal/llvmir/irindex"
+	"github.com/mirrun/mirrun/internal/pass/irtranslate"
+	"github.com/mirrun/mirrun/mir"
+)
+
+// Reference translates the IR of in, and says why it has left out any function. theirs is
+// what j's llc made of it, at any stage, and gives the target and the data layout.
+func (j *Job) Reference(ctx context.Context, in Input, theirs *mir.Module) (m *mir.Module, refused map[string]*mir.Diagnostic, err error) {
+	source, err := in.Source()
+	if err != nil {
+		return nil, nil, err
+	}
+	module, err := ir.Parse(source)
+	if err != nil {
+		return nil, nil, err
+	}
+	// llc puts its own layout in place of the module's, and releases differ.
+	if index := irindex.Open(theirs.IR); index != nil && index.DataLayout != "" {
+		if layout, err := irconst.ParseLayout(index.DataLayout); err == nil {
+			module.DataLayout, module.Layout = index.DataLayout, layout
+		}
+	}
+	if name := j.abiOf(ctx, theirs); name != "" {
+		addModuleFlag(module, "target-abi", name)
+	}
+	return irtranslate.Reference(module, theirs.Target, j.mathFlags())
+}
+
+// llcFlag returns the value of a flag that is given to llc, which is "true" if it has none.
+func (j *Job) llcFlag(name string) (value string) {
+	for i, flag := range j.LLCFlags {
+		if own, given, hasValue := strings.Cut(strings.TrimLeft(flag, "-"), "="); own != name {
+			continue
+		} else if value = "true"; hasValue {
+			value = given
+		} else if i+1 < len(j.LLCFlags) && !strings.HasPrefix(j.LLCFlags[i+1], "-") {
+			value = j.LLCFlags[i+1]
+		}
+	}
+	return value
+}
+
+// mathFlags returns what llc's flags allow of every operation on floats.
+func (j *Job) mathFlags() (flags mir.InstrFlags) {
+	for name, implied := range irtranslate.MathOptions() {
+		if slices.Contains([]string{"true", "1"}, j.llcFlag("enable-"+name)) {
+			flags |= implied
+		}
+	}
+	if j.llcFlag("fp-contract") == "fast" {
+		flags |= mir.AllowContract
+	}
+	return flags
+}
+
+// abiOf returns the RISC-V ABI that llc takes where the module names none, or "" if it follows from the features.
+func (j *Job) abiOf(ctx context.Context, theirs *mir.Module) string {
+	const followsFeatures = 19 // earlier releases pass floats as integers
+	t := theirs.Target
+	if _, named := irindex.Open(theirs.IR).ModuleFlag("target-abi"); named || !strings.HasPrefix(t.Triple().Arch, "riscv") {
+		return ""
+	} else if name := j.llcFlag("target-abi"); name != "" {
+		return name
+	}
+	family := map[int]string{32: "ilp32", 64: "lp64"}[t.PointerBits()]
+	if release := llc.ReleaseOf(ctx, j.LLC); 0 < release.Major && release.Major < followsFeatures {
+		return family
+	}
+	return ""
+}
+
+func addModuleFlag(m *ir.Module, name, value string) {
+	free := 0
+	for _, node := range m.Metadata {
+		if n, err := strconv.Atoi(node.Name[1:]); err == nil {
+			free = max(free, n+1)
+		}
+	}
+	m.Metadata = append(m.Metadata,
+		&ir.MetadataNode{Name: "!llvm.module.flags", Text: fmt.Sprintf("!{!%d}", free)},
+		&ir.MetadataNode{Name: fmt.Sprint("!", free), Text: fmt.Sprintf("!{i32 1, !%s, !%s}", irconst.Quote(name), irconst.Quote(value))})
+}
