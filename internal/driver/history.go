@@ -102,10 +102,16 @@ func (h *History) ways(ctx context.Context, v Validation) ([]*way, error) {
 	ways := make([]*way, len(names))
 	parallel.Each(len(names), func(i int) { ways[i] = wayOf(names[i], versions) })
 	if h.selected {
-		m, whyNot := h.job.reference(ctx, h.input)
+		m, refused, err := h.job.Reference(ctx, h.input, versions[0].module)
 		reference := &version{module: m}
 		for _, w := range ways {
-			if w.unchecked = whyNot(w.function); w.unchecked == "" {
+			if faults, ok := errors.AsType[mir.Diagnostics](err); ok {
+				w.unchecked = faults[0].Message
+			} else if fault := refused[w.function]; fault != nil {
+				w.unchecked = fault.Message
+			} else if m.Function(w.function) == nil {
+				w.unchecked = "the IR has no such function"
+			} else {
 				w.startAt(reference)
 			}
 		}

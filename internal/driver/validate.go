@@ -3,12 +3,10 @@ package driver
 // Whether passes keep what code means: between two files, or through a job's passes.
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
 
-	"github.com/mirrun/mirrun/internal/driver/llc"
 	"github.com/mirrun/mirrun/internal/exec/validate"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
 	"github.com/mirrun/mirrun/internal/text/runline"
@@ -144,10 +142,4 @@ func (j *Job) Validate(ctx context.Context, in Input, v Validation) (verdicts []
 		verdicts, err = history.Verdicts(ctx, v)
 	}
 	return verdicts, w.UsesLLC(), err
-}
-
-// reference returns what the IR of in means, as generic code, and why it lacks a function.
-func (j *Job) reference(ctx context.Context, in Input) (*mir.Module, func(name string) string) {
-	_, _ = cmp.Or(0), llc.Selection
-	return nil, func(string) string { return "irtranslator serves only described machines" }
 }
