@@ -25,6 +25,8 @@ APART double twice(int n, ...) {
 
 APART float loaded(const uint8_t *p, const uint16_t *q) { return *p * 0.5f + *q; }
 
+APART void count(int16_t *p, uint64_t bits) { *p = __builtin_popcountll(bits); }
+
 APART int atomics(int16_t *p) {
   int16_t expected = __atomic_fetch_nand(p, 0x0ff0, __ATOMIC_SEQ_CST);
   return __atomic_compare_exchange_n(p, &expected, 7, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST) + expected;
@@ -44,6 +46,7 @@ int main(int argc, char **argv) {
   unsigned hash = loops(N * argc, argc + 4);
   for (int i = 0; i < N; i++) hash = hash * 31 + halves[i] + narrow[3 * i + i % 3] + (int)reals[i];
   printf("%u %g %g\n", hash, twice(3, 1, 2, argc), loaded(bytes + 3, (uint16_t *)halves + 1));
+  count(halves + 5, hash);
   printf("%d %d\n", atomics(halves + 5), absent ? absent() : -1);
   return 3;
 }

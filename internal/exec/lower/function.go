@@ -46,7 +46,6 @@ type compiler struct {
 	callee  micro.Value    // where a conditional transfer leads
 
 	definitions map[mir.Reg][]*mir.Instr
-	widened     map[mir.Reg]bool // an opcode of Facts.Widened reads it
 	labelled    map[mir.Label]*mir.Instr
 	callFrame   uint64 // the size of the last that was opened
 	instruction
@@ -81,13 +80,10 @@ func (p *Program) Lower(source *mir.Function) *Function {
 }
 
 func (c *compiler) survey() {
-	c.definitions, c.widened, c.labelled = map[mir.Reg][]*mir.Instr{}, map[mir.Reg]bool{}, map[mir.Label]*mir.Instr{}
+	c.definitions, c.labelled = map[mir.Reg][]*mir.Instr{}, map[mir.Label]*mir.Instr{}
 	for in := range c.f.Source.Instrs() {
 		if in.Extra != nil {
 			c.labelled[in.Extra.PreLabel] = in
-		}
-		if len(in.Operands) > 1 && slices.Contains(c.Facts.Widened, in.Op.Name) {
-			c.widened[in.Operands[1].Reg] = true
 		}
 		c.f.Returns = c.f.Returns || in.Has(targets.Return)
 		c.f.HasLifetimes = c.f.HasLifetimes || in.Is(targets.LifetimeStart)

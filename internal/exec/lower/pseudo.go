@@ -27,12 +27,7 @@ func (c *compiler) pseudo() bool {
 	case targets.ExtractSubreg:
 		c.write(0, c.partOf(part{c.operand(1).Reg, c.Target.Compose(c.operand(1).Sub, c.subIndex(2))}))
 	case targets.InsertSubreg:
-		if c.widened[c.operand(0).Reg] && c.isUndefined(c.operand(1)) {
-			c.subregToReg(2, c.subIndex(3))
-			break
-		}
-		c.write(0, c.read(1))
-		c.writePart(c.subIndex(3), c.read(2))
+		c.insertSubreg()
 	case targets.RegSequence:
 		c.write(0, nil)
 		for i := 1; i < last; i += 2 {
@@ -115,6 +110,15 @@ func (c *compiler) kill() {
 	if same := to.Reg == from.Reg || to.Reg.IsPhysical() && from.Reg.IsPhysical() && c.Target.Overlap(to.Reg, from.Reg); !same || from.Has(mir.Undef) {
 		c.write(0, c.read(1))
 	}
+}
+
+func (c *compiler) insertSubreg() {
+	if class := c.classOf(c.operand(2).Reg); class != nil && slices.Contains(c.Facts.Widened, class.Name) && c.isUndefined(c.operand(1)) {
+		c.subregToReg(2, c.subIndex(3))
+		return
+	}
+	c.write(0, c.read(1))
+	c.writePart(c.subIndex(3), c.read(2))
 }
 
 func (c *compiler) subregToReg(source int, index targets.SubIndex) {

@@ -35,7 +35,7 @@ type Facts struct {
 	Zero    []string
 	Initial map[string]uint64
 	Clears  []string
-	Widened []string // opcodes that count on the zeros above what an INSERT_SUBREG has put into nothing
+	Widened []string // classes for which an INSERT_SUBREG into nothing is a SUBREG_TO_REG
 	Widths  map[string]int
 	Renamed map[string]string // what a late pass calls the register of a result
 

@@ -8,7 +8,7 @@ fields:
 zero: [wzr, xzr]
 initial: {fpcr: 0, fpsr: 0}
 clears: [gpr32all, fpr8, fpr16, fpr32, fpr64, dd, ddd, dddd, wseqpairsclass]
-widened: [UCVTFv1i16, UCVTFv1i32, UCVTFv1i64]
+widened: [fpr8, fpr16, fpr32]
 
 relocations:
   aarch64-tls: x - threadpointer()
