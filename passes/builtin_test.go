@@ -10,7 +10,7 @@ import (
 	"github.com/mirrun/mirrun/passes"
 )
 
-func TestFiles(t *testing.T) { mirtest.Run(t, "../testdata", mirtest.Options{}) }
+func TestFiles(t *testing.T) { mirtest.Run(t, "../testdata", mirtest.Options{Validate: true}) }
 
 func TestEveryPassHasFiles(t *testing.T) {
 	for _, pass := range passes.Builtin() {

@@ -34,7 +34,7 @@ func viewCommand() command {
 			flags.StringVar(&o.output, "o", "", "write the output to `FILE` (default standard output)")
 			flags.StringVar(&o.function, "function", "", "show only the function called `NAME`")
 			flags.BoolVar(&o.dot, "dot", false, "write only the control-flow graph after the last pass, for Graphviz")
-			flags.BoolVar(&o.validate, "validate", true, "show whether each pass keeps what a function computes (default: unless there is much code)")
+			flags.BoolVar(&o.validate, "validate", true, "validate each pass, with the solver too; =0 shows no verdicts (default: only test, unless there is much code)")
 			o.solver.declare(flags)
 			return o.run
 		},
@@ -50,8 +50,8 @@ type viewOptions struct {
 	solver   solverFlag
 }
 
-// casualInstructions is how many, in all columns together, are validated without being asked.
-const casualInstructions = 20_000
+// casualInstructions is how many, in all columns together, are tested without being asked.
+const casualInstructions = 5000
 
 func (o *viewOptions) run(inv *Invocation, operands []string) error {
 	job, input, err := o.prepare(inv, operands)
@@ -115,17 +115,17 @@ func (o *viewOptions) watch(inv *Invocation, in driver.Input, record *view.Recor
 	if !o.validate || o.dot {
 		return func() {}, nil
 	}
+	var v driver.Validation
 	limit := casualInstructions
 	o.flags.Visit(func(f *flag.Flag) {
-		if f.Name == "validate" {
+		if f.Name == "validate" || f.Name == solverName {
 			limit = math.MaxInt
+			v.Solver, err = o.solver.find(inv)
 		}
 	})
-	var v driver.Validation
 	if o.function != "" {
 		v.Functions = []string{o.function}
 	}
-	v.Solver, err = o.solver.find(inv)
 	history := o.job.Record(in, limit)
 	return func() {
 		err := history.Steps(inv.context(), v, func(stage int, v driver.Verdict) {

@@ -5,8 +5,11 @@ package driver
 // Both the ends and each pair of neighbours are compared. Neighbours alone miss a fault in
 // a step that cannot be decided. The ends alone miss a wrongly kept nsw: selection drops
 // the flag, and the poison with it, unless a pass in between has relied on it.
+//
+// Tests are cheap and find most faults, so all comparisons are first made without the solver.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -36,25 +39,21 @@ func (j judge) compare(w *way, from, to int) Verdict {
 	return v
 }
 
-// eachStep fills in the steps of the ways, on all cores. compare returns whether the later
-// steps of its way are still wanted.
-func eachStep(ways []*way, compare func(way, to int) (v Verdict, goOn bool)) {
-	type step struct{ way, to int }
+// eachStep calls judge for each step of the ways, on all cores. It returns whether the
+// later steps of its way are still wanted.
+func eachStep(ways []*way, judge func(w *way, n int) (goOn bool)) {
+	type step struct{ way, n int }
 	var steps []step
-	ends := make([]atomic.Int64, len(ways)) // 0, or a step after which none is wanted
+	ends := make([]atomic.Int64, len(ways)) // 0, or how many steps are wanted
 	for i, w := range ways {
-		w.steps = make([]Verdict, len(w.versions)-1)
 		for n := range w.steps {
-			steps = append(steps, step{i, n + 1})
+			steps = append(steps, step{i, n})
 		}
 	}
 	parallel.Each(len(steps), func(i int) {
-		s, goOn := steps[i], true
-		if end := ends[s.way].Load(); end == 0 || int64(s.to) < end {
-			ways[s.way].steps[s.to-1], goOn = compare(s.way, s.to)
-		}
-		if !goOn {
-			ends[s.way].Store(int64(s.to))
+		s := steps[i]
+		if end := ends[s.way].Load(); (end == 0 || int64(s.n) < end) && !judge(ways[s.way], s.n) {
+			ends[s.way].Store(int64(s.n) + 1)
 		}
 	})
 }
@@ -64,7 +63,10 @@ func eachStep(ways []*way, compare func(way, to int) (v Verdict, goOn bool)) {
 func (h *History) Steps(ctx context.Context, v Validation, show func(stage int, v Verdict)) error {
 	ways, err := h.ways(ctx, v)
 	j := h.judge(ctx, v)
-	eachStep(ways, func(i, to int) (Verdict, bool) { return j.compare(ways[i], to-1, to), true })
+	eachStep(ways, func(w *way, n int) bool {
+		w.steps[n] = j.compare(w, n, n+1)
+		return true
+	})
 	for _, w := range ways {
 		for _, step := range w.steps {
 			step.Pass = ""
@@ -80,28 +82,67 @@ func (h *History) Verdicts(ctx context.Context, v Validation) ([]Verdict, error)
 	if err != nil {
 		return nil, err
 	}
-	j, verdicts := h.judge(ctx, v), make([]Verdict, len(ways))
-	parallel.Each(len(ways), func(i int) { verdicts[i] = j.compare(ways[i], 0, len(ways[i].versions)-1) })
-	eachStep(ways, func(i, to int) (Verdict, bool) {
-		w, j := ways[i], j
-		if len(w.steps) == 1 {
-			return verdicts[i], false
-		} else if verdicts[i].Kind == validate.Proved && !mayMakePoison(w.versions[to].module.Function(w.function)) {
-			j.options.Solver = "" // it could add nothing
-		}
-		step := j.compare(w, to-1, to)
-		return step, step.Kind != validate.Differs
-	})
+	prover := h.judge(ctx, v)
+	tester := h.judge(ctx, Validation{})
+	if tester.review(ways); v.Solver != "" {
+		prover.review(slices.DeleteFunc(slices.Clone(ways), func(w *way) bool { return w.culprit() >= 0 }))
+	}
+	verdicts := make([]Verdict, len(ways))
 	parallel.Each(len(ways), func(i int) {
-		verdicts[i] = j.combine(ways[i], verdicts[i])
+		verdicts[i] = prover.combine(ways[i])
 		verdicts[i].Unchecked = ways[i].unchecked
 	})
 	return verdicts, ctx.Err()
 }
 
+// review makes those comparisons along the ways that can still tell something.
+func (j judge) review(ways []*way) {
+	parallel.Each(len(ways), func(i int) {
+		if w := ways[i]; !w.ends.isFinal() {
+			w.ends = j.compare(w, 0, len(w.steps))
+		}
+	})
+	eachStep(ways, func(w *way, n int) bool {
+		switch step := &w.steps[n]; {
+		case len(w.steps) == 1:
+			*step = w.ends
+		case step.isFinal():
+		case j.options.Solver == "" || w.ends.Kind != validate.Proved || mayMakePoison(w.versions[n+1].module.Function(w.function)):
+			*step = j.compare(w, n, n+1)
+		}
+		return !w.explains(w.steps[n])
+	})
+}
+
+// isFinal reports whether v has been reached, and the solver could add nothing to it.
+func (v Verdict) isFinal() bool {
+	return v.after != nil && (v.Kind == validate.Proved || v.Kind == validate.Differs)
+}
+
+// explains reports whether a step is wrong, and not just by poison or undefined bits
+// where the ends have other values.
+func (w *way) explains(step Verdict) bool {
+	return step.Kind == validate.Differs && (!step.Vague || w.ends.Kind != validate.Differs || w.ends.Vague)
+}
+
+// culprit returns the number of the step to blame, or -1.
+func (w *way) culprit() int {
+	if n := slices.IndexFunc(w.steps, w.explains); n >= 0 {
+		return n
+	}
+	return w.firstWrong()
+}
+
+func (w *way) firstWrong() int {
+	return slices.IndexFunc(w.steps, func(v Verdict) bool { return v.Kind == validate.Differs })
+}
+
 func mayMakePoison(f *mir.Function) bool {
 	const promises = mir.NoUnsignedWrap | mir.NoSignedWrap | mir.NoUnsignedSignedWrap | mir.InBounds | mir.Exact |
 		mir.NonNegative | mir.Disjoint | mir.SameSign | mir.NoNaNs | mir.NoInfs
+	if f == nil {
+		return false
+	}
 	for in := range f.Instrs() {
 		if in.Flags&promises != 0 {
 			return true
@@ -110,34 +151,44 @@ func mayMakePoison(f *mir.Function) bool {
 	return false
 }
 
-// combine returns the verdict on a way, given that on its ends.
-func (j judge) combine(w *way, ends Verdict) Verdict {
-	if len(w.steps) <= 1 {
-		return ends
+// combine returns the verdict on a whole way.
+func (j judge) combine(w *way) Verdict {
+	switch n := w.culprit(); {
+	case len(w.steps) <= 1:
+		return w.ends
+	case n >= 0:
+		return w.blame(n)
+	case w.ends.Kind == validate.Differs:
+		return j.trace(w)
 	}
-	wrong := slices.IndexFunc(w.steps, func(v Verdict) bool { return v.Kind == validate.Differs })
-	if wrong >= 0 {
-		return w.steps[wrong]
-	} else if ends.Kind == validate.Differs {
-		return j.trace(w, ends)
-	}
-	weakest := w.steps[0]
-	for _, step := range w.steps {
-		if step.Kind > weakest.Kind || step.Kind == weakest.Kind && step.Inputs < weakest.Inputs {
-			weakest = step
-		}
-	}
-	if ends.Kind < validate.Unknown && ends.Kind <= weakest.Kind {
-		return ends
+	weakest := slices.MaxFunc(w.steps, func(a, b Verdict) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), b.Inputs-a.Inputs) })
+	switch {
+	case w.ends.Kind < validate.Unknown && w.ends.Kind <= weakest.Kind:
+		return w.ends
+	case weakest.Kind == validate.Proved:
+		weakest.Summary = " pass by pass"
+	case weakest.Kind == validate.Tested:
+		weakest.Summary += ", pass by pass"
 	}
 	return weakest
 }
 
+// blame returns the verdict on step n, with what the others add to it.
+func (w *way) blame(n int) Verdict {
+	v := w.steps[n]
+	if first := w.steps[w.firstWrong()]; first.after != v.after {
+		v.Details = append(v.Details, fmt.Sprintf("before that, %s leaves a value poison or undefined", first.Pass))
+	} else if w.ends.Kind < validate.Unknown {
+		v.Details = append(v.Details, "it was not seen after the last pass, where the function is "+w.ends.String())
+	}
+	return v
+}
+
 // trace finds the first version that differs from the start, where no two neighbours do.
-func (j judge) trace(w *way, ends Verdict) Verdict {
+func (j judge) trace(w *way) Verdict {
 	right := 0 // the last version that is known to be
 	for to := 1; to <= len(w.steps); to++ {
-		v := ends
+		v := w.ends
 		if to == 1 || right == to-1 && w.steps[to-1].Kind == validate.Proved {
 			v = w.steps[to-1]
 		} else if to < len(w.steps) {
@@ -152,5 +203,5 @@ func (j judge) trace(w *way, ends Verdict) Verdict {
 			return v
 		}
 	}
-	return ends
+	return w.ends
 }

@@ -84,7 +84,9 @@ type way struct {
 	versions  []*version
 	passes    []string // that led to each
 	unchecked string   // why the first version is not the IR's
-	steps     []Verdict
+
+	ends  Verdict
+	steps []Verdict // from each version to the next
 }
 
 // ways returns those of the functions that v asks for.
@@ -115,6 +117,9 @@ func (h *History) ways(ctx context.Context, v Validation) ([]*way, error) {
 				w.startAt(reference)
 			}
 		}
+	}
+	for _, w := range ways {
+		w.steps = make([]Verdict, len(w.versions)-1)
 	}
 	return ways, nil
 }

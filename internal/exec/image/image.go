@@ -68,6 +68,7 @@ type Object struct {
 type Options struct {
 	Linked bool // another module defines what it declares, even weakly
 	Open   bool // its variables have addresses, far apart, but are no objects
+	Moved  bool // on a small machine, its constants and its stack lie elsewhere
 }
 
 // New lays out m.
@@ -92,15 +93,18 @@ func New(m *mir.Module, options Options) (*Image, error) {
 		align := max(uint64(machine.Stack.Align), 8) // the top keeps clear of the end, so that no address past an object wraps
 		p.Word, p.BigEndian, p.StackTop, p.small, p.Gap = machine.WordBits, machine.BigEndian, uint64(max(machine.Memory-1, 0))/align*align, true, 0
 	} else if p.Word < 32 {
-		p.StackTop, p.small, p.Gap = micro.Ones(p.Word)&^0xfff, true, 0
+		p.StackTop, p.small, p.Gap = p.memorySize(), true, 0
 	}
 	for _, f := range m.Functions {
 		if f.Entry() != nil {
 			p.functions[f.Name] = f
 		}
 	}
+	if p.small && options.Moved {
+		p.StackTop -= p.StackTop / 4 &^ 0xff
+	}
 	p.collect()
-	if err := p.place(options.Open); err != nil {
+	if err := p.place(options); err != nil {
 		return nil, err
 	}
 	p.fill(options.Open)
@@ -146,14 +150,19 @@ func (p *Image) collect() {
 	}
 }
 
-func (p *Image) place(open bool) error {
-	end, word := uint64(smallStart), uint64(p.Word/8)
+func (p *Image) place(options Options) error {
+	end, word, open := uint64(smallStart), uint64(p.Word/8), options.Open
 	for _, r := range []*memory.Region{&p.Constants, &p.Variables} {
 		constants, gap := r == &p.Constants, p.Gap
-		if !p.small && constants {
+		switch {
+		case !p.small && constants:
 			end = constantsStart
-		} else if !p.small {
+		case !p.small:
 			end = variablesStart
+		case constants && options.Moved:
+			end = memory.AlignUp(p.memorySize()/8, smallStart)
+		case !constants && open: // so that they stay put when a pass adds constants
+			end = max(end, memory.AlignUp(p.memorySize()/4, smallStart))
 		}
 		if r.Start = end; open && !constants && !p.small {
 			gap = min(1<<20, (heapStart-variablesStart)/2/uint64(len(p.variables)+1))
@@ -186,7 +195,7 @@ func (p *Image) memorySize() uint64 {
 	if machine := described.Of(p.module.Target); machine != nil {
 		return uint64(machine.Memory)
 	}
-	return p.StackTop
+	return micro.Ones(p.Word) &^ 0xfff
 }
 
 func (p *Image) fill(open bool) {

@@ -358,7 +358,11 @@ func (t *thread) checkReturnAddress(fr *frame, c micro.Cell) {
 // runOut ends a fragment at its last instruction.
 func (t *thread) runOut(f *function, used []micro.Named) {
 	at := t.Sites[t.site]
-	afterCall := at.Instr != nil && at.Instr.Has(targets.Call)
+	last := at.Instr
+	if last != nil && last.Has(targets.FrameDestroy) { // which frame lowering may remove
+		last = last.Prev()
+	}
+	afterCall := last != nil && last.Has(targets.Call)
 	switch {
 	case len(t.frames) == 1 && afterCall && t.options.Seeded && len(t.result.Observed) > 0:
 		t.result.End = Left

@@ -36,6 +36,8 @@ type Options struct {
 	// Alone implies Seeded, and makes a function's surroundings unknown: the module's other
 	// functions, and what its variables hold.
 	Alone bool
+	// Moved puts the stack and the constants of a small machine elsewhere.
+	Moved bool
 }
 
 // A Program is a module that is ready to run. It is for one goroutine at a time.
@@ -51,7 +53,7 @@ type Program struct {
 func Load(m *mir.Module, options Options) (*Program, error) {
 	options.MaxSteps, options.Seeded = cmp.Or(options.MaxSteps, DefaultMaxSteps), options.Seeded || options.Alone
 	options.Stdout, options.Stderr = cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard)
-	memory, err := image.New(m, image.Options{Linked: options.Seeded, Open: options.Alone})
+	memory, err := image.New(m, image.Options{Linked: options.Seeded, Open: options.Alone, Moved: options.Moved})
 	if err != nil {
 		return nil, mir.Diagnostics{{Source: m.Source, Message: err.Error()}}
 	}

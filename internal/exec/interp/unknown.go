@@ -37,11 +37,17 @@ func (t *thread) frameObjects(yield func(placed) bool) {
 	}
 }
 
+// isInFrames holds too for a frame that its epilogue has given up.
+func (t *thread) isInFrames(address uint64) bool {
+	f := t.frames[0].function
+	return t.memory.InStack(address) || f.Lowered && t.StackTop-1-address < f.Source.Frame.StackSize+t.pushes()
+}
+
 // escape returns a word as the outside sees it. Where a frame object lies is the
 // compiler's choice, so a pointer into one stands for the object and an offset.
 func (t *thread) escape(c micro.Cell) (seen micro.Cell, text string) {
 	address := c.Bits & micro.Ones(t.Word)
-	if c.Undefined&micro.Ones(t.Word) != 0 || !t.memory.InStack(address) || len(t.frames) == 0 {
+	if c.Undefined&micro.Ones(t.Word) != 0 || len(t.frames) == 0 || !t.isInFrames(address) {
 		return c, ""
 	}
 	var found []placed

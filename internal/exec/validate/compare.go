@@ -22,6 +22,7 @@ type mismatch struct {
 	was, now string
 	marks    micro.Marks // of what has gone into it
 	doubt    string      // why it may be right all the same, or ""
+	isVague  bool        // After has undefined bits where Before has none
 }
 
 func (m *mismatch) String() string {
@@ -186,7 +187,7 @@ func (p *pair) compareOne(was, now interp.Observation) *mismatch {
 		if !ok && isPartlyDefined(old) {
 			found.add(&mismatch{subject: subject(), doubt: fmt.Sprintf("%s has no counterpart at the %s", v.Name, was.What)})
 		} else if marks, same := p.compareValues(old, other); !same {
-			found.add(&mismatch{subject: subject(), was: old.String(), now: other.String(), marks: marks})
+			found.add(&mismatch{subject: subject(), was: old.String(), now: other.String(), marks: marks, isVague: losesBits(old.Limbs, other.Limbs)})
 		}
 	}
 	found.add(p.compareMemory(was, now))
@@ -227,11 +228,20 @@ func (p *pair) compareMemory(was, now interp.Observation) *mismatch {
 		if !p.refines(old.Cut(8), other.Cut(8)) {
 			found.add(&mismatch{
 				subject: fmt.Sprintf("at the %s, the byte at %s", was.What, was.Place(address)),
-				was:     showByte(old), now: showByte(other), marks: marksOf(old.Marks, other.Marks),
+				was:     showByte(old), now: showByte(other), marks: marksOf(old.Marks, other.Marks), isVague: other.Undefined&^old.Undefined != 0,
 			})
 		}
 	}
 	return found.mismatch
+}
+
+func losesBits(was, now []micro.Cell) bool {
+	for i := range min(len(was), len(now)) {
+		if now[i].Undefined&^was[i].Undefined != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func showByte(c micro.Cell) string {

@@ -5,6 +5,7 @@ package validate
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/mirrun/mirrun/internal/exec/interp"
 	"github.com/mirrun/mirrun/internal/exec/prove"
@@ -67,10 +68,10 @@ type side struct {
 }
 
 // load leaves out the functions that cannot be run from f, and so their tables.
-func load(name string, f *mir.Function, outlined []*mir.Function, o Options) (*side, error) {
+func load(name string, f *mir.Function, outlined []*mir.Function, o interp.Options) (*side, error) {
 	alone := *f.Module
 	alone.Functions = append([]*mir.Function{f}, slices.DeleteFunc(slices.Clone(outlined), func(g *mir.Function) bool { return g == f })...)
-	program, err := interp.Load(&alone, interp.Options{Meanings: o.Meanings, Alone: true})
+	program, err := interp.Load(&alone, o)
 	if err != nil {
 		return nil, err
 	}
@@ -95,16 +96,21 @@ type pair struct {
 	before, after *side
 	promises      promises
 	standingDoubt string // why any mismatch proves nothing, or ""
+
+	moved func() (*pair, error) // the same in another layout; nil where no number meets an address by chance
 }
 
-func (m *modules) pair(before, after *mir.Function, o Options) (p *pair, err error) {
+func (m *modules) pair(before, after *mir.Function, o interp.Options) (p *pair, err error) {
 	p = &pair{}
 	if p.before, err = load("Before", before, m.outlined[0], o); err != nil {
 		return nil, err
 	} else if p.after, err = load("After", after, m.outlined[1], o); err != nil {
 		return nil, err
 	}
-	p.promises = promisesOf(before)
+	if p.promises = promisesOf(before); p.before.Code.Gap == 0 && !o.Moved {
+		o.Moved = true
+		p.moved = sync.OnceValues(func() (*pair, error) { return m.pair(before, after, o) })
+	}
 	if !m.sameVariables {
 		p.standingDoubt = "the module's variables have changed"
 	} else if name := newVariable(after, irindex.Open(before.Module.IR)); name != "" {

@@ -107,7 +107,7 @@ func (s *shrinker) lower(i int) {
 func (s *search) differs() Verdict {
 	in := s.shrink(*s.witness)
 	t := s.try(in)
-	v := Verdict{Kind: Differs, Summary: ": " + t.mismatch.String()}
+	v := Verdict{Kind: Differs, Summary: ": " + t.mismatch.String(), Vague: t.mismatch.isVague}
 	v.Flags = []string{"-call=@" + irconst.Name{Text: s.before.source.Name}.String(), "-alone", fmt.Sprint("-seed=", in.Seed)}
 	var registers, all []string
 	for _, r := range in.Registers {

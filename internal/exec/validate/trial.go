@@ -64,6 +64,8 @@ func (p *pair) weigh(in interp.Inputs, t *trial) (outcome, string) {
 	m := t.mismatch
 	if broken := p.promises.brokenBy(t.before, t.after); broken != "" {
 		return excused, broken
+	} else if p.isCoincidence(in) {
+		return undefined, "Before has no defined run: an input points into the frame or among the constants"
 	}
 	switch {
 	case m.marks&micro.Chosen != 0:
@@ -83,6 +85,16 @@ func (p *pair) weigh(in interp.Inputs, t *trial) (outcome, string) {
 		return doubted, m.subject + " depends on where the frame lies"
 	}
 	return differed, ""
+}
+
+// isCoincidence reports whether a mismatch goes away once the stack and the constants are
+// elsewhere. In a small memory, any number may be the address of one of those.
+func (p *pair) isCoincidence(in interp.Inputs) bool {
+	if p.moved == nil {
+		return false
+	}
+	moved, err := p.moved()
+	return err == nil && moved.try(in).outcome == agreed
 }
 
 // dependsOnPlace reports whether Before differs from itself, once its frame is elsewhere.

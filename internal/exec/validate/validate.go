@@ -57,6 +57,7 @@ type Verdict struct {
 	Details  []string // lines
 	Flags    []string // with which exec shows a difference
 	Inputs   int      // on how many both sides agreed
+	Vague    bool     // the difference is that After has poison or undefined bits
 }
 
 func unknown(format string, args ...any) Verdict {
@@ -87,7 +88,7 @@ func (m *modules) judge(ctx context.Context, name string, o Options) Verdict {
 	case before.Entry() == nil || after.Entry() == nil:
 		return unknown("it has no code")
 	}
-	p, err := m.pair(before, after, o)
+	p, err := m.pair(before, after, interp.Options{Meanings: o.Meanings, Alone: true})
 	if err != nil {
 		return unknown("%v", err)
 	}

@@ -62,7 +62,7 @@ instructions:
   "POP{|P}{w:mode}r{|mr} d": pop({w.sp}, d, {w})
   "POP2{|P} d, e": $rsp = $rsp + 16; d = mem64[$rsp]; e = mem64[$rsp + 8]
   "POPF{w:mode}": "{w.sp} = {w.sp} + {w.bytes}; setallflags(mem{w}[{w.sp}])"
-  "RDFLAGS{32|64} d": d = allflags()
+  "RDFLAGS{32|64} d": d = chosen(1, allflags()) # it declares no use of them, so no pass keeps them
   "WRFLAGS{32|64} a": setallflags(a)
   "LEAVE64": $rsp = $rbp + 8; $rbp = mem64[$rbp]
   "LEAVE": $esp = $ebp + 4; $ebp = mem32[$ebp]
