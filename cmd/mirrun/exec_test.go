@@ -25,19 +25,19 @@ func TestProgramsCallTheLibrary(t *testing.T) {
 
 func TestProgramsUseTheLanguage(t *testing.T) {
 	const generic = "-global-isel -global-isel-abort=0 "
-	compareWithQEMU(t, "language.c", "-O2", "-stop-before=finalize-isel", "-stop-before=greedy", "-O2",
+	compareWithQEMU(t, "language.c", "-O2 -fstack-clash-protection", "-stop-before=finalize-isel", "-stop-before=greedy", "-O2",
 		generic+"-stop-before=legalizer", generic+"-stop-before=instruction-select")
 }
 
 // compareWithQEMU holds a program, at the stages that llc's flags give, to what it prints when it is finished.
-func compareWithQEMU(t *testing.T, source, level string, stages ...string) {
+func compareWithQEMU(t *testing.T, source, flags string, stages ...string) {
 	clang, llc := harness.Tool(t, "clang"), harness.Tool(t, "llc")
 	for _, machine := range []string{"x86_64", "aarch64", "riscv64"} {
 		t.Run(machine, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
 			compile := func(args ...string) {
-				message, err := exec.Command(clang, append(args, "--target="+machine+"-linux-gnu", level)...).CombinedOutput()
+				message, err := exec.Command(clang, append(args, strings.Fields("--target="+machine+"-linux-gnu "+flags)...)...).CombinedOutput()
 				require.NoError(t, err, "%s", message)
 			}
 			code, program := filepath.Join(dir, "f.ll"), filepath.Join(dir, "f")

@@ -23,6 +23,11 @@ APART double twice(int n, ...) {
   return sum;
 }
 
+APART int grown(int n) {
+  volatile char room[n];
+  return room[n - 1] = 5;
+}
+
 APART float loaded(const uint8_t *p, const uint16_t *q) { return *p * 0.5f + *q; }
 
 APART void count(int16_t *p, uint64_t bits) { *p = __builtin_popcountll(bits); }
@@ -47,6 +52,6 @@ int main(int argc, char **argv) {
   for (int i = 0; i < N; i++) hash = hash * 31 + halves[i] + narrow[3 * i + i % 3] + (int)reals[i];
   printf("%u %g %g\n", hash, twice(3, 1, 2, argc), loaded(bytes + 3, (uint16_t *)halves + 1));
   count(halves + 5, hash);
-  printf("%d %d\n", atomics(halves + 5), absent ? absent() : -1);
+  printf("%d %d %d\n", grown(5000 * argc), atomics(halves + 5), absent ? absent() : -1);
   return 3;
 }

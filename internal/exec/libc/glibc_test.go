@@ -315,7 +315,7 @@ func (d drawer) computations() (all []trial) {
 		__ashlti3 __lshrti3 __ashrti3 __popcountti2 __paritydi2 __ffsti2 __bswapsi2 __addtf3 __subtf3 __multf3 __divtf3 __negtf2
 		__eqtf2 __lttf2 __letf2 __gttf2 __getf2 __unordtf2 __extendhfsf2 __extendsftf2 __extendxftf2 __truncsfhf2 __truncdfhf2 __trunctfdf2 __trunctfxf2
 		__floatsitf __floatunditf __floattisf __floatuntidf __floattixf __powisf2 __powidf2 __powixf2 sqrtf128`)
-	for stem := range strings.FieldsSeq("sqrt fmod fma floor ceil trunc round rint fabs copysign fdim remainder nextafter logb frexp ldexp") {
+	for stem := range strings.FieldsSeq("sqrt fmod fma floor ceil trunc round rint fabs copysign fdim remainder nextafter logb frexp ldexp __fpclassify __isinf __finite") {
 		names = append(names, stem, stem+"f", stem+"l")
 	}
 	for _, name := range names {

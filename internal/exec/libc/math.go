@@ -86,6 +86,8 @@ func (l *Library) mathOf(name string, t scalar) *Routine {
 		return two(t.remainder)
 	case "nextafter":
 		return two(t.nextAfter)
+	case "__fpclassify", "__isnan", "isnan", "__isinf", "isinf", "__finite", "finite", "__signbit":
+		return declare(l.int, t).wide(Computes, func(a []Value) Value { return Value{Low: l.int.cut(t.classify(strings.TrimPrefix(name, "__"), a[0]))} })
 	case "nan":
 		return declare(t, l.ptr).wide(Computes, func([]Value) Value { return t.fromFloat(nil) })
 	case "logb":
@@ -126,6 +128,30 @@ func (l *Library) mathOf(name string, t scalar) *Routine {
 		})
 	}
 	return nil
+}
+
+// classify answers for the macro of that name, which glibc makes a call in code that is to be small.
+func (s scalar) classify(name string, v Value) uint64 {
+	const nan, infinite, zero, subnormal = 0, 1, 2, 3
+	class := subnormal + truth(s.isNormal(v))
+	if x := s.float(v); x == nil {
+		class = nan
+	} else if x.IsInf() {
+		class = infinite
+	} else if x.Sign() == 0 {
+		class = zero
+	}
+	switch name {
+	case "isnan":
+		return truth(class == nan)
+	case "isinf":
+		return truth(class == infinite) * (1 - 2*truth(s.isNegative(v)))
+	case "finite":
+		return truth(class >= zero)
+	case "signbit":
+		return truth(s.isNegative(v))
+	}
+	return class
 }
 
 // extreme takes -0 to be less than 0.

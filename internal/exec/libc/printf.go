@@ -22,7 +22,7 @@ func (l *Library) variadic(list bool, params []scalar, run func(a words, next ar
 	}
 	return declare(l.int, append(params, l.ptr)...).as(Outside, func(a words) uint64 {
 		rest := l.convention.ListFrom(l.host, a[len(params)])
-		return run(a, func(t scalar) Value { return l.loadWide(rest.Next(t.irType()), t) })
+		return run(a, func(t scalar) Value { return l.loadWide(rest.Next(l.host, t.irType()), t) })
 	})
 }
 

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/mirrun/mirrun/internal/exec/memory"
 	"github.com/mirrun/mirrun/internal/exec/micro"
@@ -41,6 +42,10 @@ func (c *compiler) layOutFrame() {
 		startsList = startsList || gop.Op(in.Op.Name) == gop.VAStart
 	}
 	f.Align, f.addresses = max(c.stackAlign(), uint64(c.Word/8)), map[*mir.StackObject]micro.Value{}
+	if !f.Lowered && c.Gap > 0 && slices.ContainsFunc(source.Frame.Objects, func(o *mir.StackObject) bool { return o.Kind == mir.VariableSized }) {
+		f.Size = uint64(c.Word / 8) // for a probe, which touches the top of the stack before that grows
+		c.object(Object{Bytes: f.Size})
+	}
 	c.layOutBlock()
 	for _, o := range source.Frame.Objects {
 		if f.Lowered && (c.Described != nil || o.Offset < 0) {

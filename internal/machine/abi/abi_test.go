@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
 	"github.com/mirrun/mirrun/internal/machine/abi"
 	"github.com/mirrun/mirrun/internal/testing/harness"
@@ -192,6 +193,22 @@ func TestExtensionsAndUnnamedArguments(t *testing.T) {
 			shown = append(shown, w.show(v))
 		}
 		assert.Equal(t, c.want, strings.Join(shown, "; "), c.declaration)
+	}
+}
+
+// words is memory that is read and written by whole words.
+type words map[uint64]uint64
+
+func (w words) Load(address uint64, _ int) uint64         { return w[address] }
+func (w words) Store(address uint64, _ int, value uint64) { w[address] = value }
+
+func TestListsPassWideArgumentsByAddress(t *testing.T) {
+	wide, err := irconst.ParseType("fp128")
+	require.NoError(t, err)
+	for triple, want := range map[string][]uint64{"riscv32": {0x500, 0x600}, "riscv64": {0x110, 0x120}} {
+		memory := words{0x108: 0x500, 0x10c: 0x600}
+		list := worldOf(t, triple, "").ListFrom(memory, 0x108)
+		assert.Equal(t, want, []uint64{list.Next(memory, wide), list.Next(memory, wide)}, triple)
 	}
 }
 

@@ -164,7 +164,7 @@ func (m riscv) result(_ *Call, parts []part) bool {
 }
 
 func (m riscv) list() listRules {
-	l := pointerList{Convention: m.Convention, maxAlign: uint64(m.Word / 4), below: m.registers(false)}
+	l := pointerList{Convention: m.Convention, maxAlign: uint64(m.Word / 4), maxDirect: uint64(m.Word / 4), below: m.registers(false)}
 	if m.variant == 'e' && m.Word == 32 {
 		l.maxAlign = 4
 	}

@@ -40,7 +40,7 @@ type listRules interface {
 	start(c *Call, area, stack uint64) List
 	read(m Memory, address uint64) List
 	write(m Memory, address uint64, l *List)
-	next(l *List, t *irconst.Type) uint64
+	next(m Memory, l *List, t *irconst.Type) uint64
 }
 
 // ListSize returns the bytes of a va_list.
@@ -72,7 +72,7 @@ func (c *Convention) ListFrom(m Memory, argument uint64) List {
 func (l *List) Write(m Memory, address uint64) { l.rules.write(m, address, l) }
 
 // Next is va_arg, for a scalar or vector of up to 128 bits. It returns the argument's address.
-func (l *List) Next(t *irconst.Type) uint64 { return l.rules.next(l, t) }
+func (l *List) Next(m Memory, t *irconst.Type) uint64 { return l.rules.next(m, l, t) }
 
 // take returns the address of the next size bytes of saved registers, if there are as many.
 func (a *saveArea) take(size int64) (uint64, bool) {
@@ -96,8 +96,9 @@ func wantsVectorRegister(t *irconst.Type) bool {
 // A pointerList is one pointer.
 type pointerList struct {
 	*Convention
-	maxAlign uint64
-	below    int // how many registers, if no named argument took any, lie below the stack arguments
+	maxAlign  uint64
+	maxDirect uint64 // unless it is 0, a larger argument is passed by its address
+	below     int    // how many registers, if no named argument took any, lie below the stack arguments
 }
 
 func (r pointerList) size() int { return r.Word / 8 }
@@ -117,7 +118,10 @@ func (r pointerList) read(m Memory, address uint64) List {
 
 func (r pointerList) write(m Memory, address uint64, l *List) { m.Store(address, r.Word/8, l.stack) }
 
-func (r pointerList) next(l *List, t *irconst.Type) uint64 {
+func (r pointerList) next(m Memory, l *List, t *irconst.Type) uint64 {
+	if word := uint64(r.Word / 8); r.maxDirect > 0 && r.sizes.Size(t) > r.maxDirect {
+		return m.Load(l.pop(word, word, word), int(word))
+	}
 	return l.pop(r.sizes.Size(t), min(r.sizes.ABIAlign(t), r.maxAlign), uint64(r.Word/8))
 }
 
@@ -157,7 +161,7 @@ func (x86List) write(m Memory, a uint64, l *List) {
 	m.Store(a+16, 8, l.general.base)
 }
 
-func (r x86List) next(l *List, t *irconst.Type) uint64 {
+func (r x86List) next(_ Memory, l *List, t *irconst.Type) uint64 {
 	size := r.sizes.Size(t)
 	area, step := &l.general, roundUp(int64(size), 8)
 	if wantsVectorRegister(t) {
@@ -215,7 +219,7 @@ func (aarch64List) write(m Memory, a uint64, l *List) {
 	m.Store(a+28, 4, uint64(l.vectors.offset))
 }
 
-func (r aarch64List) next(l *List, t *irconst.Type) uint64 {
+func (r aarch64List) next(_ Memory, l *List, t *irconst.Type) uint64 {
 	size := r.sizes.Size(t)
 	area, step := &l.general, roundUp(int64(size), 8)
 	if wantsVectorRegister(t) {

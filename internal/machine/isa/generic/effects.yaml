@@ -25,6 +25,7 @@ instructions:
   "G_BR{|INDIRECT} to": goto to
   "G_BRCOND c, to": if truth(c) goto to
   "G_{TRAP|DEBUGTRAP|UBSANTRAP} ...": trap
+  "ARITH_FENCE d, a": d = a
   "G_{FENCE|PREFETCH|INVOKE_REGION_START} ...": ""
 
   "G_ATOMICRMW_{op:update} d, p, v": |

@@ -30,7 +30,6 @@ instructions:
   "PseudoLA_TLS_IE d, x": d = x - threadpointer()
   # A descriptor's first word holds the variable's offset, in place of a function that returns it.
   "PseudoTLSDESCCall _, _, _, _": $x10 = mem(word, $x10)
-  "llvm.va_copy to, from": mem(word, to) = mem(word, from)
 
   "{|C_}{UNIMP|EBREAK}": trap
   # There is one thread, and no cache to be seen.

@@ -21,6 +21,9 @@ instructions:
   "MOV{w:size}r{s:source}{encoding} d, a{s}": d = a
   "MOV{w:size}{mr|mi}{encoding} m:m{w}, a": m = a
   "MOVNTI{w:=32|_64=64}mr m:m{w}, a": m = a
+  # A half is spilled as a float.
+  "MOVSHPrm d, m:m32": d = m
+  "MOVSHPmr m:m32, a": m = a
   "MOV{size}ri{|_alt} d, k": d = k
   "MOV64ri32 d, k:simm32": d = k
   "MOV64mi32 m:m64, k:simm32": m = k
