@@ -47,7 +47,7 @@ func newSample(t *testing.T, results, rest string) sample {
 func (s sample) run(t *testing.T, inputs ...*big.Int) string {
 	call := Call{Function: "f", Manner: Bare}
 	for i, name := range s.inputs {
-		call.Registers = append(call.Registers, Setting{name, inputs[i]})
+		call.Registers = append(call.Registers, Setting{Register: name, Value: inputs[i]})
 	}
 	result, err := s.Run(call)
 	if result.End == Misbehaved {
