@@ -146,7 +146,7 @@ func (t *thread) resetWorld() {
 	}
 	for _, s := range t.call.Memory {
 		if t.memory.Inputs = &t.inputs; t.given == nil {
-			t.given = map[givenByte]byte{}
+			t.given = make(map[givenByte]byte, len(s.Bytes))
 		}
 		for i, b := range s.Bytes {
 			t.given[givenByte{s.After, s.Address + uint64(i)}] = b

@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/mirrun/mirrun/internal/base/textfile"
 	"github.com/mirrun/mirrun/internal/machine/machinedesc"
+	"github.com/mirrun/mirrun/internal/machine/meaning"
 )
 
 // A File is one YAML file of meanings. Its statements are parsed when they are needed.
@@ -50,9 +52,15 @@ type Stack struct {
 }
 
 type (
-	place      struct{ line, column int }
-	relocation struct{ flag, text string }
-	body       struct {
+	place struct {
+		line, column int
+		style        yaml.Style
+	}
+	relocation struct {
+		flag string
+		body
+	}
+	body struct {
 		text string
 		at   place
 	}
@@ -61,6 +69,8 @@ type (
 		body
 	}
 	family struct {
+		file     *File
+		at       place
 		pattern  []part
 		operands string
 		body     body
@@ -84,10 +94,33 @@ func merged[V any](first, second map[string]V) map[string]V {
 	return all
 }
 
-func placeOf(n *yaml.Node) place { return place{n.Line, n.Column} }
+func placeOf(n *yaml.Node) place { return place{n.Line, n.Column, n.Style} }
+
+func bodyOf(n *yaml.Node) body { return body{n.Value, placeOf(n)} }
 
 func (f *File) errorAt(at place, format string, args ...any) error {
 	return &machinedesc.Error{File: f.name, Text: f.text, Line: max(at.line, 1), Column: max(at.column, 1), Message: fmt.Sprintf(format, args...)}
+}
+
+// faultIn reports an error of the parser, which has read b as filled. It points into b as
+// far as the two agree, if YAML has left b's lines as they are written.
+func (f *File) faultIn(b body, filled string, fault *meaning.Error) error {
+	at, before := b.at, b.text[:min(fault.Offset, len(b.text))]
+	lines := strings.Split(f.text, "\n")
+	if strings.HasPrefix(filled, before) {
+		last := before[strings.LastIndexByte(before, '\n')+1:]
+		line, column := at.line, at.column+utf8.RuneCountInString(last)
+		if at.style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
+			column++
+		} else if at.style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 && line < len(lines) {
+			indent := len(lines[line]) - len(strings.TrimLeft(lines[line], " "))
+			line, column = line+1+strings.Count(before, "\n"), 1+indent+utf8.RuneCountInString(last)
+		}
+		if line <= len(lines) && strings.Contains(lines[line-1], last) {
+			at.line, at.column = line, column
+		}
+	}
+	return f.errorAt(at, "%v", fault)
 }
 
 func entries(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
@@ -104,7 +137,7 @@ func Read(name string, text []byte) (*File, error) {
 	if err := yaml.Unmarshal([]byte(f.text), &document); err != nil {
 		var at place
 		fmt.Sscanf(err.Error(), "yaml: line %d", &at.line)
-		return nil, f.errorAt(at, "%s", strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, f.errorAt(at, "%s", strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), fmt.Sprintf("line %d: ", at.line)))
 	}
 	version := ""
 	for _, root := range document.Content {
@@ -166,7 +199,7 @@ func (f *File) section(key, value *yaml.Node) (err error) {
 
 func (f *File) family(key, value *yaml.Node) error {
 	pattern, operands, err := splitKey(key.Value)
-	f.families = append(f.families, family{pattern, operands, body{value.Value, placeOf(value)}})
+	f.families = append(f.families, family{f, placeOf(key), pattern, operands, bodyOf(value)})
 	return err
 }
 
@@ -177,7 +210,7 @@ func (f *File) definition(key, value *yaml.Node) error {
 	} else if _, again := f.definitions[words[0]]; again {
 		return fmt.Errorf("%s is defined twice", words[0])
 	}
-	f.definitions[words[0]], f.defined = definition{words[1:], body{value.Value, placeOf(value)}}, append(f.defined, words[0])
+	f.definitions[words[0]], f.defined = definition{words[1:], bodyOf(value)}, append(f.defined, words[0])
 	return nil
 }
 
@@ -200,6 +233,6 @@ func (f *File) set(key, value *yaml.Node) error {
 }
 
 func (f *File) relocation(key, value *yaml.Node) error {
-	f.relocations = append(f.relocations, relocation{key.Value, value.Value})
+	f.relocations = append(f.relocations, relocation{key.Value, bodyOf(value)})
 	return nil
 }

@@ -23,7 +23,8 @@ const generic = "generic"
 // A Set is the meanings of one machine. It is safe for concurrent use.
 type Set struct {
 	Facts
-	files []*File // the first that has a name counts
+	files    []*File  // the first that has a name counts
+	families []family // with their sets filled in
 
 	meanings, definitions sync.Map // by name
 }
@@ -35,7 +36,8 @@ type Meaning struct {
 	Does     meaning.Statements
 	Err      error // a fault in the file, which leaves Does nil
 
-	text string
+	Where string // the file, line and column of the statements
+	text  string
 }
 
 // An Operand names one operand, or else as many as Group has parameters.
@@ -65,7 +67,9 @@ func For(t *targets.Target, own *File) (*Set, error) {
 	} else if own.Machine != t.Name() && own.Machine != generic {
 		return nil, own.errorAt(own.machineAt, "these meanings are for %s, but the target is %s", own.Machine, t.Name())
 	}
-	set = newSet(append([]*File{own}, set.files...))
+	if set, err = newSet([]*File{own}, set); err != nil {
+		return nil, err
+	}
 	return set, set.check(own)
 }
 
@@ -83,15 +87,39 @@ func loadBuiltin(machine string) (*Set, error) {
 			files = append(files, file)
 		}
 	}
-	return newSet(files), nil
+	return newSet(files, &Set{})
 }
 
-func newSet(files []*File) *Set {
-	s := &Set{files: files}
-	for _, f := range files {
-		s.add(f.Facts)
+// newSet puts files before those of base, whose patterns keep their own sets.
+func newSet(files []*File, base *Set) (*Set, error) {
+	s := &Set{files: slices.Concat(files, base.files)}
+	for _, file := range s.files {
+		s.add(file.Facts)
 	}
-	return s
+	for _, file := range files {
+		for _, f := range file.families {
+			f.pattern = slices.Clone(f.pattern)
+			for i, p := range f.pattern {
+				if p.set == "" {
+					continue
+				} else if f.pattern[i].choices = s.set(file, p.set); f.pattern[i].choices == nil {
+					return nil, file.errorAt(f.at, "there is no set '%s'", p.set)
+				}
+			}
+			s.families = append(s.families, f)
+		}
+	}
+	s.families = append(s.families, base.families...)
+	return s, nil
+}
+
+// set returns the alternatives called name. A file's own sets hide those of the others.
+func (s *Set) set(user *File, name string) []choice {
+	choices := user.sets[name]
+	for i := 0; choices == nil && i < len(s.files); i++ {
+		choices = s.files[i].sets[name]
+	}
+	return choices
 }
 
 // Of returns the meaning of an opcode, or nil if it has none.
@@ -114,21 +142,44 @@ func (s *Set) With(opcode string, operands int) *Meaning {
 }
 
 func (s *Set) find(opcode string, fits func(*Meaning) bool) *Meaning {
-	for _, file := range s.files {
-		for _, family := range file.families {
-			if bound, ok := s.match(file, family.pattern, opcode, nil); ok {
-				if m := s.instance(file, family, bound); fits(m) {
-					return m
-				}
+	match := matcher{name: opcode}
+	for i := range s.families {
+		if f := &s.families[i]; match.matches(f.pattern) {
+			if m := s.instance(f, match.bound); fits(m) {
+				return m
 			}
 		}
+	}
+	if plain := withoutType(opcode); plain != opcode {
+		return s.find(plain, fits)
 	}
 	return nil
 }
 
-func (s *Set) instance(file *File, f family, bound []binding) *Meaning {
-	operands, body := substitute(f.operands, bound), strings.Trim(substitute(f.body.text, bound), "; \n")
-	m := &Meaning{text: strings.TrimSpace(operands) + ": " + body}
+// withoutType drops the last type, such as .v4i32 or .p0, from the name of an intrinsic.
+func withoutType(name string) string {
+	dot := strings.LastIndexByte(name, '.')
+	kind := strings.TrimRight(name[dot+1:], "0123456789")
+	if dot < 0 || len(kind) == len(name[dot+1:]) || !slices.Contains([]string{"i", "f", "p"}, strings.TrimLeft(kind, "v0123456789")) {
+		return name
+	}
+	return name[:dot]
+}
+
+// Intrinsics returns the names of those that have a meaning.
+func (s *Set) Intrinsics() (names []string) {
+	for _, f := range s.families {
+		if strings.HasPrefix(f.pattern[0].choices[0].matches, "llvm.") {
+			names = append(names, spellings(f.pattern)...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (s *Set) instance(f *family, bound []binding) *Meaning {
+	file, operands, body := f.file, substitute(f.operands, bound), strings.Trim(substitute(f.body.text, bound), "; \n")
+	m := &Meaning{Where: fmt.Sprintf("%s:%d:%d", file.name, f.body.at.line, f.body.at.column), text: strings.TrimSpace(operands) + ": " + body}
 	for word := range strings.FieldsFuncSeq(operands, func(r rune) bool { return r == ',' || r == ' ' }) {
 		name, group, isGroup := strings.Cut(word, ":")
 		if m.Variadic = word == "..."; m.Variadic {
@@ -137,13 +188,13 @@ func (s *Set) instance(file *File, f family, bound []binding) *Meaning {
 		m.Operands = append(m.Operands, Operand{Name: name})
 		if !isGroup {
 			continue
-		} else if m.Operands[len(m.Operands)-1].Group = s.Definition(group); s.Definition(group) == nil {
-			m.Err = file.errorAt(f.body.at, "there is no definition '%s' for the operand %s", group, name)
+		} else if m.Operands[len(m.Operands)-1].Group = s.Definition(group); s.Definition(group) == nil || s.Definition(group).Value == nil || len(s.Definition(group).Params) == 0 {
+			m.Err = file.errorAt(f.at, "the operand %s needs a definition '%s' that is an expression with parameters", name, group)
 			return m
 		}
 	}
 	if does, err := meaning.ParseWide(body); err != nil {
-		m.Err = file.errorAt(f.body.at, "%v", err)
+		m.Err = file.faultIn(f.body, body, err)
 	} else {
 		m.Does = does
 	}
@@ -186,7 +237,7 @@ func (s *Set) Definition(name string) *Definition {
 				d.Does = does
 			} else if notValue != nil {
 				furthest := slices.MaxFunc([]*meaning.Error{notValue, notStatements}, func(a, b *meaning.Error) int { return cmp.Compare(a.Offset, b.Offset) })
-				d.Err = file.errorAt(written.at, "%v", furthest)
+				d.Err = file.faultIn(written.body, d.Text, furthest)
 			}
 		}
 	}
@@ -201,15 +252,18 @@ func (s *Set) check(file *File) error {
 			return err
 		}
 	}
-	for _, f := range file.families {
-		var first []binding
-		for _, p := range f.pattern {
-			if choices := s.choices(file, p); len(choices) > 0 {
-				first = append(first, binding{p.name, choices[0]})
-			}
+	for i := range s.families {
+		f := &s.families[i]
+		if f.file != file {
+			continue
 		}
-		if err := s.instance(file, f, first).Err; err != nil {
+		if err := s.instance(f, firstMatch(f.pattern)).Err; err != nil {
 			return err
+		}
+	}
+	for _, r := range file.relocations {
+		if _, fault := meaning.ParseExpr(r.text); fault != nil {
+			return file.faultIn(r.body, r.text, fault)
 		}
 	}
 	return nil

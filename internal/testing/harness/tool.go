@@ -34,3 +34,15 @@ func program(t testing.TB, name string) string {
 	}
 	return path
 }
+
+// Emulator is like [Tool] for the QEMU that runs Linux programs of an architecture.
+func Emulator(t testing.TB, arch string) string {
+	t.Helper()
+	return program(t, "qemu-"+arch)
+}
+
+// Bochs is like [Tool] for that emulator of a PC.
+func Bochs(t testing.TB) string {
+	t.Helper()
+	return program(t, "bochs")
+}

@@ -39,7 +39,9 @@ instructions:
   "G_{e:sign}ADDLP d, a": &addlp d = lanes(lanecount(d), i, {e}(nth(a, 2 * i), lanewidth(d)) + {e}(nth(a, 2 * i + 1), lanewidth(d)))
   "llvm.aarch64.neon.{e:lowersign}addlp d, a": *addlp
   "G_{e:sign}ADDLV d, a": let w = 2 * lanewidth(a); d = fold(lanecount(a), i, sum, zext(0, w), sum + {e}(nth(a, i), w))
-  "llvm.aarch64.neon.{e:lowersign}addlv d, a": d = fold(lanecount(a), i, sum, zext(0, width(d)), sum + {e}(nth(a, i), width(d)))
+  "llvm.aarch64.neon.uaddlv d, a": d = fold(lanecount(a), i, sum, zext(0, width(d)), sum + nth(a, i))
+  # llc does not extend the sign of a sum of bytes past 16 bits.
+  "llvm.aarch64.neon.saddlv d, a": let w = 2 * lanewidth(a); d = anyext(fold(lanecount(a), i, sum, zext(0, w), sum + sext(nth(a, i), w)), width(d))
   "G_{e:dot}DOT d, c, a, b": >-
     d = lanes(lanecount(d), i, fold(4, j, sum, nth(c, i), sum + {e.a}(nth(a, 4 * i + j), 32) * {e.b}(nth(b, 4 * i + j), 32)))
 

@@ -63,6 +63,8 @@ define:
     if half == 0 { mem(w, p) = x } else {
       scatter(p, x[half - 1:0], w); scatter(p + (half >> 3), x[width(x) - 1:half], w)
     }
+  # The loop that a pseudo becomes compares, though LLVM does not say so.
+  "spoilflags()": literalflags(undefined(4))
   # $xzr as the step stands for the size of what was moved.
   "stepped(p, step, bits)": "p + (hardwired(step) ? bits >> 3 : step)"
 
@@ -121,7 +123,8 @@ instructions:
   "CMP_SWAP_{w:size} d, _, p, expected, new": |
     let old = mem{w}[natural({w}, p)]
     d = old; if old == zext(expected, {w}) { mem{w}[p] = new }
+    spoilflags()
   "CMP_SWAP_128{|_ACQUIRE|_RELEASE|_MONOTONIC} d, e, _, p, expected0, expected1, new0, new1": |
     let old0 = mem64[aligned(16, p)]; let old1 = mem64[p + 8]
-    d = old0; e = old1
+    d = old0; e = old1; spoilflags()
     if (old0 == expected0) & (old1 == expected1) { storepair(new0, new1, p, 64) }

@@ -64,7 +64,8 @@ instructions:
   "AMOCAS_{w:B=8|H=16|W=32|D_RV32=64|D_RV64=64|Q=128}{o:ordering} d, expected, a, b":
     exchange(d, {w}, address({o}, a, b), zext(expected, {w}), datum({o}, a, b))
 
-  "PseudoAtomic{op:loop}{w:32|64} d, _, p, v, _": let old = atom({w}, p); d = xlen(old); atom({w}, p) = {op}(old, zext(v, {w}))
+  # These compare whole registers, so v must have been extended.
+  "PseudoAtomic{op:loop}{w:32|64} d, _, p, v, _": let old = xlen(atom({w}, p)); d = old; atom({w}, p) = {op}(old, v)
   "PseudoCmpXchg{w:32|64} d, _, p, expected, v, _": >-
     let old = xlen(atom({w}, p)); d = old; if old == expected atom({w}, p) = v
   "PseudoMaskedAtomic{op:Swap=overwrite|LoadAdd=add|LoadSub=sub|LoadNand=nand}32 d, _, p, v, mask, _": &masked

@@ -50,7 +50,7 @@ define:
   "fmsub(x, y, z)": fma(x, y, negated(z))
   "fnmadd(x, y, z)": fma(negated(x), y, z)
   "fnmsub(x, y, z)": fma(negated(x), y, negated(z))
-  "halves(a, k)": "(k & 4 == 0) & (k & 3 != 0) ? refuse() : lanes(width(a) >> 5, i, fconvert(lane(a, 32, i), 16))"
+  "halves(a, k)": "lanes(width(a) >> 5, i, fconvert_toward(zext(0, 16), lane(a, 32, i), k & 4 ? 0 : lane(0x1320, 4, k & 3)))"
   "lowlane(a, x)": concat(a[127:width(x)], x)
 
 instructions:

@@ -95,6 +95,9 @@ define:
   "wordwith(m, n)": mem(width(n), m + (ashr(sext(n, 64), 3) & -(width(n) >> 3)))
   "bitof(n, w)": zext(1, w) << (n & (w - 1))
 
+  # With nothing to find, the machine does not even clear the upper half.
+  "scanned(d, old, a, found)": $zf = a == 0; if a != 0 { d = found } else if same(d, old) == 0 { d = old }
+
   "exchangeif(expected, m, b)": |
     subflags(expected, m)
     m = expected == m ? b : m
@@ -169,8 +172,8 @@ instructions:
   "{BT|LOCK_BT}{op:bit}{w:size}{mi8|m} a:m{w}, n": let bit = bitof(n, {w}); a = {op}; testbit(a, bit)
   "BT{op:bit}{w:size}r{r|i8} d, a, n": let bit = bitof(n, {w}); d = {op}; testbit(a, bit)
 
-  "BSF{w:size}r{s:source} d, old, a{s}": "d = a == 0 ? old : ctz(a); $zf = a == 0"
-  "BSR{w:size}r{s:source} d, old, a{s}": "d = a == 0 ? old : {w} - 1 - clz(a); $zf = a == 0"
+  "BSF{w:size}r{s:source} d, old, a{s}": scanned(d, old, a, ctz(a))
+  "BSR{w:size}r{s:source} d, old, a{s}": scanned(d, old, a, {w} - 1 - clz(a))
   # Before LLVM 20, these had no operand for what a zero leaves.
   "BSF{w:size}r{s:source} d, a{s}": d = known(a != 0, ctz(a)); $zf = a == 0
   "BSR{w:size}r{s:source} d, a{s}": d = known(a != 0, {w} - 1 - clz(a)); $zf = a == 0

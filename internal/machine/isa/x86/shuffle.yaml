@@ -37,8 +37,8 @@ define:
 instructions:
   # llc expands these to a VEX instruction wherever there is more to clear.
   "{V|AVX|AVX512_128|AVX512_256|AVX512_512}_SET0 d": d = 0; clear d
-  "{V|AVX1|AVX2|AVX512_128|AVX512_256|AVX512_512}_SETALLONES d": d = -1
-  "{|AVX512_}FsFLD0{SH|SS|SD|F128} d": d = 0
+  "{V|AVX1|AVX2|AVX512_128|AVX512_256|AVX512_512}_SETALLONES d": d = -1; clear d
+  "{|AVX512_}FsFLD0{SH|SS|SD|F128} d": d = 0; clear d
   "VZEROUPPER": >-
     keeplow($xmm0); keeplow($xmm1); keeplow($xmm2); keeplow($xmm3); keeplow($xmm4); keeplow($xmm5);
     keeplow($xmm6); keeplow($xmm7); keeplow($xmm8); keeplow($xmm9); keeplow($xmm10);
@@ -102,7 +102,7 @@ instructions:
     d = lanes({n.bits} >> 7, g, zext(concat(group(a, g), group(b, g)) >> (8 * (k & 255)), 128)); {v.clear}
   "VALIGN{w:element}{n:evex}r{s:unaligned}i d, a, b{s}, k": d = concat(a, zext(b, {n.bits})) >> ({w} * k & ({n.bits} - 1)); clear d
 
-  "{v:vex}{w:BLENDPS=32|BLENDPD=64|PBLENDW=16|PBLENDD=32}{n:vector}r{s:packed}i d, a, b{s}, k": d = blended(a, b, {w}, repeat(k[7:0], 2)); {v.clear}
+  "{v:vex}{w:BLENDPS=32|BLENDPD=64|PBLENDW=16|PBLENDD=32}{n:vector}r{s:packed}i d, a, b{s}, k": let read = b; d = blended(a, read, {w}, repeat(k[7:0], 2)); {v.clear}
   "{w:BLENDVPS=32|BLENDVPD=64|PBLENDVB=8}r{s:r=|m=:aligned128}0 d, a, b{s}": d = blended(a, b, {w}, signs($xmm0, {w}))
   "V{w:BLENDVPS=32|BLENDVPD=64|PBLENDVB=8}{n:vector}r{s:unaligned}{|r} d, a, b{s}, mask": d = blended(a, b, {w}, signs(mask, {w})); clear d
 
