@@ -23,6 +23,12 @@ func OlderTool(t testing.TB, name string) string {
 	return program(t, name+"-19")
 }
 
+// Solver is like [Tool] for Z3.
+func Solver(t testing.TB) string {
+	t.Helper()
+	return program(t, "z3")
+}
+
 func program(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
