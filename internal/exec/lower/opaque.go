@@ -29,11 +29,15 @@ func (c *compiler) opaque() {
 			blocks = append(blocks, o.Block())
 		case !o.IsReg():
 			c.describeOperand(&name, &op, i)
+		case o.Reg == mir.NoReg && !o.IsDef() && !o.Has(mir.Implicit):
+			name.WriteString(" $noreg")
 		case o.Reg == mir.NoReg || in.Op.Has(targets.Call) && o.Has(mir.Implicit):
 		case o.IsDef() && c.counts(i):
 			defs, op.Outputs = append(defs, i), append(op.Outputs, c.b.Temp(c.width(i)))
 		case o.IsUse() && c.counts(i) && !(o.Has(mir.Implicit) && c.isStackPointer(o)):
-			op.Inputs = append(op.Inputs, c.b.AnyExt(c.read(i), c.width(i)))
+			if op.Inputs = append(op.Inputs, c.b.AnyExt(c.read(i), c.width(i))); !o.Has(mir.Implicit) {
+				name.WriteString(" _") // for its place among the constants matters
+			}
 		}
 	}
 	conditional := !in.Op.Has(targets.Barrier) || c.isPredicated()
@@ -108,6 +112,7 @@ func (c *compiler) describeOperand(name *strings.Builder, op *micro.OpaqueOp, i 
 		address, err := c.address(o)
 		c.check(err)
 		op.Inputs = append(op.Inputs, address)
+		name.WriteString(" _")
 	default:
 		fmt.Fprintf(name, " %v+%d/%d", v, o.Imm, o.TargetFlags)
 	}
