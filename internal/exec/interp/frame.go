@@ -8,7 +8,6 @@ import (
 
 	"github.com/mirrun/mirrun/internal/exec/lower"
 	"github.com/mirrun/mirrun/internal/exec/micro"
-	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -72,11 +71,7 @@ func (t *thread) functionOf(source *mir.Function) *function {
 			f.liveIns = append(f.liveIns, field.Slot)
 		}
 	}
-	if saved, ok := machines.Hooks(source.Target).CalleeSaved(source); t.Described != nil {
-		f.outside.Mask = t.Described.CallMask()
-	} else if ok {
-		f.outside.Mask = t.Target.NewRegMask(saved)
-	}
+	f.outside.Mask = t.EntryMask(source)
 	t.grow()
 	return f
 }
@@ -134,9 +129,6 @@ func (t *thread) moveStack(sp, redZone uint64) {
 		t.stop(Exhausted, "stack overflow, %d calls deep", len(t.frames))
 	}
 }
-
-// pushes returns the bytes that a call puts on the stack.
-func (t *thread) pushes() uint64 { return uint64(t.Word/8) * micro.Truth(t.SP != 0 && t.Link == 0) }
 
 // token returns a word that a program is unlikely to come by on its own.
 func (t *thread) token(n int) uint64 { return (0xc0dec0d1 + 2*uint64(n)) & micro.Ones(t.Word) }
@@ -221,15 +213,15 @@ func (t *thread) receive(f *function) {
 
 // makeRoom leaves the return address, and gives the stack objects their addresses.
 func (t *thread) makeRoom(fr *frame) {
-	f, sp := fr.function, fr.sp-t.pushes()
+	f, sp := fr.function, fr.sp-t.Pushes()
 	if t.moveStack(fr.sp, 0); !f.Lowered && (f.Size > 0 || len(f.Calls) > 0 || t.Described != nil || t.call.Padding > 0) {
 		sp = (sp - f.Size - t.call.Padding) &^ (f.Align - 1)
 	}
 	t.setStack(sp, f.redZone)
 	if t.Link != 0 && (len(t.frames) > 0 || t.call.Manner != Bare || f.Returns) {
 		t.cells[t.Link] = micro.Cell{Bits: fr.returnAddress}
-	} else if t.pushes() > 0 {
-		t.memory.Store(fr.sp-t.pushes(), t.pushes(), micro.Cell{Bits: fr.returnAddress})
+	} else if t.Pushes() > 0 {
+		t.memory.Store(fr.sp-t.Pushes(), t.Pushes(), micro.Cell{Bits: fr.returnAddress})
 	}
 	guarded := !f.Lowered && t.Gap > 0 && f.Size > f.Below
 	if guarded {
@@ -295,8 +287,8 @@ func (t *thread) pop(handed []micro.Named) *micro.CallSite {
 			}
 		}
 	}
-	if t.pushes() > 0 && !t.options.Seeded {
-		address, _ := t.memory.Load(fr.sp-t.pushes(), t.pushes())
+	if t.Pushes() > 0 && !t.options.Seeded {
+		address, _ := t.memory.Load(fr.sp-t.Pushes(), t.Pushes())
 		t.checkReturnAddress(fr, address)
 	}
 	t.setStack(fr.sp, 0)
@@ -329,7 +321,7 @@ func (t *thread) lose(call *micro.CallSite) {
 
 func (t *thread) checkRestored(fr *frame, handed []micro.Named) {
 	f := fr.function.Source
-	if off := t.stackPointer() - (fr.sp - t.pushes()); t.SP != 0 && off != 0 {
+	if off := t.stackPointer() - (fr.sp - t.Pushes()); t.SP != 0 && off != 0 {
 		t.unrestored("the stack pointer", "'%s' returns with the stack pointer not restored: it is off by %d", f.Name, micro.Signed(off, t.Word))
 	}
 	for i, s := range fr.saves {

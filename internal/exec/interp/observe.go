@@ -11,7 +11,6 @@ import (
 	"github.com/mirrun/mirrun/internal/exec/memory"
 	"github.com/mirrun/mirrun/internal/exec/micro"
 	"github.com/mirrun/mirrun/mir"
-	"github.com/mirrun/mirrun/targets"
 )
 
 // maxObservations bounds those of one run.
@@ -228,22 +227,14 @@ func (t *thread) observeEnd(results []micro.Named, isTail bool) {
 // observeFragment shows what a last instruction only uses, and each physical register whose last write is not dead.
 func (t *thread) observeFragment(used []micro.Named) {
 	sites := slices.SortedFunc(slices.Values(t.visited), func(a, b micro.SiteID) int { return cmp.Compare(t.visits[b].last, t.visits[a].last) })
-	var written []micro.Named
-	var later []mir.Reg
-	for _, site := range sites {
-		in := t.Sites[site].Instr
-		for _, o := range in.Operands {
-			covered := func(r mir.Reg) bool { return t.Target.Overlap(r, o.Reg) }
-			if !o.IsDef() || !o.Reg.IsPhysical() || in.Is(targets.Bundle) || t.Sites[site].Function != t.outermost || slices.ContainsFunc(later, covered) {
-				continue
-			}
-			place := t.register(o.Reg)
-			if later = append(later, o.Reg); !o.Has(mir.Dead) && place[0].Slot != t.SP || t.FlagsIn(place) != nil && !o.Has(mir.Dead) {
-				written = append(written, micro.Named{Reg: o.Reg, Value: place})
+	written := t.LastWrites(func(yield func(*mir.Instr) bool) {
+		for _, site := range sites {
+			if at := t.Sites[site]; at.Function == t.outermost && !yield(at.Instr) {
+				return
 			}
 		}
-	}
-	slices.Reverse(written)
+	})
+	t.grow()
 	values := append(t.registersSeen(t.outermost, written, false), t.registersSeen(t.outermost, used, true)...)
 	t.observe(Observation{Kind: EndKind, What: "end", Values: values, Memory: t.finalChanges()})
 }

@@ -40,7 +40,7 @@ func (t *thread) frameObjects(yield func(placed) bool) {
 // isInFrames holds too for a frame that its epilogue has given up.
 func (t *thread) isInFrames(address uint64) bool {
 	f := t.frames[0].function
-	return t.memory.InStack(address) || f.Lowered && t.StackTop-1-address < f.Source.Frame.StackSize+t.pushes()
+	return t.memory.InStack(address) || f.Lowered && t.StackTop-1-address < f.Source.Frame.StackSize+t.Pushes()
 }
 
 // escape returns a word as the outside sees it. Where a frame object lies is the
@@ -150,7 +150,7 @@ func (t *thread) showCall(o *Observation, call *micro.CallSite, isTail bool) {
 			size = min(size, object.address-sp)
 		}
 	}
-	if size = min(size, t.StackTop-t.pushes()-min(sp, t.StackTop-t.pushes())); size > 0 && !isTail && t.SP != 0 {
+	if size = min(size, t.StackTop-t.Pushes()-min(sp, t.StackTop-t.Pushes())); size > 0 && !isTail && t.SP != 0 {
 		o.Values = append(o.Values, t.reached("stack", "the stack arguments", sp, size))
 	}
 	t.showMemory(o, isTail)

@@ -101,9 +101,6 @@ func (s *search) judge(ctx context.Context, solver string) Verdict {
 		return s.differs()
 	}
 	problem, err := prove.New(s.before.Side, s.after.Side)
-	if err == nil {
-		defer problem.Close()
-	}
 	if err == nil && s.mayBeProved() && problem.Same() {
 		return Verdict{Kind: Proved, Summary: ": it is the same computation", Inputs: s.agreed}
 	}

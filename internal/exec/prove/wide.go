@@ -1,0 +1,107 @@
+package prove
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/mirrun/mirrun/internal/base/bitvec"
+	"github.com/mirrun/mirrun/internal/exec/arith"
+	"github.com/mirrun/mirrun/internal/exec/micro"
+)
+
+// wide returns the limbs of what a function of package arith gives. Shifts and counts are
+// spelled out, and the others are unknown functions.
+func (a algebra) wide(f *arith.Function, out int, args [][]term) []term {
+	if folded := a.foldWide(f, out, args); folded != nil {
+		return folded
+	}
+	switch f.Name {
+	case "shl", "lshr", "ashr":
+		return a.shiftLimbs(f.Name, args[0], args[1])
+	case "clz", "ctz", "popcount":
+		return a.limbs(out, func(i, width int) term { return a.Extract(a.countLimbs(f.Name, args[0]), 64*i, width) })
+	}
+	return a.limbs(out, func(i, width int) term {
+		return a.Apply(fmt.Sprint(f.Name, out, " ", i), width, slices.Concat(args...)...)
+	})
+}
+
+func (a algebra) limbs(bits int, limb func(i, width int) term) (list []term) {
+	for at := 0; at < bits; at += 64 {
+		list = append(list, limb(at/64, min(bits-at, 64)))
+	}
+	return list
+}
+
+func widthOf(limbs []term) int { return 64*(len(limbs)-1) + limbs[len(limbs)-1].Bits }
+
+// foldWide returns nil unless the arguments are constant.
+func (a algebra) foldWide(f *arith.Function, out int, args [][]term) []term {
+	numbers := make([]arith.Number, len(args))
+	for i, arg := range args {
+		var cells []micro.Cell
+		for _, limb := range arg {
+			if cells = append(cells, micro.Cell{Bits: limb.N}); limb.Op != bitvec.Const {
+				return nil
+			}
+		}
+		numbers[i] = arith.Number{Bits: widthOf(arg), Value: micro.Big(cells)}
+	}
+	result := micro.Limbs(f.Apply(out, numbers), out)
+	return a.limbs(out, func(i, width int) term { return a.Const(result[i].Bits, width) })
+}
+
+// shiftLimbs shifts by each power of two that the amount has.
+func (a algebra) shiftLimbs(name string, x, amount []term) []term {
+	w, last := widthOf(x), len(x)-1
+	fill, direction := a.Bool(false), 1
+	if name == "ashr" {
+		fill = a.Sign(x[last])
+	} else if name == "shl" {
+		direction = -1
+	}
+	steps := bits.Len(uint(w - 1))
+	excess := a.NonZero(a.Extract(amount[0], steps, 64-steps))
+	for _, limb := range amount[1:] {
+		excess = a.Or(excess, a.NonZero(limb))
+	}
+	for step := range steps {
+		whole := func(i int) term {
+			if i < 0 || i > last {
+				return a.Fill(fill, 64)
+			} else if x[i].Bits < 64 {
+				return a.Concat(x[i], a.Fill(fill, 64-x[i].Bits))
+			}
+			return x[i]
+		}
+		x = a.limbs(w, func(i, width int) term {
+			from := 64*i + direction<<step
+			moved := whole(from >> 6)
+			if low := from & 63; low > 0 {
+				moved = a.Concat(a.Extract(moved, low, 64-low), a.Resize(whole(from>>6+1), low))
+			}
+			return a.Ite(a.Extract(amount[0], step, 1), a.Resize(moved, width), x[i])
+		})
+	}
+	return a.limbs(w, func(i, width int) term { return a.Ite(excess, a.Fill(fill, width), x[i]) })
+}
+
+func (a algebra) countLimbs(name string, x []term) term {
+	if x = slices.Clone(x); name == "ctz" {
+		slices.Reverse(x)
+	}
+	count := a.zero(64)
+	for _, limb := range x { // the limb at which a count of zeros starts comes last
+		if name == "popcount" {
+			count = a.Add(count, a.Resize(a.Unary(bitvec.Popcount, limb), 64))
+			continue
+		}
+		own := a.Unary(bitvec.Clz, limb)
+		if name == "ctz" {
+			own = a.ctz(limb)
+		}
+		count = a.Add(a.Resize(own, 64), a.Ite(a.NonZero(limb), a.zero(64), count))
+	}
+	return count
+}
