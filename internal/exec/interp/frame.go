@@ -25,7 +25,8 @@ type calls struct {
 
 type function struct {
 	*lower.Function
-	active  int // how many frames it has
+	quick   []quickOp // one for each of Ops
+	active  int       // how many frames it has
 	redZone uint64
 	liveIns []micro.Slot
 	outside micro.CallSite // for a call from outside
@@ -63,7 +64,7 @@ func (t *thread) functionOf(source *mir.Function) *function {
 		return f
 	}
 	f = &function{Function: t.Lower(source)}
-	if t.lowered[source] = f; f.Lowered {
+	if t.lowered[source], f.quick = f, t.quickOps(f.Ops); f.Lowered {
 		f.redZone = t.Facts.Stack.RedZone
 	}
 	for _, in := range source.Entry().LiveIns {

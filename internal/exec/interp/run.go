@@ -58,64 +58,14 @@ func (t *thread) run(depth int) {
 	}
 }
 
-// resume runs a frame until it calls or returns. The commonest operations are done here,
-// if their operands are plain.
+// resume runs a frame until it calls or returns.
 func (t *thread) resume(fr *frame) {
-	ops, cells, pc, steps, limit := fr.function.Ops, t.cells, fr.pc, t.steps, t.call.MaxSteps
 	for {
-		o := &ops[pc]
-		pc, steps = pc+1, steps+int64(o.Steps)
-		a, b, in := &cells[o.A], &cells[o.B], ^uint64(0)>>(-o.In&63)
-		if (a.Undefined|b.Undefined)&in|uint64(a.Marks|b.Marks) == 0 && steps <= limit {
-			x, y, c := a.Bits&in, b.Bits&in, &cells[o.C]
-			switch o.Code {
-			case micro.Move:
-			case micro.Add:
-				x += y
-			case micro.Sub:
-				x -= y
-			case micro.And:
-				x &= y
-			case micro.Xor:
-				x ^= y
-			case micro.Eq:
-				x = micro.Truth(x == y)
-			case micro.Extract:
-				x >>= uint(o.N) & 63
-			case micro.Jump, micro.JumpIf:
-				if o.Code == micro.Jump || x != 0 {
-					pc = o.N
-				}
-				continue
-			case micro.Load:
-				value, undefined, ok := t.memory.TryLoad(o.Address(x, y), int(o.Out))
-				if !ok || !o.IsPlainAt(o.Address(x, y)) {
-					goto carefully
-				}
-				cells[o.D] = micro.Cell{Bits: value, Undefined: undefined, Origin: o.Site}
-				continue
-			case micro.Store:
-				if c.Marks != 0 || !o.IsPlainAt(o.Address(x, y)) || t.options.Trace != nil || !t.memory.TryStore(o.Address(x, y), int(o.Out), c.Bits, c.Undefined) {
-					goto carefully
-				}
-				continue
-			case micro.Read:
-				continue
-			default:
-				if o.Code >= micro.FAdd || c.Undefined&in|uint64(c.Marks) != 0 {
-					goto carefully
-				}
-				x = o.Compute(x, y, c.Bits&in)
-			}
-			cells[o.D] = micro.Cell{Bits: x & (^uint64(0) >> (-o.Out & 63))}
-			continue
-		}
-	carefully:
-		t.site, t.steps, fr.pc = o.Site, steps, pc
-		if !t.perform(fr, o) {
+		t.hurry(fr)
+		o := &fr.function.Ops[fr.pc]
+		if t.site, fr.pc = o.Site, fr.pc+1; !t.perform(fr, o) {
 			return
 		}
-		pc, steps = fr.pc, t.steps
 	}
 }
 
@@ -163,10 +113,7 @@ func (t *thread) perform(fr *frame, o *micro.Op) bool {
 		t.moveStack(word(a, "the stack pointer"), f.redZone)
 	case micro.Read:
 	case micro.Step:
-		v := &t.visits[o.Site]
-		if v.count, v.last = v.count+1, t.steps; v.count == 1 {
-			t.visited = append(t.visited, o.Site)
-		}
+		t.visit(o.Site, t.steps)
 	case micro.Trace:
 		t.trace(f)
 	case micro.Jump, micro.JumpIf:

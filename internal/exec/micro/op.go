@@ -171,6 +171,3 @@ func (o *Op) Address(a, b uint64) uint64 {
 func (a Access) IsAlignedAt(address uint64) bool {
 	return (address-uint64(a.Lead))&(1<<(a.Align&63)-1) == 0
 }
-
-// IsPlainAt reports whether there is no more to the access than moving its bytes.
-func (a Access) IsPlainAt(address uint64) bool { return !a.Ordered && a.IsAlignedAt(address) }
