@@ -132,9 +132,15 @@ func entries(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 
 // Read reads the file called name. An error is a *machinedesc.Error.
 func Read(name string, text []byte) (*File, error) {
-	f := &File{name: name, text: textfile.Clean(string(text)), definitions: map[string]definition{}, sets: map[string][]choice{}}
+	return read(name, textfile.Clean(string(text)), parse)
+}
+
+func parse(text string, document *yaml.Node) error { return yaml.Unmarshal([]byte(text), document) }
+
+func read(name, text string, parse func(string, *yaml.Node) error) (*File, error) {
+	f := &File{name: name, text: text, definitions: map[string]definition{}, sets: map[string][]choice{}}
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(f.text), &document); err != nil {
+	if err := parse(text, &document); err != nil {
 		var at place
 		fmt.Sscanf(err.Error(), "yaml: line %d", &at.line)
 		return nil, f.errorAt(at, "%s", strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), fmt.Sprintf("line %d: ", at.line)))

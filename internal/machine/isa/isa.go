@@ -80,7 +80,7 @@ func loadBuiltin(machine string) (*Set, error) {
 		for _, entry := range entries {
 			name := folder + "/" + entry.Name()
 			text, _ := builtin.ReadFile(name)
-			file, err := Read(name, text)
+			file, err := read(name, string(text), skim)
 			if err != nil {
 				return nil, err
 			}
@@ -93,9 +93,12 @@ func loadBuiltin(machine string) (*Set, error) {
 // newSet puts files before those of base, whose patterns keep their own sets.
 func newSet(files []*File, base *Set) (*Set, error) {
 	s := &Set{files: slices.Concat(files, base.files)}
+	count := 0
 	for _, file := range s.files {
 		s.add(file.Facts)
+		count += len(file.families)
 	}
+	s.families = make([]family, 0, count)
 	for _, file := range files {
 		for _, f := range file.families {
 			f.pattern = slices.Clone(f.pattern)

@@ -29,13 +29,21 @@ type binding struct {
 func splitKey(key string) (pattern []part, operands string, err error) {
 	for key != "" && key[0] != ' ' {
 		if key[0] != '{' {
-			end := strings.IndexAny(key+" ", "{ ")
+			end := strings.IndexAny(key, "{ ")
+			if end < 0 {
+				end = len(key)
+			}
 			pattern, key = append(pattern, part{choices: []choice{{matches: key[:end]}}}), key[end:]
 			continue
 		}
 		end, depth := 1, 1
 		for ; end < len(key) && depth > 0; end++ {
-			depth += strings.Count(key[end:end+1], "{") - strings.Count(key[end:end+1], "}")
+			switch key[end] {
+			case '{':
+				depth++
+			case '}':
+				depth--
+			}
 		}
 		if depth > 0 {
 			return nil, "", errors.New("a { of this pattern is not closed")
