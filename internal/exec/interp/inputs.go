@@ -195,7 +195,7 @@ func (t *thread) note(address, size uint64, stores bool) {
 		return
 	} else if size > maxInputBytes/16 || t.inputs.Size() > maxInputBytes {
 		t.stop(Exhausted, "%s reaches more memory than a seed supplies", t.doer())
-	} else if len(t.result.Accesses) < maxInputBytes {
+	} else if len(t.result.Accesses) < maxInputBytes && t.Sites[t.site].Instr != nil { // else it is the caller's
 		t.result.Accesses = append(t.result.Accesses, Access{t.Sites[t.site].Instr, address, size, stores, t.epoch, t.isCallersStack(address)})
 	}
 }

@@ -61,6 +61,8 @@ func (m x86) argument(c *Call, v *Value, p Param, parts []part, _ bool) {
 func (m x86) vectorRegister(p *part, n int) {
 	if p.Reg = m.reg("xmm%d", n); p.Size == 256 {
 		p.Reg = m.reg("ymm%d", n)
+	} else if p.Size == 16 { // MIR cannot copy so little of the register
+		p.Size = 128
 	}
 }
 

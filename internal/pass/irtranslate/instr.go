@@ -45,9 +45,7 @@ func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
 			t.link(t.block(to))
 		}
 	case ir.Unreachable:
-		if t.strict {
-			t.require(t.Constant(mir.Scalar(1), 0))
-		}
+		t.forbidArrival()
 	case ir.Fence:
 		t.fence(in)
 	case ir.CmpXchg, ir.AtomicRMW:

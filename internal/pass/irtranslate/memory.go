@@ -172,7 +172,7 @@ func (t *translator) load(in *ir.Instr) (result []mir.Reg) {
 	address, access := t.reg(in.Operands[0]), t.accessOf(in, in.Operands[0], in.Type)
 	for _, p := range t.parts(in.Type) {
 		at, access := t.Offset(address, t.wrap(uint64(p.offset))), displaced(access, p.offset)
-		if !t.strict || !p.IsScalar() || p.Bits()%8 == 0 {
+		if t.requireInside(in.Operands[0], at, p.Bytes()); !t.strict || !p.IsScalar() || p.Bits()%8 == 0 {
 			result = append(result, t.Load(p.Type, at, access))
 			continue
 		}
@@ -192,7 +192,9 @@ func (t *translator) store(in *ir.Instr) {
 		if t.strict && p.IsVector() && p.Bits()%8 != 0 { // its padding may hold anything
 			r = t.resize(t.bitsOf(r), 8*p.Bytes(), gop.AnyExt)
 		}
-		t.Store(r, t.Offset(address, t.wrap(uint64(p.offset))), displaced(access, p.offset))
+		at := t.Offset(address, t.wrap(uint64(p.offset)))
+		t.requireInside(in.Operands[1], at, p.Bytes())
+		t.Store(r, at, displaced(access, p.offset))
 	}
 }
 

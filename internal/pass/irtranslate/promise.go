@@ -15,6 +15,7 @@ import (
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 const (
@@ -101,6 +102,59 @@ func (t *translator) requireReturned(site callSite, result []mir.Reg) {
 		if t.strict && attrs.Has("returned") && len(result) == 1 && ir.TypeOf(site.Args()[i]).Equal(site.Type) {
 			t.require(t.compare(mir.IntEQ, result[0], t.reg(site.Args()[i])))
 		}
+	}
+}
+
+// forbidArrival is an unreachable. After a call or a trap the code just ends, for that
+// may not have come back, and all up to there is then defined.
+func (t *translator) forbidArrival() {
+	if !t.strict {
+		return
+	}
+	for in := range t.Block.Instrs() {
+		if in.Op.Has(targets.Call) || gop.Op(in.Op.Name) == gop.Trap {
+			return
+		}
+	}
+	t.require(t.Constant(mir.Scalar(1), 0))
+}
+
+// objectOf returns the variable or stack object that a pointer is plainly made from, and its size.
+func (t *translator) objectOf(pointer ir.Value) (object ir.Value, size uint64) {
+	const maxSteps = 16 // in dead code, a chain may be a circle
+	for range maxSteps {
+		switch v := pointer.(type) {
+		case *ir.Instr:
+			if v.Op == ir.GetElementPtr || v.Op == ir.BitCast {
+				pointer = v.Operands[0]
+				continue
+			}
+		case ir.Const:
+			switch c := v.Value.(type) {
+			case irconst.ElementPtr:
+				pointer = ir.Const{Constant: c.Base}
+				continue
+			case irconst.GlobalRef:
+				if g, ok := t.module.Lookup(c.Name).(*ir.Global); ok && g.Init != nil && g.Kind <= ir.ReadOnly {
+					return v, t.module.SizeOf(g.ValueType)
+				}
+			}
+		}
+		break
+	}
+	if s, ok := t.slots[pointer]; ok {
+		return pointer, s.object.Size
+	}
+	return nil, 0
+}
+
+// requireInside keeps an access from leaping into another object, for the two sides have different neighbours.
+func (t *translator) requireInside(pointer ir.Value, address mir.Reg, bytes int) {
+	if !t.strict || t.Err != nil {
+		return
+	} else if object, size := t.objectOf(pointer); object != nil && (object != pointer || uint64(bytes) > size) {
+		offset := t.Value(gop.Sub, t.Word(), mir.Use(t.bitsOf(address)), mir.Use(t.bitsOf(t.reg(object))))
+		t.require(t.compare(mir.IntULT, offset, t.Constant(t.Word(), t.wrap(max(size+1, uint64(bytes))-uint64(bytes)))))
 	}
 }
 
