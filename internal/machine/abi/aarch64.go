@@ -31,12 +31,7 @@ func (m aarch64) split(f Field, x Extension) []part {
 	isInteger := f.Type.Elem.Kind != irconst.FloatType
 	switch {
 	case isInteger && n > 1 && isPowerOfTwo(n) && n <= 16 && (f.Bits < 64 || !usual && f.Bits <= 128):
-		size := max(nextPowerOfTwo(f.Bits), 64, 8*n)
-		p := part{Place: Place{Size: size}, kind: vector}
-		for i := range n {
-			p.pieces = append(p.pieces, Piece{Start: i * width, Bits: width, At: i * size / n, Extended: width})
-		}
-		return []part{p}
+		return spread(n, width, max(nextPowerOfTwo(f.Bits), 64, 8*n))
 	case !usual || !isPowerOfTwo(n) && (f.Bits > 128 || nextPowerOfTwo(f.Bits) < 64):
 		return nil
 	}
@@ -80,12 +75,14 @@ func (m aarch64) argument(c *Call, v *Value, p Param, parts []part, unnamed bool
 		}
 		if (!m.darwin || !unnamed) && m.take(c, part) {
 			continue
-		} else if m.darwin && !unnamed && part.Size < 64 { // small values are packed
+		} else if !unnamed && part.Size < 64 { // small values keep their size
 			if piece := &part.pieces[0]; part.kind == integer && (piece.Bits == 1 || piece.Bits == 8 || piece.Bits == 16) {
 				part.Size = max(piece.Bits, 8)
 				piece.Extended = min(piece.Extended, part.Size)
 			}
-			size, align = part.Size/8, part.Size/8
+			if m.darwin { // and are packed
+				size, align = part.Size/8, part.Size/8
+			}
 		}
 		c.push(part, size, align)
 	}

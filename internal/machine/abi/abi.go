@@ -84,6 +84,7 @@ type Call struct {
 
 	convention       *Convention
 	variadic, fast   bool
+	converts         bool                 // a part of the result changes its format
 	general, vectors int                  // how many registers of each kind are taken
 	words            []described.Argument // on a described machine, all so far
 }
@@ -199,7 +200,9 @@ func (c *Call) assignResult(p Param) error {
 	parts, err := convention.takeApart(v, p)
 	if err != nil {
 		return err
-	} else if convention.rules.result(c, parts) {
+	} else if fits := convention.rules.result(c, parts); fits && c.converts {
+		return fmt.Errorf("a result of type %s is not handled", p.Type)
+	} else if fits {
 		v.Pieces = piecesOf(parts)
 		return nil
 	}

@@ -108,6 +108,15 @@ func cut(k kind, size, start, width int, x Extension) (parts []part) {
 	return parts
 }
 
+// spread widens n lanes to fill a vector register of that size.
+func spread(n, width, size int) []part {
+	p := part{Place: Place{Size: size}, kind: vector}
+	for i := range n {
+		p.pieces = append(p.pieces, Piece{Start: i * width, Bits: width, At: i * size / n, Extended: width})
+	}
+	return []part{p}
+}
+
 // integers cuts an integer for a machine with registers of 32 and 64 bits.
 func integers(width int, x Extension) []part {
 	if width <= 32 {

@@ -113,11 +113,14 @@ func (m riscv) argument(c *Call, v *Value, _ Param, parts []part, unnamed bool) 
 	for i := range parts {
 		p := &parts[i]
 		align := min(int(m.sizes.ABIAlign(p.field.Type)), 2*m.Word/8)
-		if p.index > 0 || m.variant == 'e' && m.Word == 32 || p.count != 2 && p.Size <= m.Word {
+		if p.index > 0 && p.Size <= m.Word || m.variant == 'e' && m.Word == 32 {
 			align = 0
 		}
-		if unnamed && align == 2*m.Word/8 && c.general < m.registers(false) {
+		if unnamed && p.index == 0 && align == 2*m.Word/8 && m.sizes.Size(p.field.Type) == uint64(align) && c.general < m.registers(false) {
 			c.general = roundUp(c.general, 2)
+		}
+		if p.Size <= m.Word && (p.count != 2 || p.kind == float) {
+			align = 0
 		}
 		switch {
 		case c.fast && m.takeFloat(c, p, len(riscvFloats)):

@@ -16,7 +16,10 @@ func (m x86) split(f Field, x Extension) []part {
 	case f.Type.Len <= 1:
 		return cut(float, f.Bits, 0, f.Bits, Any)
 	}
-	n, _, usual := f.lanes()
+	n, width, usual := f.lanes()
+	if width == 1 && n <= 16 && isPowerOfTwo(n) {
+		return spread(n, width, 128)
+	}
 	widest := 128
 	if m.target.HasFeature("avx512f") && f.Bits > 256 {
 		return nil // whether ZMM registers are used depends on the function's attributes
@@ -66,7 +69,7 @@ func (m x86) vectorRegister(p *part, n int) {
 	}
 }
 
-func (m x86) result(_ *Call, parts []part) bool {
+func (m x86) result(c *Call, parts []part) bool {
 	var general, vectors, x87 int
 	for i := range parts {
 		switch p := &parts[i]; {
@@ -75,7 +78,10 @@ func (m x86) result(_ *Call, parts []part) bool {
 			name := map[int]string{8: "%cl", 16: "%cx", 32: "e%cx", 64: "r%cx"}[p.Size]
 			p.Reg = m.reg(name, "adc"[general])
 			general++
-		case p.kind != integer && p.Size != 80 && vectors < 4:
+		case p.kind == float && (p.Size == 32 || p.Size == 64) && vectors >= 2 && x87 < 2:
+			c.converts = true // llc returns it as an x87 number
+			x87++
+		case p.kind != integer && p.Size != 80 && vectors < 4 && (p.kind == vector || p.Size == 16 || vectors < 2):
 			m.vectorRegister(p, vectors)
 			vectors++
 		case p.kind == float && p.Size == 80 && x87 < 2:

@@ -191,6 +191,8 @@ func (t *translator) store(in *ir.Instr) {
 		r := value[i]
 		if t.strict && p.IsVector() && p.Bits()%8 != 0 { // its padding may hold anything
 			r = t.resize(t.bitsOf(r), 8*p.Bytes(), gop.AnyExt)
+		} else if t.strict && p.IsScalar() {
+			r = t.spreadPoison(t.resize(r, 8*p.Bytes(), gop.ZExt), p.Bits())
 		}
 		at := t.Offset(address, t.wrap(uint64(p.offset)))
 		t.requireInside(in.Operands[1], at, p.Bytes())

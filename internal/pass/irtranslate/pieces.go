@@ -140,7 +140,7 @@ func (t *inPieces) extend(r mir.Reg, p abi.Piece) mir.Reg {
 		wide := mir.Scalar(p.Extended)
 		return t.Value(gop.Or, wide, mir.Use(t.resize(r, p.Extended, gop.ZExt)), mir.Use(t.Constant(wide, -1<<p.Bits)))
 	}
-	return t.resize(r, p.Extended, gop.ZExt)
+	return t.spreadPoison(t.resize(r, p.Extended, gop.ZExt), p.Bits)
 }
 
 // merge joins integers of one width, the low one first.

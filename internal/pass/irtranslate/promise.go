@@ -87,6 +87,14 @@ func (t *translator) unless(broken, r mir.Reg) mir.Reg {
 	return t.Value(gop.Select, t.typeOf(r), mir.Use(broken), mir.Use(t.poison(t.typeOf(r))), mir.Use(r))
 }
 
+// spreadPoison follows a G_ZEXT from that many bits, which gives zeros even above poison.
+func (t *translator) spreadPoison(r mir.Reg, bits int) mir.Reg {
+	if !t.strict || int(t.typeOf(r).ElementBits) <= bits {
+		return r
+	}
+	return t.Value(gop.AssertZExt, t.typeOf(r), mir.Use(r), mir.Imm(int64(bits)))
+}
+
 // require makes the behaviour undefined unless the condition is true in all its lanes.
 func (t *translator) require(condition mir.Reg) {
 	t.Value(gop.UDiv, t.typeOf(condition), mir.Use(condition), mir.Use(condition))
@@ -108,15 +116,10 @@ func (t *translator) requireReturned(site callSite, result []mir.Reg) {
 // forbidArrival is an unreachable. After a call or a trap the code just ends, for that
 // may not have come back, and all up to there is then defined.
 func (t *translator) forbidArrival() {
-	if !t.strict {
-		return
+	last := t.Block.Last()
+	if t.strict && (last == nil || !last.Has(targets.FrameDestroy) && gop.Op(last.Op.Name) != gop.Trap) {
+		t.require(t.Constant(mir.Scalar(1), 0))
 	}
-	for in := range t.Block.Instrs() {
-		if in.Op.Has(targets.Call) || gop.Op(in.Op.Name) == gop.Trap {
-			return
-		}
-	}
-	t.require(t.Constant(mir.Scalar(1), 0))
 }
 
 // objectOf returns the variable or stack object that a pointer is plainly made from, and its size.
