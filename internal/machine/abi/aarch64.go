@@ -53,6 +53,10 @@ func (m aarch64) take(c *Call, p *part) bool {
 }
 
 func (m aarch64) argument(c *Call, v *Value, p Param, parts []part, unnamed bool) {
+	// Among Apple's unnamed arguments, llc converts small floats and packs small arrays.
+	c.unhandled = m.darwin && unnamed && slices.ContainsFunc(parts, func(own part) bool {
+		return own.Size < 64 && (own.kind == float || m.sizes.Underlying(p.Type).Kind == irconst.ArrayType)
+	})
 	switch {
 	case p.ByVal != nil:
 		c.copyToStack(v, 8)
@@ -76,7 +80,7 @@ func (m aarch64) argument(c *Call, v *Value, p Param, parts []part, unnamed bool
 		if (!m.darwin || !unnamed) && m.take(c, part) {
 			continue
 		} else if !unnamed && part.Size < 64 { // small values keep their size
-			if piece := &part.pieces[0]; part.kind == integer && (piece.Bits == 1 || piece.Bits == 8 || piece.Bits == 16) {
+			if piece := &part.pieces[0]; p.Type.Kind == irconst.IntType && (piece.Bits == 1 || piece.Bits == 8 || piece.Bits == 16) {
 				part.Size = max(piece.Bits, 8)
 				piece.Extended = min(piece.Extended, part.Size)
 			}

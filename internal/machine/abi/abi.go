@@ -84,7 +84,7 @@ type Call struct {
 
 	convention       *Convention
 	variadic, fast   bool
-	converts         bool                 // a part of the result changes its format
+	unhandled        bool                 // llc does with some value what pieces cannot say
 	general, vectors int                  // how many registers of each kind are taken
 	words            []described.Argument // on a described machine, all so far
 }
@@ -184,7 +184,7 @@ func (c *Call) assign(p Param, unnamed bool) (v Value, err error) {
 		}
 	}
 	c.convention.rules.argument(c, &v, p, parts, unnamed)
-	if v.Pointer != nil && len(v.Fields) > 1 {
+	if c.unhandled || v.Pointer != nil && len(v.Fields) > 1 {
 		return v, fmt.Errorf("the type %s is not handled", p.Type)
 	}
 	if p.ByVal == nil {
@@ -200,12 +200,13 @@ func (c *Call) assignResult(p Param) error {
 	parts, err := convention.takeApart(v, p)
 	if err != nil {
 		return err
-	} else if fits := convention.rules.result(c, parts); fits && c.converts {
+	} else if fits := convention.rules.result(c, parts); fits && c.unhandled {
 		return fmt.Errorf("a result of type %s is not handled", p.Type)
 	} else if fits {
 		v.Pieces = piecesOf(parts)
 		return nil
 	}
+	c.unhandled = false
 	pointer, err := c.assign(Param{Type: Pointer(), SRet: true}, false)
 	v.Pointer, v.Size, v.Align = &pointer.Pieces[0], convention.sizes.Size(p.Type), convention.sizes.PreferredAlign(p.Type)
 	for i, f := range v.Fields {

@@ -113,10 +113,10 @@ func (m riscv) argument(c *Call, v *Value, _ Param, parts []part, unnamed bool) 
 	for i := range parts {
 		p := &parts[i]
 		align := min(int(m.sizes.ABIAlign(p.field.Type)), 2*m.Word/8)
-		if p.index > 0 && p.Size <= m.Word || m.variant == 'e' && m.Word == 32 {
+		if p.index > 0 || m.variant == 'e' && m.Word == 32 {
 			align = 0
 		}
-		if unnamed && p.index == 0 && align == 2*m.Word/8 && m.sizes.Size(p.field.Type) == uint64(align) && c.general < m.registers(false) {
+		if unnamed && (p.count == 1 || p.kind == integer) && align == 2*m.Word/8 && m.sizes.Size(p.field.Type) == uint64(align) && c.general < m.registers(false) {
 			c.general = roundUp(c.general, 2)
 		}
 		if p.Size <= m.Word && (p.count != 2 || p.kind == float) {
@@ -130,6 +130,7 @@ func (m riscv) argument(c *Call, v *Value, _ Param, parts []part, unnamed bool) 
 			m.place(c, p, 0)
 		case !unnamed && m.takeFloat(c, p, 8):
 		case p.Size > m.Word:
+			c.unhandled = c.unhandled || p.count > 1
 			m.halve(c, p, align)
 		case p.kind == integer && p.count > 2:
 			m.indirect(c, v, p)

@@ -79,7 +79,7 @@ func (m x86) result(c *Call, parts []part) bool {
 			p.Reg = m.reg(name, "adc"[general])
 			general++
 		case p.kind == float && (p.Size == 32 || p.Size == 64) && vectors >= 2 && x87 < 2:
-			c.converts = true // llc returns it as an x87 number
+			c.unhandled = true // llc returns it as an x87 number
 			x87++
 		case p.kind != integer && p.Size != 80 && vectors < 4 && (p.kind == vector || p.Size == 16 || vectors < 2):
 			m.vectorRegister(p, vectors)

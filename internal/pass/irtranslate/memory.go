@@ -172,14 +172,14 @@ func (t *translator) load(in *ir.Instr) (result []mir.Reg) {
 	address, access := t.reg(in.Operands[0]), t.accessOf(in, in.Operands[0], in.Type)
 	for _, p := range t.parts(in.Type) {
 		at, access := t.Offset(address, t.wrap(uint64(p.offset))), displaced(access, p.offset)
-		if t.requireInside(in.Operands[0], at, p.Bytes()); !t.strict || !p.IsScalar() || p.Bits()%8 == 0 {
+		if t.requireInside(in.Operands[0], at, p.Bytes()); !t.strict || p.Bits()%8 == 0 {
 			result = append(result, t.Load(p.Type, at, access))
 			continue
 		}
 		// Only a store of this type may have written it, and llc's pad it with zeros.
 		whole := mir.Scalar(8 * p.Bytes())
 		padded := t.Value(gop.AssertZExt, whole, mir.Use(t.Load(whole, at, access)), mir.Imm(int64(p.Bits())))
-		result = append(result, t.resize(padded, p.Bits(), ""))
+		result = append(result, t.cast(t.resize(padded, p.Bits(), ""), p.Type))
 	}
 	return t.promised(result, in.Type, t.attachedAttrs(in))
 }
