@@ -161,10 +161,15 @@ func (o *execOptions) execute(inv *Invocation, m *mir.Module, call interp.Call) 
 	if o.count {
 		writeCounts(inv.Stderr, result)
 	}
-	if stops, ok := errors.AsType[mir.Diagnostics](err); ok && stops[0].Fix == "" {
-		stops[0].Fix = o.remedy(call, result, stops[0])
+	stops, ok := errors.AsType[mir.Diagnostics](err)
+	if !ok {
+		return result, err
 	}
-	return result, err
+	stops[0].Fix = cmp.Or(stops[0].Fix, o.remedy(call, result, stops[0]))
+	for _, line := range result.Backtrace() {
+		stops = append(stops, &mir.Diagnostic{Source: m.Source, Severity: mir.Remark, Message: line})
+	}
+	return result, stops
 }
 
 // remedy returns the flag that may get a run past a stop, or "".

@@ -143,15 +143,58 @@ func (t *thread) cellsOf(f *function, r mir.Reg) micro.Value {
 	return t.Existing(r)
 }
 
+// Backtrace says where each call in progress was when the run stopped, the innermost first.
+// For that one, it gives the registers that the instruction reads.
+func (r Result) Backtrace() (lines []string) {
+	const most = 8
+	t := r.thread
+	for i := 0; t != nil && i < len(t.frames); i++ {
+		fr := &t.frames[len(t.frames)-1-i]
+		if i == most {
+			return append(lines, fmt.Sprintf("and %d calls more", len(t.frames)-most))
+		}
+		site := fr.function.Ops[max(fr.pc-1, 0)].Site
+		place := fmt.Sprintf("'%s', by %s", fr.function.Source.Name, t.describe(site))
+		if i > 0 {
+			lines = append(lines, "called from "+place)
+		} else if values := t.operandValues(fr.function, t.Sites[site].Instr); values != nil {
+			lines = append(lines, fmt.Sprintf("stopped in %s, with %s", place, strings.Join(values, ", ")))
+		} else {
+			lines = append(lines, "stopped in "+place)
+		}
+	}
+	return lines
+}
+
+func (t *thread) operandValues(f *function, in *mir.Instr) (values []string) {
+	for i := 0; in != nil && i < len(in.Operands); i++ {
+		if o := &in.Operands[i]; o.IsUse() && !o.Has(mir.Undef) && !(o.Has(mir.Implicit) && o.Reg.IsPhysical() && t.Target.Reserved(o.Reg)) {
+			if text := t.held(f, o.Reg); text != "" && !slices.Contains(values, text) {
+				values = append(values, text)
+			}
+		}
+	}
+	return values
+}
+
+// held returns a register's name and value, or "" if it holds none.
+func (t *thread) held(f *function, r mir.Reg) string {
+	v := t.cellsOf(f, r)
+	if r == mir.NoReg || len(v) == 0 || v.Read(t.cells)[0].Marks&micro.Empty != 0 {
+		return ""
+	}
+	return f.Source.RegName(r) + " = " + t.showRegister(f, r, v)
+}
+
 func (t *thread) trace(f *function) {
 	in := t.Sites[t.site].Instr
 	var wrote []string
 	for i := range in.Operands {
 		o := &in.Operands[i]
-		if !o.IsDef() || o.Reg == mir.NoReg || in.Has(targets.Call) || in.Is(targets.Bundle) {
+		if !o.IsDef() || in.Has(targets.Call) || in.Is(targets.Bundle) {
 			continue
-		} else if v := t.cellsOf(f, o.Reg); len(v) > 0 && v.Read(t.cells)[0].Marks&micro.Empty == 0 {
-			wrote = append(wrote, f.Source.RegName(o.Reg)+" = "+t.showRegister(f, o.Reg, v))
+		} else if text := t.held(f, o.Reg); text != "" {
+			wrote = append(wrote, text)
 		}
 	}
 	line := fmt.Sprintf("%s:%d: %s", f.Source.Name, t.module.Source.Position(in.Pos).Line, mirprint.Instr(in))
