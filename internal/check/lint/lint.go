@@ -102,7 +102,7 @@ func (l *linter) checkWrapper(in *mir.Instr) {
 // call or trap that need not return. Tests of GlobalISel leave out returns by custom.
 func (l *linter) checkEnd() {
 	b := l.f.LastBlock()
-	if b == nil || b.Last() == nil || !b.FallsThrough() || b.IRBlock.Present {
+	if b == nil || b.Last() == nil || !b.FallsThrough() || b.IRBlock.Present || l.f.IsOutlined {
 		return
 	}
 	for in := range b.Instrs() {

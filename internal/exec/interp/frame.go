@@ -220,7 +220,7 @@ func (t *thread) makeRoom(fr *frame) {
 	}
 	t.setStack(sp, f.redZone)
 	if t.Link != 0 && (len(t.frames) > 0 || t.call.Manner != Bare || f.Returns) {
-		t.cells[t.Link] = micro.Cell{Bits: fr.returnAddress}
+		t.cells[f.LinkSlot] = micro.Cell{Bits: fr.returnAddress}
 	} else if t.Pushes() > 0 {
 		t.memory.Store(fr.sp-t.Pushes(), t.Pushes(), micro.Cell{Bits: fr.returnAddress})
 	}
@@ -281,6 +281,8 @@ func (t *thread) pop(handed []micro.Named) *micro.CallSite {
 	fr := &t.frames[len(t.frames)-1]
 	if f := fr.function; f.Lowered && !f.Source.IsOutlined {
 		t.checkRestored(fr, handed)
+	} else if f.LinkSlot != t.Link {
+		t.checkReturnAddress(fr, t.cells[f.LinkSlot])
 	} else {
 		for i, s := range fr.saves {
 			if !micro.Holding(handed, s.slot) {

@@ -32,6 +32,12 @@ func (e *evaluator) builtin(x *meaning.Expr, s *scope) (term, bool) {
 		return truth(!arg(0).absent), true
 	case signature{"hardwired", 1}:
 		return truth(arg(0).hardwired), true
+	case signature{"outlined", 0}:
+		return truth(e.f.Source.IsOutlined), true
+	case signature{"outlined", 1}:
+		address, _ := arg(0).Constant()
+		callee := e.Body(e.PlaceAt(address).Name)
+		return truth(callee != nil && callee.IsOutlined), true
 	case signature{"knows", 1}:
 		return truth(e.Target.Opcode(x.Args[0].Name) != nil), true
 	case signature{"partner", 1}:

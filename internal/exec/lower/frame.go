@@ -10,6 +10,7 @@ import (
 	"github.com/mirrun/mirrun/internal/machine/abi"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 // A Frame says where a function's stack objects lie. Until it is lowered, its locals are
@@ -19,7 +20,8 @@ type Frame struct {
 	Size, Align uint64 // of the room to make
 	Below       uint64 // how much of that lies above the locals, and is for fixed objects
 	Objects     []Object
-	Named       *abi.Call // its own named arguments, if it uses G_VASTART
+	LinkSlot    micro.Slot // where a call leaves its return address, or 0
+	Named       *abi.Call  // its own named arguments, if it uses G_VASTART
 
 	addresses       map[*mir.StackObject]micro.Value
 	caller, regSave micro.Value
@@ -46,6 +48,10 @@ func (c *compiler) layOutFrame() {
 		f.Size = uint64(c.Word / 8) // for a probe, which touches the top of the stack before that grows
 		c.object(Object{Bytes: f.Size})
 	}
+	f.LinkSlot = c.Program.Link
+	if r, ok := c.Target.Reg(c.Facts.Stack.OutlinedLink); ok && source.IsOutlined && !endsInReturn(source) {
+		f.LinkSlot = c.Program.Register(r)[0].Slot
+	}
 	c.layOutBlock()
 	for _, o := range source.Frame.Objects {
 		if f.Lowered && (c.Described != nil || o.Offset < 0) {
@@ -65,6 +71,12 @@ func (c *compiler) layOutFrame() {
 		}
 	}
 	f.Size += f.Below
+}
+
+// endsInReturn tells an outlined function that is reached by a tail call, and so returns for its caller.
+func endsInReturn(f *mir.Function) bool {
+	last := lastOf(f.Entry())
+	return last != nil && last.Has(targets.Return)
 }
 
 // layOutBlock places the objects whose distances llc has fixed early, for it may reach one from another.

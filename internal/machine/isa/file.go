@@ -48,6 +48,7 @@ type Facts struct {
 type Stack struct {
 	Pointer, Link, Mask string
 	Thread              string // the register that holds the thread pointer, if one does
+	OutlinedLink        string `yaml:"outlined-link"` // in place of Link, for a call of an outlined function
 	RedZone             uint64 `yaml:"red-zone"`
 }
 

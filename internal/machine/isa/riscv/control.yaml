@@ -14,11 +14,12 @@ instructions:
   "PseudoBRIND{|NonX7|X7} to, k": goto to + k
 
   "PseudoCALL{|Indirect|IndirectNonX7|IndirectX7} to, ...": call to
+  "PseudoCALLReg d, to, ...": if same(d, $x5) & outlined(to) call to else link(d, to)
   "C_JAL{|R} to, ...": call to
   "PseudoTAIL{|Indirect|IndirectNonX7|IndirectX7} to, ...": tailcall to
   "PseudoRET ...": return
   "JAL d, to, ...": link(d, to)
-  "JALR d, a, k, ...": if hardwired(d) & same(a, $x1) & (k == 0) return else link(d, a + k)
+  "JALR d, a, k, ...": if hardwired(d) & (same(a, $x1) | same(a, $x5) & outlined()) & (k == 0) return else link(d, a + k)
   "ADJCALLSTACK{op:DOWN=-|UP=+} n, _": $x2 = $x2 {op} ((n + 15) & -16)
   "PROBED_STACKALLOC_DYN to": $x2 = to
 
