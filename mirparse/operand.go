@@ -8,6 +8,7 @@ import (
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/text/notation"
 	"github.com/mirrun/mirrun/internal/text/syntax"
+	"github.com/mirrun/mirrun/internal/text/token"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -18,7 +19,7 @@ func (p *parser) operand(op *targets.Opcode, o *mir.Operand) {
 		o.TargetFlags = p.targetFlags()
 	}
 	switch c := p.peek(); {
-	case c == '$' || c == '%' && !p.atTableReference():
+	case c == '$' || c == '%' && (!p.atTableReference() || p.atPartOfNamesake()):
 		p.registerOperand(o, 0)
 	case syntax.IsDigit(c) || c == '-':
 		o.Kind, o.Imm = mir.ImmOperand, p.int("an immediate", 64)
@@ -50,6 +51,13 @@ func (s *scanner) atTableReference() bool {
 		}
 	}
 	return false
+}
+
+// atPartOfNamesake reports whether a sub-register of one called %const or the like comes next.
+func (p *parser) atPartOfNamesake() bool {
+	table, rest, _ := strings.Cut(p.rest(), ".")
+	_, isIndex := p.target.SubIndex(rest[:token.RegisterNameLen(rest)])
+	return isIndex && (table == "%const" || table == "%jump-table" || table == "%stack" || table == "%fixed-stack")
 }
 
 func (p *parser) value() mir.Value {

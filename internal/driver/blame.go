@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 
 	"github.com/mirrun/mirrun/internal/base/parallel"
+	"github.com/mirrun/mirrun/internal/exec/lower"
 	"github.com/mirrun/mirrun/internal/exec/validate"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -138,13 +139,11 @@ func (w *way) firstWrong() int {
 }
 
 func mayMakePoison(f *mir.Function) bool {
-	const promises = mir.NoUnsignedWrap | mir.NoSignedWrap | mir.NoUnsignedSignedWrap | mir.InBounds | mir.Exact |
-		mir.NonNegative | mir.Disjoint | mir.SameSign | mir.NoNaNs | mir.NoInfs
 	if f == nil {
 		return false
 	}
 	for in := range f.Instrs() {
-		if in.Flags&promises != 0 {
+		if in.Flags&lower.Promises != 0 {
 			return true
 		}
 	}

@@ -191,7 +191,7 @@ func (t *thread) invariant(address, size uint64) (c micro.Cell) {
 
 // note keeps an account of the accesses to inputs.
 func (t *thread) note(address, size uint64, stores bool) {
-	if !t.options.Seeded || !t.memory.IsInput(address) {
+	if !t.options.Seeded || t.site == 0 || !t.memory.IsInput(address) {
 		return
 	} else if t.Word < 64 && t.Described == nil && address+size > micro.Ones(t.Word) {
 		t.fail("%s reaches the end of the address space, where no object lies", t.doer())

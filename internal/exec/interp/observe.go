@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/exec/memory"
@@ -51,7 +52,18 @@ type Observed struct {
 	Name  string
 	Text  string // how to show it, or ""
 	Bits  int
-	Limbs []micro.Cell
+	Limbs []micro.Cell // a pointer into the frame stands for its object and offset
+	Raw   []micro.Cell // if there is such a pointer, the real bits; else nil
+
+	IsSpent bool // a fragment has read it since it last wrote it
+}
+
+// Unplaced returns o with its real bits.
+func (o Observed) Unplaced() Observed {
+	if o.Raw != nil {
+		o.Limbs, o.Raw = o.Raw, nil
+	}
+	return o
 }
 
 // String returns the value for people.
@@ -149,20 +161,22 @@ func (t *thread) seen(key, name string, v micro.Value) Observed {
 		return o
 	}
 	for i := 0; i < len(o.Limbs) && o.Bits >= t.Word; i++ {
-		var text string
-		if o.Limbs[i], text = t.escape(o.Limbs[i]); len(o.Limbs) == 1 {
+		c, text := t.escape(o.Limbs[i])
+		if text != "" && o.Raw == nil {
+			o.Raw = slices.Clone(o.Limbs)
+		}
+		if o.Limbs[i] = c; len(o.Limbs) == 1 {
 			o.Text = cmp.Or(text, t.inGlobal(o.Limbs[0]))
 		}
 	}
 	return o
 }
 
-// registersSeen knows a virtual register by its position, and if asked all of them.
+// registersSeen knows a virtual register by its position among those of the instruction at hand, and if asked all of them.
 func (t *thread) registersSeen(f *mir.Function, registers []micro.Named, byPosition bool) (seen []Observed) {
 	for i, r := range registers {
-		name, position := f.RegName(r.Reg), fmt.Sprint("operand ", i+1)
-		if byPosition || r.Reg.IsVirtual() {
-			seen = append(seen, t.seen(position, name, r.Value))
+		if name := f.RegName(r.Reg); byPosition || r.Reg.IsVirtual() {
+			seen = append(seen, t.seen(t.Sites[t.site].Instr.Op.Name+" "+strconv.Itoa(i), name, r.Value))
 		} else {
 			seen = append(seen, t.seen(name, name, r.Value))
 		}
@@ -236,5 +250,25 @@ func (t *thread) observeFragment(used []micro.Named) {
 	})
 	t.grow()
 	values := append(t.registersSeen(t.outermost, written, false), t.registersSeen(t.outermost, used, true)...)
+	for i, r := range written {
+		values[i].IsSpent = t.isSpent(r.Reg, sites)
+	}
 	t.observe(Observation{Kind: EndKind, What: "end", Values: values, Memory: t.finalChanges()})
+}
+
+// isSpent reports whether the first of the sites that names r only reads it.
+func (t *thread) isSpent(r mir.Reg, sites []micro.SiteID) (reads bool) {
+	for _, site := range sites {
+		for _, o := range t.Sites[site].Instr.Operands {
+			if names := o.Reg.IsPhysical() && t.Target.Overlap(r, o.Reg); names && o.IsDef() {
+				return false
+			} else if names {
+				reads = true
+			}
+		}
+		if reads {
+			break
+		}
+	}
+	return reads
 }

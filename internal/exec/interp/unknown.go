@@ -157,7 +157,11 @@ func (t *thread) showCall(o *Observation, call *micro.CallSite, isTail bool) {
 }
 
 func (t *thread) opaque(op *micro.OpaqueOp) {
-	o := Observation{Kind: EffectKind, What: op.Name, Doubts: micro.Assumed}
+	marks := micro.Assumed
+	if op.IsExact {
+		marks = 0
+	}
+	o := Observation{Kind: EffectKind, What: op.Name, Doubts: marks}
 	f := t.frames[len(t.frames)-1].function
 	for i, input := range op.Inputs {
 		name := fmt.Sprint("input ", i+1)
@@ -190,7 +194,6 @@ func (t *thread) opaque(op *micro.OpaqueOp) {
 	if op.Loads {
 		state = mix(state, t.epoch)
 	}
-	const marks = micro.Assumed
 	give := func(place micro.Value, slots *micro.Slots) {
 		limbs := make([]micro.Cell, (place.Bits()+63)/64)
 		for i := range limbs {

@@ -67,8 +67,13 @@ func (e *evaluator) builtin(x *meaning.Expr, s *scope) (term, bool) {
 	case signature{"undefined", 1}:
 		v = b.AnyExt(nil, count(0))
 	case signature{"poison", 2}:
-		t := arg(1)
-		return term{Value: b.Spoil(micro.Poison, b.NonZero(arg(0).Value), t.Value), isNumber: t.isNumber}, true
+		t, broken := arg(1), b.NonZero(arg(0).Value)
+		if e.options.Open && e.in.Flags&Promises == 0 { // else see micro.Op.Apply
+			t.Value = b.Spoil(micro.Undefine, broken, t.Value)
+		}
+		return term{Value: b.Spoil(micro.Poison, broken, t.Value), isNumber: t.isNumber}, true
+	case signature{"entry", 2}:
+		v = e.tableEntry(arg(0).Value, arg(1).Value)
 	case signature{"chosen", 2}:
 		t := arg(1)
 		return term{Value: b.Select(b.NonZero(arg(0).Value), b.Doubt(micro.Chosen, t.Value), t.Value), isNumber: t.isNumber}, true

@@ -139,7 +139,7 @@ func (c *compiler) block(b *mir.Block) {
 		return
 	}
 	var used []micro.Named
-	if last != nil && !last.Has(targets.Call|targets.Return) && !slices.ContainsFunc(last.Operands, func(o mir.Operand) bool { return o.IsDef() }) {
+	if last != nil && !last.Has(targets.Call|targets.Return|targets.Branch|targets.MayStore) && !slices.ContainsFunc(last.Operands, func(o mir.Operand) bool { return o.IsDef() }) {
 		c.instruction = instruction{in: last, site: c.site}
 		c.attempt(func() { used = c.uses() })
 	} else if last == nil {

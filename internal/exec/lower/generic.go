@@ -35,12 +35,12 @@ func (c *compiler) structural() bool {
 	case gop.Insert, gop.InsertSubvector:
 		c.write(0, c.read(1).Splice(c.position(3, name == gop.InsertSubvector), c.read(2)))
 	case gop.ExtractVectorElt:
-		c.write(0, b.Spoil(micro.Poison, c.isPastEnd(2), c.lane(c.lanes(1), c.read(2))))
+		c.write(0, c.ifInRange(2, c.lane(c.lanes(1), c.read(2))))
 	case gop.InsertVectorElt:
 		lanes, index := c.lanes(1), c.read(3).ZExt(max(c.width(3), 32))
 		for i, old := range lanes {
 			lanes[i] = b.Select(b.Binary(micro.Eq, index, micro.Number(int64(i), index.Bits())), c.read(2).ZExt(old.Bits()), old)
-			lanes[i] = b.Spoil(micro.Poison, c.isPastEnd(3), lanes[i])
+			lanes[i] = c.ifInRange(3, lanes[i])
 		}
 		c.write(0, micro.Join(lanes...))
 	case gop.ShuffleVector:
@@ -56,7 +56,7 @@ func (c *compiler) structural() bool {
 	case gop.BZero:
 		c.moveBytes(micro.FillBytes, c.read(0), nil, c.read(1))
 	case gop.BrJT:
-		c.jumpThroughTable()
+		c.jump(nil, nil, c.tableEntry(c.read(1), c.read(2)))
 	case gop.DynStackAlloc:
 		sp, align := c.stackPointer(), max(c.operand(2).Imm, int64(c.stackAlign()))
 		top := b.Binary(micro.And, b.Binary(micro.Sub, sp, c.read(1).ZExt(sp.Bits())), micro.Number(-align, sp.Bits()))
@@ -99,9 +99,11 @@ func (c *compiler) lane(lanes []micro.Value, index micro.Value) micro.Value {
 	return v
 }
 
-func (c *compiler) isPastEnd(index int) micro.Value {
+// ifInRange returns v, or poison if an index is past the end, or undefined bits if it may be.
+func (c *compiler) ifInRange(index int, v micro.Value) micro.Value {
 	bits := max(c.width(index), 32)
-	return c.b.Binary(micro.ULE, micro.Number(int64(max(c.typeOf(1).Lanes, 1)), bits), c.read(index).ZExt(bits))
+	isPast := c.b.Binary(micro.ULE, micro.Number(int64(max(c.typeOf(1).Lanes, 1)), bits), c.read(index).ZExt(bits))
+	return c.b.Spoil(micro.Poison, isPast, c.b.Spoil(micro.Undefine, isPast, v))
 }
 
 // position returns an immediate, in bits.
@@ -197,18 +199,15 @@ func (c *compiler) moveBytes(code micro.Code, to, from, size micro.Value) {
 	c.b.Emit(micro.Op{Code: code, In: uint8(c.Word), A: slot(to), B: slot(from), C: slot(size)})
 }
 
-func (c *compiler) jumpThroughTable() {
-	table, ok := c.operand(1).Value.(*mir.JumpTable)
-	if !ok {
-		c.refuse("%s names no jump table", c.in.Op.Name)
-	}
-	size, base := c.EntrySize(c.f.Source), c.read(1)
-	place := c.b.Binary(micro.Add, base, c.b.Binary(micro.Mul, c.read(2).ZExt(c.Word), micro.Number(int64(size), c.Word)))
+// tableEntry returns the address that an entry of a jump table stands for.
+func (c *compiler) tableEntry(table, index micro.Value) micro.Value {
+	size := c.EntrySize(c.f.Source)
+	place := c.b.Binary(micro.Add, table, c.b.Binary(micro.Mul, index.ZExt(c.Word), micro.Number(int64(size), c.Word)))
 	to := c.b.SExt(c.b.Load(place, 8*size, micro.Access{}, c.BigEndian), c.Word)
-	if kind := c.f.Source.JumpTables.Kind; len(table.Blocks) > 0 && (kind == mir.LabelDifference32Entries || kind == mir.LabelDifference64Entries) {
-		to = c.b.Binary(micro.Add, to, base)
+	if kind := c.f.Source.JumpTables.Kind; kind == mir.LabelDifference32Entries || kind == mir.LabelDifference64Entries {
+		return c.b.Binary(micro.Add, to, table)
 	}
-	c.jump(nil, nil, to)
+	return to
 }
 
 // intrinsic is like structural.

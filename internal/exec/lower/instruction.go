@@ -170,9 +170,15 @@ func (c *compiler) finish() {
 			c.newBlock().Ops = []micro.Op{o}
 			o = micro.Op{Code: micro.JumpIf, In: 1, A: conditions[i], N: int64(len(c.blocks) - 1)}
 		}
-		b.Emit(o)
+		if b.Emit(o); t.code == micro.Call && c.options.Open {
+			c.mayUnwind(c.f.Calls[t.n])
+		}
 	}
 }
+
+// Promises are the flags that make a result poison if they are broken.
+const Promises = mir.NoUnsignedWrap | mir.NoSignedWrap | mir.NoUnsignedSignedWrap | mir.InBounds | mir.Exact |
+	mir.NonNegative | mir.Disjoint | mir.SameSign | mir.NoNaNs | mir.NoInfs
 
 // loose are the flags that leave a result free, within bounds that we do not know.
 const loose = mir.NoSignedZeros | mir.AllowReciprocal | mir.AllowContract | mir.ApproxFunc | mir.AllowReassoc

@@ -64,7 +64,7 @@ func changed(before, after *mir.Function) (instrs []*mir.Instr) {
 func (s *search) isExceptional(in *mir.Instr) bool {
 	f := in.Block().Function()
 	if s.ordinary[f] == nil {
-		s.ordinary[f] = reachableFrom(f, func(b *mir.Block) bool { return !b.IsLandingPad && !b.IsInlineAsmBrTarget && !b.IsEHFuncletEntry })
+		s.ordinary[f] = reachableFrom(f, func(b *mir.Block) bool { return !b.IsInlineAsmBrTarget && !b.IsEHFuncletEntry })
 	}
 	return !s.ordinary[f][in.Block()]
 }

@@ -84,6 +84,9 @@ func (p *pair) compareEach(before, after interp.Result, stop *mir.Diagnostic) *m
 
 func stopped(index int, before, after interp.Result, stop *mir.Diagnostic) *mismatch {
 	m := &mismatch{index: index, subject: "After", now: "stops: " + stop.Message, marks: marksOf(before.Doubts, after.Doubts)}
+	if index < len(before.Observed) {
+		m.marks |= before.Observed[index].Doubts
+	}
 	if after.End == interp.Refused || after.End == interp.Exhausted {
 		m.doubt = "in After, " + stop.Message
 	}
@@ -181,13 +184,17 @@ func (p *pair) compareOne(was, now interp.Observation) *mismatch {
 		}
 		subject := func() string { return fmt.Sprintf("at the %s, %s", was.What, v.Name) }
 		other, ok := now.Value(v.Key)
-		if !ok && len(now.Values) == len(listed) && strings.HasPrefix(v.Key, "operand") {
+		if !ok && len(now.Values) == len(listed) && v.Key[0] != '$' && was.Instr.Op.Name == now.Instr.Op.Name {
 			other, ok = now.Values[i], true
 		}
 		if !ok && isPartlyDefined(old) {
 			found.add(&mismatch{subject: subject(), doubt: fmt.Sprintf("%s has no counterpart at the %s", v.Name, was.What)})
 		} else if marks, same := p.compareValues(old, other); !same {
-			found.add(&mismatch{subject: subject(), was: old.String(), now: other.String(), marks: marks, isVague: losesBits(old.Limbs, other.Limbs)})
+			m := &mismatch{subject: subject(), was: old.String(), now: other.String(), marks: marks, isVague: losesBits(old.Limbs, other.Limbs)}
+			if old.IsSpent {
+				m.doubt = v.Name + " is left otherwise, but the fragment has already used it"
+			}
+			found.add(m)
 		}
 	}
 	found.add(p.compareMemory(was, now))
@@ -195,21 +202,36 @@ func (p *pair) compareOne(was, now interp.Observation) *mismatch {
 }
 
 func (p *pair) compareValues(was, now interp.Observed) (marks micro.Marks, same bool) {
+	if was.Raw != nil || now.Raw != nil { // a number may lie in the frame by chance
+		if _, same := p.compareValues(was.Unplaced(), now.Unplaced()); same {
+			return 0, true
+		}
+	}
 	bits, same := min(was.Bits, now.Bits), true
 	for i := 0; 64*i < bits; i++ {
 		a, b := was.Limbs[i].Cut(min(bits-64*i, 64)), now.Limbs[i].Cut(min(bits-64*i, 64))
 		if p.refines(a, b) {
 			continue
-		} else if own := marksOf(a.Marks, b.Marks); same || own == 0 {
+		} else if own := p.marksOfCells(a, b); same || own == 0 {
 			marks, same = own, false
 		}
 	}
 	return marks, same
 }
 
-// refines has poison count only in generic code. A machine's instructions may mask it away.
+// marksOfCells is like marksOf. Poison is never among Before's choices.
+func (p *pair) marksOfCells(was, now micro.Cell) micro.Marks {
+	if p.isPoison(now) {
+		was.Marks &^= micro.Chosen
+	}
+	return marksOf(was.Marks, now.Marks)
+}
+
+// isPoison has poison count only in generic code. A machine's instructions may mask it away.
+func (p *pair) isPoison(now micro.Cell) bool { return now.Marks&micro.Poisoned != 0 && p.after.generic }
+
 func (p *pair) refines(was, now micro.Cell) bool {
-	return (was.Bits^now.Bits)&^was.Undefined == 0 && (was.Undefined != 0 || now.Marks&micro.Poisoned == 0 || !p.after.generic)
+	return (was.Bits^now.Bits)&^was.Undefined == 0 && (was.Undefined != 0 || !p.isPoison(now))
 }
 
 func (p *pair) compareMemory(was, now interp.Observation) *mismatch {
@@ -228,7 +250,7 @@ func (p *pair) compareMemory(was, now interp.Observation) *mismatch {
 		if !p.refines(old.Cut(8), other.Cut(8)) {
 			found.add(&mismatch{
 				subject: fmt.Sprintf("at the %s, the byte at %s", was.What, was.Place(address)),
-				was:     showByte(old), now: showByte(other), marks: marksOf(old.Marks, other.Marks), isVague: other.Undefined&^old.Undefined != 0,
+				was:     showByte(old), now: showByte(other), marks: p.marksOfCells(old, other), isVague: other.Undefined&^old.Undefined != 0,
 			})
 		}
 	}

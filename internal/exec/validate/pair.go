@@ -64,7 +64,8 @@ type side struct {
 	name    string // "Before" or "After"
 	program *interp.Program
 	source  *mir.Function
-	generic bool // it has such an instruction
+	generic bool  // it has such an instruction
+	cost    int64 // of a step, roughly, in simple operations
 }
 
 // load leaves out the functions that cannot be run from f, and so their tables.
@@ -76,9 +77,12 @@ func load(name string, f *mir.Function, outlined []*mir.Function, o interp.Optio
 		return nil, err
 	}
 	s := &side{Side: prove.Side{Code: program.Code, Function: program.Code.Lower(f)}, name: name, program: program, source: f}
+	instrs := 1
 	for in := range f.Instrs() {
-		s.generic = s.generic || in.Op.Has(targets.Generic)
+		instrs, s.generic = instrs+1, s.generic || in.Op.Has(targets.Generic)
 	}
+	const wide = 50
+	s.cost = 1 + int64((len(s.Function.Ops)+wide*len(s.Function.Wides))/instrs)
 	return s, nil
 }
 
@@ -107,7 +111,7 @@ func (m *modules) pair(before, after *mir.Function, o interp.Options) (p *pair, 
 	} else if p.after, err = load("After", after, m.outlined[1], o); err != nil {
 		return nil, err
 	}
-	if p.promises = promisesOf(before); p.before.Code.Gap == 0 && !o.Moved {
+	if p.promises = promisesOf(before, p.before.Code.Word); p.before.Code.Gap == 0 && !o.Moved {
 		o.Moved = true
 		p.moved = sync.OnceValues(func() (*pair, error) { return m.pair(before, after, o) })
 	}

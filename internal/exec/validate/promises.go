@@ -11,6 +11,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/exec/interp"
 	"github.com/mirrun/mirrun/internal/exec/lower"
+	"github.com/mirrun/mirrun/internal/exec/micro"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -22,8 +23,9 @@ const nearby = 1 << 12
 const maxCompared = 64
 
 type promises struct {
-	f          *mir.Function
-	parameters []parameter
+	f           *mir.Function
+	lastAddress uint64 // no object has it
+	parameters  []parameter
 }
 
 // A parameter is one in a register, with what its attributes say.
@@ -34,8 +36,8 @@ type parameter struct {
 	bounded          bool // by a range or the like
 }
 
-func promisesOf(f *mir.Function) promises {
-	p, declared := promises{f: f}, lower.Declared(f, f.Name)
+func promisesOf(f *mir.Function, word int) promises {
+	p, declared := promises{f: f, lastAddress: micro.Ones(word)}, lower.Declared(f, f.Name)
 	for i, written := range irindex.FunctionOf(f.Module.IR, f.Name).Params() {
 		var param parameter
 		for _, attribute := range written.Attributes {
@@ -108,6 +110,8 @@ func isShared(pointer uint64, read interp.Inputs, r interp.Result) bool {
 // After claims about aliasing counts too, for Before may be made from IR, and say less.
 func (p promises) brokenBy(before, after interp.Result) string {
 	switch {
+	case slices.ContainsFunc(before.Accesses, func(a interp.Access) bool { return a.Size > p.lastAddress-a.Address }):
+		return "an access reaches the end of the address space"
 	case isMisaligned(before.Accesses):
 		return "an access is not aligned as declared"
 	case overlap(before.Accesses, declaredApart) || overlap(after.Accesses, declaredApart):

@@ -4,15 +4,14 @@ package validate
 // others are variants of one that has reached new code.
 
 import (
-	"math/rand/v2"
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/exec/interp"
 	"github.com/mirrun/mirrun/mir"
 )
 
-// maxWork bounds the instructions that all the runs of a search take together.
-const maxWork = 1 << 21
+// maxWork bounds the simple operations that all the runs of a search take together.
+const maxWork = 1 << 23
 
 // A verdict of tested needs an input that keeps all promises for every so many that are excused.
 const excusedPerKept = 8
@@ -31,7 +30,7 @@ type search struct {
 
 	tried, agreed int
 	kept, excused int // inputs that agreed and kept all promises, and those that did neither
-	work          int64
+	spent         int64
 	observes      bool
 
 	witness                 *interp.Inputs
@@ -40,7 +39,7 @@ type search struct {
 
 func newSearch(p *pair) *search {
 	return &search{
-		pair: p, varier: varier{rand.New(rand.NewPCG(1, 1)), constantsOf(p.before.source, p.after.source), p.before.Code.BigEndian},
+		pair: p, varier: newVarier(p),
 		changed: changed(p.before.source, p.after.source), reached: map[*mir.Instr]bool{}, explored: map[*mir.Instr]bool{},
 		ordinary: map[*mir.Function]map[*mir.Block]bool{},
 	}
@@ -48,7 +47,7 @@ func newSearch(p *pair) *search {
 
 // test goes on until so many inputs have been tried. After a doubt, it looks only a little further.
 func (s *search) test(inputs int) {
-	for s.tried < inputs && s.witness == nil && s.work < maxWork && (s.doubt == "" || s.tried < usualInputs/4) {
+	for s.tried < inputs && s.witness == nil && s.spent < maxWork && (s.doubt == "" || s.tried < usualInputs/4) {
 		in := interp.Inputs{Seed: uint64(s.tried)}
 		if len(s.corpus) > 0 && s.tried > 2*interp.Patterns && s.IntN(3) > 0 {
 			in = s.vary(s.corpus[max(s.IntN(len(s.corpus)), s.IntN(len(s.corpus)))], in.Seed)
@@ -59,7 +58,7 @@ func (s *search) test(inputs int) {
 
 func (s *search) consider(in interp.Inputs) {
 	t := s.try(in)
-	s.tried, s.work = s.tried+1, s.work+t.before.Steps+t.after.Steps
+	s.tried, s.spent = s.tried+1, s.spent+s.work(t)
 	promising := s.explore(t)
 	switch t.outcome {
 	case agreed:

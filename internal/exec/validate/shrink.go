@@ -19,16 +19,16 @@ type shrinker struct {
 	*pair
 	best     interp.Inputs
 	attempts int
-	work     int64
+	spent    int64
 }
 
 // adopt makes in the best, if it shows a difference too.
 func (s *shrinker) adopt(in interp.Inputs) bool {
-	if s.attempts++; s.attempts > maxAttempts || s.work > maxWork {
+	if s.attempts++; s.attempts > maxAttempts || s.spent > maxWork {
 		return false
 	}
 	t := s.try(in)
-	if s.work += t.before.Steps + t.after.Steps; t.outcome == differed {
+	if s.spent += s.work(t); t.outcome == differed {
 		s.best = in
 	}
 	return t.outcome == differed

@@ -40,6 +40,12 @@ type trial struct {
 	before, after interp.Result
 }
 
+// work returns roughly how many simple operations t has taken.
+func (p *pair) work(t trial) int64 {
+	const access = 20
+	return t.before.Steps*p.before.cost + t.after.Steps*p.after.cost + access*int64(len(t.before.Accesses)+len(t.after.Accesses))
+}
+
 func (p *pair) try(in interp.Inputs) (t trial) {
 	in.MaxSteps, in.Tolerant = maxSteps, false
 	var stop *mir.Diagnostic

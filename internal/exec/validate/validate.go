@@ -135,7 +135,9 @@ func (s *search) judge(ctx context.Context, solver string) Verdict {
 	return s.conclude(missed)
 }
 
-func (s *search) mayBeProved() bool { return s.observes && s.doubt == "" && s.excused == 0 }
+func (s *search) mayBeProved() bool {
+	return s.observes && s.doubt == "" && s.excused == 0 && !slices.ContainsFunc(s.unreached(), s.isExceptional)
+}
 
 // follow runs what the solver has found, with each pattern of undefined bits.
 func (s *search) follow(answer prove.Answer) {

@@ -8,7 +8,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/exec/arith"
 	"github.com/mirrun/mirrun/internal/exec/interp"
+	"github.com/mirrun/mirrun/internal/exec/lower"
 	"github.com/mirrun/mirrun/internal/exec/micro"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -90,7 +92,27 @@ func constantsOf(functions ...*mir.Function) []uint64 {
 type varier struct {
 	*rand.Rand
 	constants []uint64
+	floats    []int // the widths of those that the code computes with
 	bigEndian bool
+}
+
+func newVarier(p *pair) varier {
+	v := varier{Rand: rand.New(rand.NewPCG(1, 1)), constants: constantsOf(p.before.source, p.after.source), bigEndian: p.before.Code.BigEndian}
+	for _, f := range []*lower.Function{p.before.Function, p.after.Function} {
+		for _, o := range f.Ops {
+			if micro.FCmp <= o.Code && o.Code <= micro.FConvert && o.Code != micro.SToF && o.Code != micro.UToF {
+				v.floats = append(v.floats, int(o.In))
+			}
+		}
+		for _, w := range f.Wides {
+			if bits := w.Args[0].Bits(); w.Function.Name[0] == 'f' && arith.IsFloat(bits) {
+				v.floats = append(v.floats, bits)
+			}
+		}
+	}
+	slices.Sort(v.floats)
+	v.floats = slices.Compact(v.floats)
+	return v
 }
 
 // vary returns a variant of s. With the fresh seed, what s does not spell out changes too.
@@ -107,15 +129,35 @@ func (v varier) vary(s sample, fresh uint64) interp.Inputs {
 	if len(s.addresses) > 0 && v.IntN(3) == 0 {
 		v.point(slices.DeleteFunc(slices.Clone(places), func(p place) bool { return !isPointer(p) }))
 	}
-	for n := v.IntN(3) + v.IntN(2)*len(places)/2; n >= 0 && len(places) > 0; n-- {
-		p := places[v.IntN(len(places))]
-		if v.IntN(4) > 0 && isPointer(p) {
-			continue
-		} else if p.set(v.value(p, places)); v.bigEndian && p.memory != nil {
-			slices.Reverse(p.memory.Bytes)
+	changes := 1 + v.IntN(3) + v.IntN(2)*len(places)/2
+	if len(v.floats) > 0 && v.IntN(3) == 0 {
+		bits := v.floats[v.IntN(len(v.floats))]
+		for _, p := range slices.DeleteFunc(slices.Clone(places), isPointer) {
+			v.put(p, fill(p.bits(), bits, func() *big.Int { return arith.FromFloat64(4*v.NormFloat64(), bits).Value }))
+		}
+		changes = v.IntN(2)
+	}
+	for ; changes > 0 && len(places) > 0; changes-- {
+		if p := places[v.IntN(len(places))]; v.IntN(4) == 0 || !isPointer(p) {
+			v.put(p, v.value(p, places))
 		}
 	}
 	return in
+}
+
+func (v varier) put(p place, n *big.Int) {
+	if p.set(n); v.bigEndian && p.memory != nil {
+		slices.Reverse(p.memory.Bytes)
+	}
+}
+
+// fill returns a number of at least so many bits, made of lanes.
+func fill(bits, laneBits int, lane func() *big.Int) *big.Int {
+	n := new(big.Int)
+	for at := 0; at < bits; at += laneBits {
+		n.Lsh(n, uint(laneBits)).Or(n, lane())
+	}
+	return n
 }
 
 // point aims pointers at aligned places: far apart, close together, or all at one.
@@ -148,22 +190,28 @@ func (v varier) value(p place, all []place) *big.Int {
 		}
 		return edge.Add(edge, big.NewInt(v.nudge()))
 	}
+	if len(v.floats) > 0 && v.IntN(2) == 0 {
+		bits, edges := v.floats[v.IntN(len(v.floats))], [...]float64{0, 0, 0.5, 1, 1.5, 2.5, 1 << 31, 1 << 32, 1 << 63, 1e-40, math.Inf(1), math.NaN()}
+		return fill(p.bits(), bits, func() *big.Int {
+			return arith.FromFloat64(math.Copysign(edges[v.IntN(len(edges))], v.Float64()-0.5), bits).Value
+		})
+	}
 	lane := 64
 	if v.IntN(3) == 0 {
 		lane = 8 << v.IntN(3)
 	}
-	n, word := new(big.Int), v.word(min(lane, p.bits()))
-	for at, same := 0, v.IntN(2) == 0; at < p.bits(); at += lane {
-		if n.Lsh(n, uint(lane)).Or(n, new(big.Int).SetUint64(word&micro.Ones(lane))); !same {
-			word = v.word(lane)
+	word, same := v.word(), v.IntN(2) == 0
+	return fill(p.bits(), lane, func() *big.Int {
+		if !same {
+			word = v.word()
 		}
-	}
-	return n
+		return new(big.Int).SetUint64(word & micro.Ones(lane))
+	})
 }
 
 func (v varier) nudge() int64 { return v.Int64N(2) * (v.Int64N(3) - 1) }
 
-func (v varier) word(bits int) uint64 {
+func (v varier) word() uint64 {
 	constant := func() uint64 { return v.constants[v.IntN(len(v.constants))] }
 	switch v.IntN(8) {
 	case 0, 1, 2:
@@ -172,12 +220,6 @@ func (v varier) word(bits int) uint64 {
 		return -constant() + uint64(v.nudge())
 	case 4:
 		return constant()<<(constant()%64) + v.Uint64N(2)*constant()
-	case 5:
-		x := [...]float64{0, 0.5, 1, 1.5, 2.5, 1 << 31, 1 << 63, 1e-40, math.Inf(1), math.NaN(), v.NormFloat64() * 100}[v.IntN(11)]
-		if x = math.Copysign(x, v.Float64()-0.5); bits <= 32 || v.IntN(3) == 0 {
-			return uint64(math.Float32bits(float32(x)))
-		}
-		return math.Float64bits(x)
 	}
 	return interp.Draw(v.Uint64())
 }

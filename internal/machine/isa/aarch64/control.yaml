@@ -21,7 +21,7 @@ instructions:
   "CB{w:B=8|H=16}{is:relation}Wrr a, b, to": if {is}(zext(a, {w}), zext(b, {w})) goto to
   "CB{W|X}Pr{r|i} cc, a, b, to": if related(cc, a, b) goto to
   # The table in memory has the entries that its kind says, however llc will pack them.
-  "JumpTableDest{8|16|32} d, _, table, i, _": d = table + sext(mem32[table + (i << 2)], 64)
+  "JumpTableDest{8|16|32} d, _, table, i, _": d = entry(table, i)
 
   "{BL|BLR|BLRNoIP|BLR_BTI} to, ...": call to
   "BLR_X16 ...": call $x16
