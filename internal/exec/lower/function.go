@@ -74,7 +74,7 @@ func (p *Program) Lower(source *mir.Function) *Function {
 	for _, e := range c.edges {
 		c.crossing(e)
 	}
-	f.Link(p.Slots, c.blocks, p.options.Steps)
+	f.Link(p.Slots, c.blocks, p.options.Steps || source.IsOutlined) // whose caller may read its flags
 	c.findLost()
 	return f
 }
