@@ -5,6 +5,7 @@ package driver
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,7 +25,7 @@ func (j *Job) Reference(ctx context.Context, in Input, theirs *mir.Module) (m *m
 	if err != nil {
 		return nil, nil, err
 	}
-	module, err := ir.Parse(source)
+	module, skipped, err := ir.ParsePartly(source)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -37,7 +38,10 @@ func (j *Job) Reference(ctx context.Context, in Input, theirs *mir.Module) (m *m
 	if name := j.abiOf(ctx, theirs); name != "" {
 		addModuleFlag(module, "target-abi", name)
 	}
-	return irtranslate.Reference(module, theirs.Target, j.mathFlags())
+	if m, refused, err = irtranslate.Reference(module, theirs.Target, j.mathFlags()); err == nil {
+		maps.Copy(refused, skipped)
+	}
+	return m, refused, err
 }
 
 // llcFlag returns the value of a flag that is given to llc, which is "true" if it has none.

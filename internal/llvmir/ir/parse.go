@@ -21,7 +21,8 @@ type reader struct {
 	constants  []placedConstant // each distinct one, to check when all names are known
 	defined    map[symbol]bool
 	mentions   []mention
-	scope      *scope // of the function being read
+	scope      *scope                     // of the function being read
+	skipped    map[string]*mir.Diagnostic // nil unless functions may be
 }
 
 type placedConstant struct {
@@ -43,7 +44,17 @@ type mention struct {
 }
 
 // Parse reads a module. An error is a [mir.Diagnostics].
-func Parse(source *mir.Source) (*Module, error) {
+func Parse(source *mir.Source) (*Module, error) { return parse(source, nil) }
+
+// ParsePartly is like Parse, but makes a declaration of each function that it cannot
+// read to the end. skipped says why, by the function's name.
+func ParsePartly(source *mir.Source) (m *Module, skipped map[string]*mir.Diagnostic, err error) {
+	skipped = map[string]*mir.Diagnostic{}
+	m, err = parse(source, skipped)
+	return m, skipped, err
+}
+
+func parse(source *mir.Source, skipped map[string]*mir.Diagnostic) (*Module, error) {
 	m := &Module{
 		Source: source, symbols: map[Name]Symbol{}, types: map[Name]*NamedType{},
 		groups: map[string]*AttributeGroup{},
@@ -51,18 +62,22 @@ func Parse(source *mir.Source) (*Module, error) {
 	m.Layout, _ = irconst.ParseLayout("")
 	r := &reader{
 		Module: m, rest: irlex.At(source.Text, 0), typeCache: map[string]*Type{},
-		constCache: map[string]*irconst.Constant{}, defined: map[symbol]bool{},
+		constCache: map[string]*irconst.Constant{}, defined: map[symbol]bool{}, skipped: skipped,
 	}
 	r.OnTypeName = func() { r.mention(&r.Lexer) }
 	for r.advance() {
 		r.readEntity()
 	}
 	if r.check(); r.Err != nil {
-		fault := m.Errorf(mir.Pos(r.Err.Offset+1), "%s", r.Err.Message)
-		fault.Unsupported = r.unsupported
-		return nil, mir.Diagnostics{fault}
+		return nil, mir.Diagnostics{r.fault()}
 	}
 	return m, nil
+}
+
+func (r *reader) fault() *mir.Diagnostic {
+	fault := r.Errorf(mir.Pos(r.Err.Offset+1), "%s", r.Err.Message)
+	fault.Unsupported = r.unsupported
+	return fault
 }
 
 func (r *reader) pos() mir.Pos { return mir.Pos(r.Start + 1) }

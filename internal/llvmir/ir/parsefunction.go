@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -64,12 +65,34 @@ func (r *reader) readFunction() {
 			r.Unexpected()
 		}
 	})
+	hasSignature, body, constants := r.Err == nil, r.rest, len(r.constants)
 	for f.Attrs = r.attrs(); r.atMetadataName(); {
 		f.Attachments = append(f.Attachments, r.attachment())
 	}
 	if r.AddFunction(f); hasBody {
 		r.readBody(f)
 		r.resolveBody(f)
+	}
+	if r.Err != nil && hasBody && hasSignature && r.skipped != nil {
+		r.rest, r.constants = body, r.constants[:constants]
+		r.skipBody(f)
+	}
+}
+
+// skipBody forgets the error in f, and goes on after its closing brace.
+func (r *reader) skipBody(f *Function) {
+	r.skipped[f.Name.Text] = r.fault()
+	f.Blocks, f.Attrs, f.Attachments = nil, nil, nil
+	f.Prefix = slices.DeleteFunc(f.Prefix, func(a Attr) bool { return irlex.IsLinkage(a.Name) })
+	clear(r.constCache)
+	r.Err, r.unsupported = nil, false
+	for closed := false; !closed && r.Err == nil; r.skipStatement() {
+		if closed = r.rest.Is("}"); r.rest.Kind == irlex.EndOfText {
+			r.fail(f.Pos, "the body of '@%s' has no closing '}'", f.Name)
+		}
+	}
+	if r.Err == nil {
+		r.Reset("", 0)
 	}
 }
 

@@ -42,9 +42,8 @@ func (t *translator) siteOf(in *ir.Instr) callSite {
 
 func (t *translator) call(in *ir.Instr) []mir.Reg {
 	var callee mir.Operand
-	if _, ok := in.Callee().(*ir.InlineAsm); ok {
-		t.refuse("inline assembly")
-		return nil
+	if asm, ok := in.Callee().(*ir.InlineAsm); ok {
+		return t.emptyAssembly(in, asm)
 	} else if in.Tail == "musttail" && (t.Machine != nil || t.function.Variadic) {
 		t.refuse("'musttail'")
 	}

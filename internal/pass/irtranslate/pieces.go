@@ -224,14 +224,26 @@ func (t *inPieces) receiveArguments() {
 			t.resultAddress = t.reg(p)
 		}
 	}
-	if regs := t.own.RegistersBelow(); t.function.Variadic && regs != nil {
-		word := t.Word().Bytes()
-		area := t.fixedSlot(-int64(len(regs)*word), uint64(len(regs)*word))
-		area.object.Aliased = true
-		for i, r := range regs {
-			access := mir.MemOperand{Base: area.object, Offset: int64(i * word), BaseAlign: area.align}
-			t.Store(t.liveIn(r, t.Word()), t.Offset(t.addressOf(area), access.Offset), access)
-		}
+	if t.function.Variadic {
+		t.receiveUnnamed()
+	}
+}
+
+// receiveUnnamed keeps for G_VASTART the registers that may hold arguments.
+func (t *inPieces) receiveUnnamed() {
+	saved, _ := t.own.SavedRegisters()
+	for _, s := range saved {
+		t.Block.LiveIns = append(t.Block.LiveIns, mir.LiveIn{Reg: s.Reg, Lanes: mir.AllLanes})
+	}
+	regs, word := t.own.RegistersBelow(), t.Word().Bytes()
+	if regs == nil {
+		return
+	}
+	area := t.fixedSlot(-int64(len(regs)*word), uint64(len(regs)*word))
+	area.object.Aliased = true
+	for i, r := range regs {
+		access := mir.MemOperand{Base: area.object, Offset: int64(i * word), BaseAlign: area.align}
+		t.Store(t.liveIn(r, t.Word()), t.Offset(t.addressOf(area), access.Offset), access)
 	}
 }
 
