@@ -156,20 +156,24 @@ func (t *thread) observe(o Observation) {
 
 // seen returns a value as the outside sees it.
 func (t *thread) seen(key, name string, v micro.Value) Observed {
-	o := Observed{Key: key, Name: name, Bits: v.Bits(), Limbs: v.Read(t.cells)}
-	if o.Text = t.showFlags(v); o.Text != "" {
-		return o
-	}
-	for i := 0; i < len(o.Limbs) && o.Bits >= t.Word; i++ {
-		c, text := t.escape(o.Limbs[i])
-		if text != "" && o.Raw == nil {
-			o.Raw = slices.Clone(o.Limbs)
-		}
-		if o.Limbs[i] = c; len(o.Limbs) == 1 {
-			o.Text = cmp.Or(text, t.inGlobal(o.Limbs[0]))
-		}
+	o, object := t.escaping(v)
+	if o.Key, o.Name, o.Text = key, name, t.showFlags(v); o.Text == "" && len(o.Limbs) == 1 && o.Bits >= t.Word {
+		o.Text = cmp.Or(object, t.inGlobal(o.Limbs[0]))
 	}
 	return o
+}
+
+// escaping returns the bits of that, and where in the frame it points, if it does.
+func (t *thread) escaping(v micro.Value) (o Observed, object string) {
+	o = Observed{Bits: v.Bits(), Limbs: v.Read(t.cells)}
+	for i := 0; i < len(o.Limbs) && o.Bits >= t.Word; i++ {
+		var c micro.Cell
+		if c, object = t.escape(o.Limbs[i]); object != "" && o.Raw == nil {
+			o.Raw = slices.Clone(o.Limbs)
+		}
+		o.Limbs[i] = c
+	}
+	return o, object
 }
 
 // registersSeen knows a virtual register by its position among those of the instruction at hand, and if asked all of them.

@@ -6,6 +6,7 @@ package interp
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/mirrun/mirrun/internal/exec/micro"
 	"github.com/mirrun/mirrun/mir"
@@ -163,12 +164,16 @@ func (t *thread) opaque(op *micro.OpaqueOp) {
 	}
 	o := Observation{Kind: EffectKind, What: op.Name, Doubts: marks}
 	f := t.frames[len(t.frames)-1].function
+	inputs, changes := len(op.Inputs), op.Stores || op.Call != nil
+	o.Values = make([]Observed, inputs)
 	for i, input := range op.Inputs {
-		name := fmt.Sprint("input ", i+1)
-		t.checkRead(f, input[0].Slot)
-		o.Values = append(o.Values, t.seen(name, name, input))
+		if t.checkRead(f, input[0].Slot); changes || op.SideEffects {
+			name := "input " + strconv.Itoa(i+1)
+			o.Values[i] = t.seen(name, name, input)
+		} else {
+			o.Values[i], _ = t.escaping(input)
+		}
 	}
-	inputs, changes := len(o.Values), op.Stores || op.Call != nil
 	if op.Call != nil {
 		t.showCall(&o, op.Call, false)
 	} else if op.Loads || op.Stores {

@@ -212,6 +212,9 @@ func (p *Program) Existing(r mir.Reg) micro.Value { return p.registers[r] }
 // FlagsIn returns the names of the flags that are among v's bits, the lowest first.
 func (p *Program) FlagsIn(v micro.Value) (names []string) {
 	for _, f := range v {
+		if p.Bits(f.Slot) != 1 {
+			continue
+		}
 		for name, flag := range p.fields {
 			if flag[0].Slot == f.Slot {
 				names = append(names, name)

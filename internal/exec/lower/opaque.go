@@ -45,7 +45,8 @@ func (c *compiler) opaque() {
 	if decides {
 		op.Outputs = append(op.Outputs, c.b.Temp(1))
 	}
-	if in.Op.Has(targets.IndirectBranch) && !in.Op.Has(targets.Return) || len(blocks) > 1 {
+	jumpsAway := in.Op.Has(targets.IndirectBranch) && !in.Op.Has(targets.Return)
+	if op.SideEffects = op.SideEffects || jumpsAway; jumpsAway && len(c.home().Succs()) > 0 || len(blocks) > 1 {
 		c.refuse("where %s leads is not known", in.Op.Name)
 	} else if in.Op.Has(targets.Call) {
 		op.Call = c.callSite()

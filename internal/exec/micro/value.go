@@ -124,6 +124,9 @@ func (v Value) Same(w Value) bool { return slices.Equal(v, w) }
 
 // Read returns v in cells of 64 bits.
 func (v Value) Read(cells []Cell) (limbs []Cell) {
+	if bits := v.Bits(); 0 < bits && bits <= 64 {
+		return []Cell{v.ReadCell(cells)}
+	}
 	for _, lane := range v.Lanes(64) {
 		limbs = append(limbs, lane.ReadCell(cells))
 	}
@@ -183,4 +186,9 @@ func Big(limbs []Cell) *big.Int {
 }
 
 // Limbs is the inverse of Big.
-func Limbs(n *big.Int, bits int) []Cell { return BigNumber(n, bits).Read(nil) }
+func Limbs(n *big.Int, bits int) []Cell {
+	if 0 < bits && bits <= 64 && n.IsUint64() {
+		return []Cell{{Bits: n.Uint64() & Ones(bits)}}
+	}
+	return BigNumber(n, bits).Read(nil)
+}

@@ -81,8 +81,8 @@ func load(name string, f *mir.Function, outlined []*mir.Function, o interp.Optio
 	for in := range f.Instrs() {
 		instrs, s.generic = instrs+1, s.generic || in.Op.Has(targets.Generic)
 	}
-	const wide = 50
-	s.cost = 1 + int64((len(s.Function.Ops)+wide*len(s.Function.Wides))/instrs)
+	const wide, opaque = 100, 30
+	s.cost = 1 + int64((len(s.Function.Ops)+wide*len(s.Function.Wides)+opaque*len(s.Function.Opaques))/instrs)
 	return s, nil
 }
 

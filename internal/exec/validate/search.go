@@ -58,7 +58,9 @@ func (s *search) test(inputs int) {
 
 func (s *search) consider(in interp.Inputs) {
 	t := s.try(in)
-	s.tried, s.spent = s.tried+1, s.spent+s.work(t)
+	if s.tried, s.spent = s.tried+1, s.spent+s.work(t); t.before.End == interp.Exhausted && s.agreed == 0 {
+		s.spent += maxWork / firstInputs // it may well never end
+	}
 	promising := s.explore(t)
 	switch t.outcome {
 	case agreed:

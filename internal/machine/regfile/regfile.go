@@ -57,7 +57,7 @@ func (f *File) size(r targets.Reg) int {
 	return cmp.Or(f.classBits[r], f.t.PointerBits(), 64)
 }
 
-// membersOf returns the registers that the tuple r consists of, the lowest first, or nil.
+// membersOf returns the registers that the tuple r consists of, or nil.
 func (f *File) membersOf(r targets.Reg) []targets.Reg {
 	members, ok := f.members[r]
 	if ok {
@@ -74,16 +74,24 @@ func (f *File) membersOf(r targets.Reg) []targets.Reg {
 	if len(members) < 2 || bits < f.classBits[r] {
 		members = nil
 	}
-	slices.SortFunc(members, func(a, b targets.Reg) int {
-		i, x, _ := f.place(r, a)
-		j, y, _ := f.place(r, b)
-		if x < 0 || y < 0 {
-			x, y = 0, 0
-		}
-		return cmp.Or(x-y, int(i)-int(j))
-	})
 	f.members[r] = members
 	return members
+}
+
+// inOrder returns the members of a tuple, the lowest first.
+func (f *File) inOrder(tuple targets.Reg, members []targets.Reg) []targets.Reg {
+	type position struct{ index, offset int }
+	at := map[targets.Reg]position{}
+	for _, m := range members {
+		index, offset, _ := f.place(tuple, m)
+		at[m] = position{int(index), offset}
+	}
+	return slices.SortedFunc(slices.Values(members), func(a, b targets.Reg) int {
+		if at[a].offset < 0 || at[b].offset < 0 {
+			return at[a].index - at[b].index
+		}
+		return cmp.Or(at[a].offset-at[b].offset, at[a].index-at[b].index)
+	})
 }
 
 // Spans returns where r lies, its low bits first.
@@ -107,7 +115,7 @@ func (f *File) Spans(r targets.Reg) []Span {
 	} else if members := f.membersOf(r); members == nil {
 		spans = []Span{{r, 0, f.size(r)}}
 	} else {
-		for _, m := range members {
+		for _, m := range f.inOrder(r, members) {
 			spans = append(spans, f.Spans(m)...)
 		}
 	}
