@@ -53,6 +53,7 @@ type frame struct {
 	sp            uint64 // just before the call
 	returnAddress uint64
 	serial        int
+	continues     bool // the frame before it, for which it returns
 }
 
 func (t *thread) functionOf(source *mir.Function) *function {
@@ -143,10 +144,6 @@ func (t *thread) callFromOutside(source *mir.Function, results []micro.Named) {
 }
 
 func (t *thread) callAddress(address uint64, call *micro.CallSite, isTail bool) {
-	back := call
-	if isTail {
-		back = t.pop(call.Arguments)
-	}
 	f, name := t.functions[address], ""
 	if f == nil {
 		name = t.PlaceAt(address).Name
@@ -154,6 +151,14 @@ func (t *thread) callAddress(address uint64, call *micro.CallSite, isTail bool) 
 			f = t.functionOf(source)
 			t.functions[address] = f
 		}
+	}
+	back := call
+	if isTail && f != nil && f.Source.IsOutlined {
+		t.carryOn(f)
+		return
+	} else if isTail {
+		t.dropContinuation()
+		back = t.pop(call.Arguments)
 	}
 	if f != nil {
 		t.enter(f, back)
@@ -168,6 +173,20 @@ func (t *thread) callAddress(address uint64, call *micro.CallSite, isTail bool) 
 		t.observeEnd(nil, true)
 	} else if isTail {
 		t.moveStack(t.stackPointer(), t.frames[len(t.frames)-1].function.redZone)
+	}
+}
+
+// carryOn runs the end of the last frame's function, which is outlined and may have its epilogue.
+func (t *thread) carryOn(f *function) {
+	t.dropContinuation()
+	t.receive(f)
+	f.active++
+	t.frames = append(t.frames, frame{function: f, kept: len(t.kept), sp: t.stackPointer(), continues: true})
+}
+
+func (t *thread) dropContinuation() {
+	if t.frames[len(t.frames)-1].continues {
+		t.drop()
 	}
 }
 
@@ -270,7 +289,7 @@ func (t *thread) savesOf(f *function, mask *targets.RegMask) []save {
 }
 
 func (t *thread) leave(results []micro.Named) {
-	if len(t.frames) == 1 {
+	if t.dropContinuation(); len(t.frames) == 1 {
 		t.observeEnd(results, false)
 	}
 	t.lose(t.pop(results))
@@ -364,6 +383,8 @@ func (t *thread) runOut(f *function, used []micro.Named) {
 	case len(t.frames) == 1 && t.call.Manner == Bare && !f.Returns:
 		t.observeFragment(used)
 		t.result.End = RanOut
+	case f.Source.Properties&mir.FailedISel != 0:
+		t.stop(Refused, "'%s' ends here, where llc has given up translating it", f.Source.Name)
 	default:
 		t.fail("control runs off the end of %s", at.Block)
 	}

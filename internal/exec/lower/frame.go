@@ -10,7 +10,6 @@ import (
 	"github.com/mirrun/mirrun/internal/machine/abi"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
-	"github.com/mirrun/mirrun/targets"
 )
 
 // A Frame says where a function's stack objects lie. Until it is lowered, its locals are
@@ -49,7 +48,7 @@ func (c *compiler) layOutFrame() {
 		c.object(Object{Bytes: f.Size})
 	}
 	f.LinkSlot = c.Program.Link
-	if r, ok := c.Target.Reg(c.Facts.Stack.OutlinedLink); ok && source.IsOutlined && !endsInReturn(source) {
+	if r, ok := c.Target.Reg(c.Facts.Stack.OutlinedLink); ok && source.IsOutlined {
 		f.LinkSlot = c.Program.Register(r)[0].Slot
 	}
 	c.layOutBlock()
@@ -71,12 +70,6 @@ func (c *compiler) layOutFrame() {
 		}
 	}
 	f.Size += f.Below
-}
-
-// endsInReturn tells an outlined function that is reached by a tail call, and so returns for its caller.
-func endsInReturn(f *mir.Function) bool {
-	last := lastOf(f.Entry())
-	return last != nil && last.Has(targets.Return)
 }
 
 // layOutBlock places the objects whose distances llc has fixed early, for it may reach one from another.
@@ -153,6 +146,14 @@ func Declared(f *mir.Function, name string) *abi.Call {
 }
 
 func (c *compiler) namedArguments() *abi.Call { return Declared(c.f.Source, c.f.Source.Name) }
+
+// pointAtFrame does for __builtin_frame_address what the prologue will. With a seed, the register is an input.
+func (c *compiler) pointAtFrame() {
+	if r, ok := c.Target.Reg(c.Facts.Stack.Frame); ok && c.f.Source.Frame.FrameAddressTaken && !c.f.Lowered && !c.options.Open {
+		c.b.Assign(c.Program.Register(r), c.stackPointer())
+		c.b.Commit(c.SP)
+	}
+}
 
 // saveArguments keeps the registers that a va_list may want. llc's own code does too, but MIR does not say where.
 func (c *compiler) saveArguments() {

@@ -62,6 +62,7 @@ func (p *Program) Lower(source *mir.Function) *Function {
 	c.survey()
 	c.allocate()
 	c.begin(c.newBlock(), source.Entry().First())
+	c.pointAtFrame()
 	c.saveArguments()
 	for b := range source.Blocks() {
 		c.starts[edge{nil, b}] = int64(len(c.blocks))

@@ -46,10 +46,10 @@ type Facts struct {
 
 // Stack says how calls use the stack.
 type Stack struct {
-	Pointer, Link, Mask string
-	Thread              string // the register that holds the thread pointer, if one does
-	OutlinedLink        string `yaml:"outlined-link"` // in place of Link, for a call of an outlined function
-	RedZone             uint64 `yaml:"red-zone"`
+	Pointer, Frame, Link, Mask string
+	Thread                     string // the register that holds the thread pointer, if one does
+	OutlinedLink               string `yaml:"outlined-link"` // in place of Link, for a call of an outlined function
+	RedZone                    uint64 `yaml:"red-zone"`
 }
 
 type (

@@ -2,7 +2,7 @@
 meanings: 1
 machine: aarch64
 
-stack: {pointer: sp, link: lr, mask: csr_aarch64_aapcs}
+stack: {pointer: sp, frame: fp, link: lr, mask: csr_aarch64_aapcs}
 fields:
   nzcv: {nf: 31, zf: 30, cf: 29, vf: 28}
 zero: [wzr, xzr]

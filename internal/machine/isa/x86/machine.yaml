@@ -2,7 +2,7 @@
 meanings: 1
 machine: x86
 
-stack: {pointer: rsp, red-zone: 128, mask: csr_64}
+stack: {pointer: rsp, frame: rbp, red-zone: 128, mask: csr_64}
 fields:
   eflags: {cf: 0, pf: 2, af: 4, zf: 6, sf: 7, of: 11}
 initial: {df: 0, fpcw: 0x37f, mxcsr: 0x1f80, st0: 0, st1: 0, st2: 0, st3: 0, st4: 0, st5: 0, st6: 0, st7: 0}
