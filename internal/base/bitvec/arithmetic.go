@@ -28,11 +28,7 @@ func (b *Builder) add(l *linear, factor uint64, t *Term) {
 		b.add(l, -factor, t.Args[0])
 	case t.Op == Concat && t.Args[0].Is(0):
 		shift := t.Args[0].Bits
-		key := resized{b.Extract(t, shift, t.Bits-shift), t.Bits}
-		if b.widened[key] == nil {
-			b.widened[key] = b.Resize(key.Term, t.Bits)
-		}
-		if unshifted := b.widened[key]; unshifted.Op == Concat {
+		if unshifted := b.widen(b.Extract(t, shift, t.Bits-shift), t.Bits); unshifted.Op == Concat {
 			l.include(factor<<shift, unshifted)
 		} else {
 			b.add(l, factor<<shift, unshifted)
@@ -40,6 +36,27 @@ func (b *Builder) add(l *linear, factor uint64, t *Term) {
 	default:
 		l.include(factor, t)
 	}
+}
+
+// widen returns a term whose low bits are t, and always the same.
+func (b *Builder) widen(t *Term, width int) *Term {
+	key := resized{t, width}
+	if b.widened[key] == nil {
+		b.widened[key] = b.Resize(t, width)
+	}
+	return b.widened[key]
+}
+
+// trimmed makes the upper parts of terms alike, where an even factor pushes them out.
+func (b *Builder) trimmed(l *linear) *linear {
+	same := &linear{bits: l.bits, constant: l.constant}
+	for i, t := range l.terms {
+		if lost := bits.TrailingZeros64(l.factors[i]); t.Op == Concat && lost > 0 {
+			t = b.widen(b.Resize(t, l.bits-lost), l.bits)
+		}
+		same.include(l.factors[i], t)
+	}
+	return same
 }
 
 func (l *linear) include(factor uint64, t *Term) {
@@ -60,6 +77,7 @@ func (b *Builder) linear(x *Term, factor uint64, y *Term) *linear {
 }
 
 func (b *Builder) sum(l *linear) *Term {
+	l = b.trimmed(l)
 	all := mask(l.bits)
 	t := b.Const(l.constant, l.bits)
 	if len(l.terms) == 1 && l.factors[0] == all && t.N == all {

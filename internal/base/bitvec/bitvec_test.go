@@ -94,6 +94,11 @@ func (g *generator) step(width int) {
 		g.keep(binary[op](x.Term, y.Term), Term{Op: op}, x, y)
 	case Reverse, Clz, Popcount:
 		g.keep(g.Unary(op, x.Term), Term{Op: op}, x)
+	case SMulH:
+		less := []Op{ULT, SLT}[g.IntN(2)]
+		p, q := g.keep(binary[less](x.Term, y.Term), Term{Op: less}, x, y), g.keep(g.Eq(x.Term, y.Term), Term{Op: Eq}, x, y)
+		g.keep(g.Or(p.Term, q.Term), Term{Op: Xor}, p, q)
+		fallthrough
 	default:
 		g.keep(g.Binary(op, x.Term, y.Term), Term{Op: op}, x, y)
 	}
@@ -161,6 +166,8 @@ func TestWaysToOneValueMeet(t *testing.T) {
 		"opposite":      {b.Ite(b.Not(c), x, y), b.Ite(c, y, x)},
 		"extended":      {b.SLT(b.SExt(low(x), 64), b.SExt(low(y), 64)), b.SLT(low(x), low(y))},
 		"extended arms": {b.Ite(c, b.SExt(low(x), 64), n(5)), b.SExt(b.Ite(c, low(x), low(n(5))), 64)},
+		"greater":       {b.And(b.Not(b.ULT(x, y)), b.NonZero(b.Sub(x, y))), b.ULT(y, x)},
+		"pushed out":    {b.Mul(b.Concat(b.Resize(z, 63), c), n(10)), b.Mul(z, n(10))},
 		"range":         {b.ULT(n(7), b.And(x, n(7))), b.Bool(false)},
 	} {
 		if pair[0] != pair[1] {

@@ -111,3 +111,14 @@ func (b *Builder) SLT(x, y *Term) *Term {
 	}
 	return b.node(SLT, 1, x, y)
 }
+
+// neitherLessNorEqual returns "greater", as flags spell it, if p and q are those two questions. Else it returns nil.
+func (b *Builder) neitherLessNorEqual(p, q *Term) *Term {
+	if p.Op == Eq {
+		p, q = q, p
+	}
+	if p.Op != ULT && p.Op != SLT || q.Op != Eq || b.Eq(p.Args[0], p.Args[1]) != q {
+		return nil
+	}
+	return b.remake(p, 1, []*Term{p.Args[1], p.Args[0]})
+}

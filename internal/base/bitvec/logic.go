@@ -82,6 +82,11 @@ func (b *Builder) And(x, y *Term) *Term {
 			return b.Const(0, x.Bits)
 		}
 	}
+	if len(args) == 2 && x.Bits == 1 && isNot(args[0]) && isNot(args[1]) {
+		if t := b.neitherLessNorEqual(args[0].Args[0], args[1].Args[0]); t != nil {
+			return t
+		}
+	}
 	return b.gathered(And, args, b.Const(kept, x.Bits), mask(x.Bits))
 }
 

@@ -372,13 +372,8 @@ func (t *thread) checkReturnAddress(fr *frame, c micro.Cell) {
 // runOut ends a fragment at its last instruction.
 func (t *thread) runOut(f *function, used []micro.Named) {
 	at := t.Sites[t.site]
-	last := at.Instr
-	if last != nil && last.Has(targets.FrameDestroy) { // which frame lowering may remove
-		last = last.Prev()
-	}
-	afterCall := last != nil && last.Has(targets.Call)
 	switch {
-	case len(t.frames) == 1 && afterCall && t.options.Seeded && len(t.result.Observed) > 0:
+	case len(t.frames) == 1 && lower.EndsInCall(at.Instr) && t.options.Seeded && len(t.result.Observed) > 0:
 		t.result.End = Left
 	case len(t.frames) == 1 && t.call.Manner == Bare && !f.Returns:
 		t.observeFragment(used)

@@ -25,6 +25,14 @@ func (p *Program) EntryMask(f *mir.Function) *targets.RegMask {
 	return nil
 }
 
+// EndsInCall reports whether control that runs off a block after last, which may be nil, has just come from a call.
+func EndsInCall(last *mir.Instr) bool {
+	if last != nil && last.Has(targets.FrameDestroy) { // which frame lowering may remove
+		last = last.Prev()
+	}
+	return last != nil && last.Has(targets.Call)
+}
+
 // LastWrites returns each physical register whose last write is not dead, given the
 // instructions that a fragment has run, the latest first.
 func (p *Program) LastWrites(ran iter.Seq[*mir.Instr]) (written []micro.Named) {

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/exec/lower"
 	"github.com/mirrun/mirrun/internal/exec/micro"
 	"github.com/mirrun/mirrun/mir"
-	"github.com/mirrun/mirrun/targets"
 )
 
 // An execution is all that one side does.
@@ -25,14 +25,15 @@ type execution struct {
 	reached   map[*mir.Instr][]term
 	addresses []term // those that inputs decide
 
-	flow    *flow
-	waiting map[int64][]*state
-	indices map[micro.Slot]int
-	temps   map[micro.Slot]cell
-	objects []placed
-	room    [2]uint64 // the stretch of an unlowered frame in which only the objects count
-	frozen  int
-	in      *mir.Instr
+	flow        *flow
+	calleeSaved []saved
+	waiting     map[int64][]*state
+	indices     map[micro.Slot]int
+	temps       map[micro.Slot]cell
+	objects     []placed
+	room        [2]uint64 // the stretch of an unlowered frame in which only the objects count
+	frozen      int
+	in          *mir.Instr
 }
 
 // A stop is a way for runs to end that is no event.
@@ -45,14 +46,16 @@ type stop struct {
 // execute starts anew whenever it finds that another frame object is exposed.
 func (w *world) execute(side Side) *execution {
 	g := newFlow(w.Builder, &side.Function.Function)
-	order := g.order()
+	order, calleeSaved := g.order(), findCalleeSaved(side)
 	for known := []exposure(nil); ; {
 		e := &execution{
 			world: w, Side: side, exposed: known, reached: map[*mir.Instr][]term{},
-			flow: g, waiting: map[int64][]*state{}, indices: map[micro.Slot]int{}, temps: map[micro.Slot]cell{},
+			flow: g, calleeSaved: calleeSaved, waiting: map[int64][]*state{}, indices: map[micro.Slot]int{}, temps: map[micro.Slot]cell{},
 		}
 		e.waiting[0] = []*state{e.enter()}
-		if e.sweep(order); len(e.exposed) == len(known) {
+		if e.sweep(order); len(e.waiting) > 0 {
+			panic("prove: a block comes before one that leads to it")
+		} else if len(e.exposed) == len(known) {
 			return e
 		}
 		known = e.exposed
@@ -236,7 +239,7 @@ func (e *execution) wideOp(s *state, w *micro.WideOp) {
 // runOut ends a fragment at its last instruction.
 func (e *execution) runOut(s *state, used []micro.Named) {
 	switch {
-	case e.in != nil && e.in.Has(targets.Call) && s.events > 0:
+	case lower.EndsInCall(e.in) && s.events > 0:
 		e.left = append(e.left, stop{when: s.guard, events: s.events})
 	case e.Function.Returns:
 		e.fault(s, e.Bool(true))

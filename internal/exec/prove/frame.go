@@ -8,9 +8,11 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/base/bitvec"
+	"github.com/mirrun/mirrun/internal/exec/lower"
 	"github.com/mirrun/mirrun/internal/exec/memory"
 	"github.com/mirrun/mirrun/internal/exec/micro"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 const (
@@ -207,7 +209,7 @@ type keeping struct {
 // keepings lists them, for a function that has to see to that itself.
 func (e *execution) keepings(s *state, handed []micro.Named) (list []keeping) {
 	code := e.Code
-	if !e.Function.Lowered || e.Function.Source.IsOutlined {
+	if !e.Function.Lowered {
 		return nil
 	}
 	keep := func(name string, was, now cell) { list = append(list, keeping{name, now, e.departs(was, now)}) }
@@ -219,15 +221,48 @@ func (e *execution) keepings(s *state, handed []micro.Named) (list []keeping) {
 	} else if code.Pushes() > 0 {
 		keep("the return address", e.returnAddress(), e.loadStack(s, code.StackTop-code.Pushes(), code.Pushes()))
 	}
-	mask := code.EntryMask(e.Function.Source)
-	for i := 0; mask != nil && i < len(code.Physical); i++ {
-		p := code.Physical[i]
-		if _, isUsed := e.indices[p.Slot]; !isUsed || p.Slot == code.SP || p.Slot == code.Link || micro.Holding(handed, p.Slot) {
+	for _, k := range e.calleeSaved {
+		if e.Spend(1); micro.Holding(handed, k.Slot) {
 			continue
-		} else if bits := code.Preserved(mask, p); bits != 0 {
-			was := e.atStart(p.Slot)
-			was.undefined = e.Const(^bits, was.width())
-			keep(e.nameOf(p), was, e.get(s, p.Slot))
+		}
+		was, now := e.atStart(k.Slot), e.get(s, k.Slot)
+		if was.undefined = e.Const(^k.bits, was.width()); k.isTaken && s.epoch > 0 {
+			now = e.undefined(was.width())
+		}
+		keep(e.nameOf(k.Physical), was, now)
+	}
+	return list
+}
+
+// A saved cell has some bits that the function's caller counts on.
+type saved struct {
+	lower.Physical
+	bits    uint64
+	isTaken bool // by a call, and the function does nothing about it
+}
+
+func findCalleeSaved(side Side) (list []saved) {
+	code, f := side.Code, side.Function
+	mask := code.EntryMask(f.Source)
+	if mask == nil || !f.Lowered {
+		return nil
+	}
+	var masks []*targets.RegMask
+	for _, call := range f.Calls {
+		if call.Mask == nil || slices.Contains(masks, call.Mask) {
+			continue
+		}
+		masks = append(masks, call.Mask)
+		for r := range mir.Reg(code.Target.NumRegs()) {
+			if r != mir.NoReg && mask.Preserves(r) && !call.Mask.Preserves(r) {
+				code.Register(r)
+			}
+		}
+	}
+	for _, p := range code.Physical {
+		if bits := code.Preserved(mask, p); bits != 0 && p.Slot != code.SP && p.Slot != code.Link {
+			takes := func(inner *targets.RegMask) bool { return bits&^code.Preserved(inner, p) != 0 }
+			list = append(list, saved{p, bits, !code.IsKept(p) && !slices.Contains(f.Touched, p.Slot) && slices.ContainsFunc(masks, takes)})
 		}
 	}
 	return list

@@ -93,12 +93,13 @@ func (e *execution) counterpart(at *event, v seen) []cell {
 	}
 	place := e.Code.Register(r)
 	for _, f := range place {
-		if p, ok := e.Code.PhysicalIn(f.Slot); ok && at.epoch > 0 && !slices.Contains(e.Function.Touched, f.Slot) && bindingAt(at.cells, e.index(f.Slot)) == nil {
-			if !at.isTail { // a call may have taken it
-				return nil
-			}
-			e.set(at.state, f.Slot, e.supplied(p, at.epoch))
+		p, ok := e.Code.PhysicalIn(f.Slot)
+		if !ok || at.epoch == 0 || slices.Contains(e.Function.Touched, f.Slot) {
+			continue
+		} else if at.what != ending || !at.isTail || e.Code.IsKept(p) { // a call may have taken it
+			return nil
 		}
+		e.set(at.state, f.Slot, e.supplied(p, at.epoch))
 	}
 	limbs := e.read(at.state, place)
 	if slices.ContainsFunc(limbs, func(c cell) bool { return c.from != 0 }) {

@@ -23,11 +23,11 @@ import (
 // The budget of a function. Work counts operations and terms, and effort is the solver's own
 // count of its steps, so neither depends on the machine or its load.
 const (
-	MaxRounds     = 16      // of a loop
-	ExecutionWork = 400_000 // for both sides
-	CaseWork      = 50_000  // for Same
-	QuestionWork  = 400_000 // for preparing a question
-	Effort        = 2_000_000
+	MaxRounds     = 16        // of a loop
+	ExecutionWork = 400_000   // for both sides
+	CaseWork      = 50_000    // for Same
+	QuestionWork  = 400_000   // for preparing a question
+	Effort        = 2_000_000 // for each run of the solver
 )
 
 // A Side is one of the two functions, in a program loaded to run alone.
@@ -123,13 +123,34 @@ func (p *Problem) anyOf(stops []stop) term {
 
 // Same reports whether both are the same computation. It needs no solver.
 func (p *Problem) Same() (same bool) {
-	p.Within(CaseWork, func() { same = p.Refutes(p.open) && p.Refutes(p.wrong) })
+	p.Within(CaseWork, func() { same = p.detour() == "" && p.Refutes(p.open) && p.Refutes(p.wrong) })
 	return same
+}
+
+// detour names what the function may do that no run shows, or returns "".
+func (p *Problem) detour() string {
+	for _, f := range []*mir.Function{p.before.Function.Source, p.after.Function.Source} {
+		for b := range f.Blocks() {
+			if b.IsEHFuncletEntry || b.IsInlineAsmBrTarget {
+				return fmt.Sprintf("an exception or inline assembly may lead to %s", b)
+			}
+		}
+		if f.ExposesReturnsTwice {
+			return "a call may return twice"
+		} else if f.IsOutlined {
+			return "the caller of an outlined function may use all that it leaves"
+		}
+	}
+	return ""
 }
 
 // Refines asks whether After does what Before does on every input.
 func (p *Problem) Refines(ctx context.Context, solver string) Answer {
-	return p.search(ctx, solver, p.wrong, p.open)
+	answer := p.search(ctx, solver, p.wrong, p.open)
+	if reason := p.detour(); answer.Outcome == Holds && reason != "" {
+		return Answer{Reason: reason}
+	}
+	return answer
 }
 
 // Reach looks for an input on which Before is defined, and which reaches one of the

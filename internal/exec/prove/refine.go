@@ -91,6 +91,12 @@ func (p *Problem) memoryDiffers(was, now *event) term {
 	if was.outside != now.outside {
 		compare(was.outside, now.outside, func(s span) bool { return was.what != ending || !isDead(s) })
 	}
-	compare(was.frame, now.frame, func(s span) bool { return s.address.N+s.size > p.before.Code.StackTop && (was.isTail || !isDead(s)) })
+	lowest := p.before.Code.StackTop
+	if was.isTail { // its arguments may need more room than the function's own had
+		if lowest -= p.before.Function.Below; p.before.Function.Lowered {
+			lowest = p.before.stackPointer(was.state).N
+		}
+	}
+	compare(was.frame, now.frame, func(s span) bool { return s.address.N+s.size > lowest && (was.isTail || !isDead(s)) })
 	return either
 }
