@@ -49,6 +49,7 @@ type Image struct {
 	aliases   map[*irindex.Global]uint64 // the addresses that are worked out
 	tables    map[mir.Value]*Object      // entries of constant pools, and jump tables
 	words     map[uint64]uint64          // in Table, the address of each
+	spare     uint64
 	code
 }
 
@@ -298,6 +299,16 @@ func (p *Image) WordHolding(value uint64) uint64 {
 		p.words[value] = address
 	}
 	return p.words[value]
+}
+
+// Spare returns the address of 8 bytes that may be written, and that no program has a pointer to.
+func (p *Image) Spare() uint64 {
+	if p.spare == 0 {
+		p.spare = max(p.Table.End(), p.ThreadPointer()+threadBlock)
+		p.Table.Extend(p.spare + 8)
+		p.Table.Define(p.spare, 8, false)
+	}
+	return p.spare
 }
 
 // threadBlock is the size of what a thread pointer points to: itself, and a stack guard among zeros.

@@ -52,6 +52,8 @@ func (e *evaluator) builtin(x *meaning.Expr, s *scope) (term, bool) {
 		return e.load(arg(1), e.byteBits(x.Args[0], s)), true
 	case signature{"threadpointer", 0}:
 		v = micro.Number(int64(e.ThreadPointer()), e.Word)
+	case signature{"spare", 0}:
+		v = micro.Number(int64(e.Spare()), e.Word)
 	case signature{"got", 1}:
 		n, ok := arg(0).Constant()
 		if !ok {

@@ -40,7 +40,7 @@ const marker = 6
 
 func machines() []*machine {
 	const zfinx = `.*IN(32)?X.*|.*Zdinx.*`
-	const avx512 = `V.*Z(128|256)?([a-z].*)?|K.*|AVX512.*|CMOV_(VK.*|VR512|.*X)|V?GF2P8.*`
+	const avx512 = `V.*Z(128|256)?([a-z].*)?|K.*|AVX512.*|CMOV_(VK.*|VR512|.*X)|V?GF2P8.*|V(AES|PCLMUL).*Y.*`
 	riscv := func(arch, cpu string) *machine {
 		return &machine{
 			name: arch, arch: arch, files: "riscv", features: "+m,+a,+f,+d,+zfh,+zba,+zbb,+zbs,-relax", probeLimit: 16, runs: 96,

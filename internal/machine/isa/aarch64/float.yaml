@@ -12,7 +12,7 @@ sets:
   fextreme: {FMAX: fmax, FMIN: fmin, FMAXNM: fmaxnm, FMINNM: fminnm}
   fbinary:
     {FADD: fadd, FSUB: fsub, FMUL: fmul, FDIV: fdiv, FNMUL: fnmul, FMULX: fmulx, FABD: fabd,
-     FMAX: fmax, FMIN: fmin, FMAXNM: fmaxnm, FMINNM: fminnm, FRECPS: frecps,
+     FMAX: fmax, FMIN: fmin, FMAXNM: fmaxnm, FMINNM: fminnm, FRECPS: frecps, FRSQRTS: frsqrts,
      FCMEQ: fcmeq, FCMGE: fcmge, FCMGT: fcmgt, FACGE: facge, FACGT: facgt}
   fpairwise: {FADD: fadd, FMAX: fmax, FMIN: fmin, FMAXNM: fmaxnm, FMINNM: fminnm}
   fused: {FMLA: same, FMLS: fneg}
@@ -36,6 +36,17 @@ define:
   "zerotimesinfinity(a, b)": isnan(fmul(a, b)) & fcmp(7, a, b)
   "fmulx(a, b)": "zerotimesinfinity(a, b) ? concat(msb(a ^ b), zext(power(1, width(a)), width(a) - 1)) : fmul(a, b)"
   "frecps(a, b)": "zerotimesinfinity(a, b) ? power(1, width(a)) : fma(fneg(a), b, power(1, width(a)))"
+  # Halving the greater factor is exact, unless both are so small that they do not matter.
+  "frsqrts(a, b)": >-
+    zerotimesinfinity(a, b) ? single(0x3fc00000, width(a)) :
+    fma(fmul(fcmp(2, fabs(a), fabs(b)) ? a : b, single(0xbf000000, width(a))), fcmp(2, fabs(a), fabs(b)) ? b : a, single(0x3fc00000, width(a)))
+  # A whole number that an integer of w bits cannot hold becomes the least that it can.
+  "bounded(x, w)": "fcmp(4, fabs(x), power(w - 1, width(x))) ? x : fneg(power(w - 1, width(x)))"
+  # Narrowed toward zero, with the lowest bit set if that was not exact.
+  "toodd(x)": fconvert_toward(zext(0, 32), x, 1) | fcmp(6, x, fconvert(fconvert_toward(zext(0, 32), x, 1), 64))
+  "tobfloat(x)": "isnan(x) ? chosen(1, x[31:16] | 0x40) : (x + 0x7fff + x[16])[31:16]"
+  # Part i of the complex number at lane n of b, turned by so many right angles.
+  "turned(b, w, n, i, turns)": "(turns + 1 + (i & 1) * 3) & 2 ? fneg(lane(b, w, n ^ (i ^ turns) & 1)) : lane(b, w, n ^ (i ^ turns) & 1)"
   "fcmeq(a, b)": sext(fcmp(1, a, b), width(a))
   "fcmge(a, b)": sext(fcmp(3, a, b), width(a))
   "fcmgt(a, b)": sext(fcmp(2, a, b), width(a))
@@ -58,6 +69,7 @@ instructions:
 
   "{op:funary}{H|S|D}r d, a": d = {op}(a)
   "FRINT{r:rounding}{H|S|D}r d, a": d = fround(a, {r})
+  "FRINT{w:32|64}{r:X=0|Z=1}{S|D}r d, a": d = bounded(fround(a, {r}), {w})
   "{op:fbinary}{Hrr|Srr|Drr|16|32|64} d, a, b": d = {op}(a, b)
   "F{a:MADD=same|MSUB=fneg}{H|S|D}rrr d, a, b, c": d = fma({a}(a), b, c)
   "FN{a:MADD=fneg|MSUB=same}{H|S|D}rrr d, a, b, c": d = fma({a}(a), b, fneg(c))
@@ -68,6 +80,12 @@ instructions:
   "{FCSELHrrr|FCSELSrrr|FCSELDrrr|F128CSEL} d, a, b, cc": "d = holds(cc) ? a : b"
 
   "FCVT{w:format}{H|S|D}r d, a": d = fconvert(a, {w})
+  "FCVTXNv1i64 d, a": d = toodd(a)
+  "BFCVT d, a": d = tobfloat(a)
+  # A double whose last place is 2^32 or more leaves nothing.
+  "FJCVTZS d, a": |
+    let r = fcmp(4, fabs(a), power(84, 64)) ? ftos(a, 128)[31:0] : 0
+    d = r; flags(0, stof(r, 64) == a, 0, 0)
   "FCVT{r:rounding}{to:tointeger}{UW|UX|S|D}{H|S|D}r d, a": d = {to}(whole(a, {r}), width(d))
   "FCVTZ{to:tointeger}{SWHri|SWSri|SWDri|SXHri|SXSri|SXDri|h|s|d} d, a, k": d = {to}(scaledup(a, k), width(d))
   "{to:tofloat}CVTFU{W|X}{w:format}ri d, a": d = {to}(a, {w})
@@ -76,10 +94,19 @@ instructions:
 
   "{op:funary}v{n:count}f{w:size} d, a": d = lanes({n}, i, {op}(lane(a, {w}, i)))
   "FRINT{r:rounding}v{n:count}f{w:size} d, a": d = lanes({n}, i, fround(lane(a, {w}, i), {r}))
+  "FRINT{bits:32|64}{r:X=0|Z=1}v{n:count}f{w:size} d, a": d = lanes({n}, i, bounded(fround(lane(a, {w}, i), {r}), {bits}))
   "{op:fbinary}v{n:count}f{w:size} d, a, b": d = lanes({n}, i, {op}(lane(a, {w}, i), lane(b, {w}, i)))
   "{op:FMUL=fmul|FMULX=fmulx}v{n:count}i{w:size}_indexed d, a, b, k": d = lanes({n}, i, {op}(lane(a, {w}, i), lane(b, {w}, k)))
   "{op:fused}v{n:count}f{w:size} d, c, a, b": d = lanes({n}, i, fma({op}(lane(a, {w}, i)), lane(b, {w}, i), lane(c, {w}, i)))
   "{op:fused}v{n:count}i{w:size}_indexed d, c, a, b, k": d = lanes({n}, i, fma({op}(lane(a, {w}, i)), lane(b, {w}, k), lane(c, {w}, i)))
+  "{op:FMLAL=same|FMLSL=fneg}{half:=0|2=1}v{n:4=2|8=4}f16 d, c, a, b": >-
+    d = lanes({n}, i, fma({op}(fconvert(lane(a, 16, {half} * {n} + i), 32)), fconvert(lane(b, 16, {half} * {n} + i), 32), lane(c, 32, i)))
+  "{op:FMLAL=same|FMLSL=fneg}{half:=0|2=1}lanev{n:4=2|8=4}f16 d, c, a, b, k": >-
+    d = lanes({n}, i, fma({op}(fconvert(lane(a, 16, {half} * {n} + i), 32)), fconvert(lane(b, 16, k), 32), lane(c, 32, i)))
+  "FCADDv{n:count}f{w:size} d, a, b, r": d = lanes({n}, i, fadd(lane(a, {w}, i), turned(b, {w}, i & ~1, i, 2 * r + 1)))
+  "FCMLAv{n:count}f{w:size} d, c, a, b, r": d = lanes({n}, i, fma(lane(a, {w}, i & ~1 | r & 1), turned(b, {w}, i & ~1, i, r), lane(c, {w}, i)))
+  "FCMLAv{n:count}f{w:size}_indexed d, c, a, b, k, r": >-
+    d = lanes({n}, i, fma(lane(a, {w}, i & ~1 | r & 1), turned(b, {w}, 2 * k, i, r), lane(c, {w}, i)))
   "FCM{p:EQ=1|GT=2|GE=3|LT=4|LE=5}v{n:count}i{w:size}rz d, a": d = lanes({n}, i, sext(fcmp({p}, lane(a, {w}, i), zext(0, {w})), {w}))
   "{op:fpairwise}Pv{n:count}f{w:size} d, a, b": let x = concat(b, a); d = lanes({n}, i, {op}(lane(x, {w}, 2 * i), lane(x, {w}, 2 * i + 1)))
   "{op:fpairwise}Pv2i{w:size}p d, a": d = {op}(lane(a, {w}, 0), lane(a, {w}, 1))
@@ -96,3 +123,7 @@ instructions:
   "FCVTLv{n:count}i{w:size} d, a": d = lanes(udiv(64, {w}), i, fconvert(lane(top(a), {w}, i), 2 * {w}))
   "FCVTNv{w:8i16=16|4i32=32} d, low, a": d = concat(lanes(udiv(64, {w}), i, fconvert(lane(a, 2 * {w}, i), {w})), low[63:0])
   "FCVTNv{n:count}i{w:size} d, a": d = lanes({n}, i, fconvert(lane(a, 2 * {w}, i), {w}))
+  "FCVTXNv2f32 d, a": d = lanes(2, i, toodd(lane(a, 64, i)))
+  "FCVTXNv4f32 d, low, a": d = concat(lanes(2, i, toodd(lane(a, 64, i))), low[63:0])
+  "BFCVTN d, a": d = lanes(4, i, tobfloat(lane(a, 32, i)))
+  "BFCVTN2 d, low, a": d = concat(lanes(4, i, tobfloat(lane(a, 32, i))), low[63:0])

@@ -53,6 +53,10 @@ instructions:
     d = lanes(lanecount(d), i, {op}(lane(x, w, 2 * i), lane(x, w, 2 * i + 1)))
   "llvm.aarch64.neon.{op:across}v d, a": d = anyext(fold(lanecount(a) - 1, i, r, nth(a, 0), {op}(r, nth(a, i + 1))), width(d))
   "llvm.aarch64.neon.tbl{v:vectors} d, {v.each}, at": d = lanes(lanecount(d), i, lane({v.all}, 8, nth(at, i)))
+  # To mention lanewidth has these run once, on whole vectors.
+  "llvm.aarch64.crypto.aes{op:e=aessubstitute|d=aesunsubstitute} d, a, key": let whole = lanewidth(d); d = {op}(a ^ key)
+  "llvm.aarch64.crypto.aes{op:mc=aesmix|imc=aesunmix} d, a": let whole = lanewidth(d); d = {op}(a)
+  "llvm.aarch64.{op:sdiv|udiv} d, a, b": "d = b == 0 ? 0 : {op}(a, b == 0 ? 1 : b)"
 
   "llvm.aarch64.neon.ld2 a, b, p": field(a, p, 2, 0); field(b, p, 2, 1)
   "llvm.aarch64.neon.ld3 a, b, c, p": field(a, p, 3, 0); field(b, p, 3, 1); field(c, p, 3, 2)
@@ -63,4 +67,4 @@ instructions:
   "llvm.aarch64.st{|l}xr failed, a, p": atom(accessed, p) = a; failed = 0
   "llvm.aarch64.ld{|a}xp d, e, p": loadpair(d, e, natural(128, p), 64, 0)
   "llvm.aarch64.st{|l}xp failed, a, b, p": storepair(a, b, natural(128, p), 64); failed = 0
-  "llvm.aarch64.{clrex|dmb|dsb|isb|prefetch} ...": ""
+  "llvm.aarch64.{hint|clrex|dmb|dsb|isb|prefetch} ...": ""

@@ -109,6 +109,8 @@ instructions:
   "ST{|L}XR{w:atom} failed, a, p": mem{w}[natural({w}, p)] = a; failed = 0
   "LD{|A}XP{w:gpr} d, e, p": loadpair(d, e, natural(2 * {w}, p), {w}, 0)
   "ST{|L}XP{w:gpr} failed, a, b, p": storepair(a, b, natural(2 * {w}, p), {w}); failed = 0
+  "LDRA{A|B}indexed d, base, k": d = mem64[base + 8 * k]
+  "LDRA{A|B}writeback next, d, base, k": d = mem64[base + 8 * k]; next = base + 8 * k
   "LDAPURi d, base, k": d = mem32[natural(32, base + k)]
   "LDAPUR{t:datum}i d, base, k": d = {t.e}(mem{t.w}[natural({t.w}, base + k)], width(d))
   "STLUR{w:atom}i a, base, k": mem{w}[natural({w}, base + k)] = a
@@ -128,3 +130,7 @@ instructions:
     let old0 = mem64[aligned(16, p)]; let old1 = mem64[p + 8]
     d = old0; e = old1; spoilflags()
     if (old0 == expected0) & (old1 == expected1) { storepair(new0, new1, p, 64) }
+
+  # What these leave in their registers differs between processors.
+  "MOPSMemory{Copy|Move}Pseudo _, _, _, to, from, size": copybytes(to, from, size)
+  "MOPSMemorySet{|Tagging}Pseudo _, _, to, size, byte": fillbytes(to, byte[7:0], size)

@@ -139,6 +139,8 @@ instructions:
   "{BSL|BSP}v{8|16}i8 d, mask, a, b": d = choose(mask, a, b)
   "BITv{8|16}i8 d, old, a, mask": d = choose(mask, a, old)
   "BIFv{8|16}i8 d, old, a, mask": d = choose(mask, old, a)
+  "AES{op:E=aessubstitute|D=aesunsubstitute}rr d, a, key": d = {op}(a ^ key)
+  "AES{op:MC=aesmix|IMC=aesunmix}rr{|Tied} d, a": d = {op}(a)
   "EOR3 d, a, b, c": d = a ^ b ^ c
   "BCAX d, a, b, c": d = a ^ b & ~c
   "RAX1 d, a, b": d = a ^ lanes(2, i, ror(lane(b, 64, i), 63))

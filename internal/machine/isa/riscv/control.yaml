@@ -34,5 +34,6 @@ instructions:
 
   "{|C_}{UNIMP|EBREAK}": trap
   # There is one thread, and no cache to be seen.
-  "{C_NOP|FENCE_I|FENCE_TSO}": ""
+  "{C_NOP|FENCE_I|FENCE_TSO|WRS_NTO|WRS_STO}": ""
+  "CBO_{CLEAN|FLUSH} _": ""
   "{FENCE|PREFETCH_I|PREFETCH_R|PREFETCH_W} _, _": ""

@@ -80,6 +80,10 @@ instructions:
   "SHA512SIG1 d, a": d = sigma(a, 19, 61, 6)
   "SHA512SUM0 d, a": d = rotations(a, 28, 34, 39)
   "SHA512SUM1 d, a": d = rotations(a, 14, 18, 41)
+  "SHA512SUM0R d, a, b": d = rotations(concat(b, a), 28, 34, 39)
+  "SHA512SUM1R d, a, b": d = rotations(concat(b, a), 14, 18, 41)
+  "SHA512SIG{n:0=1, 8, 7|1=19, 61, 6}L d, a, b": d = sigma(concat(b, a), {n})
+  "SHA512SIG{n:0=1, 8, 7|1=19, 61, 6}H d, a, b": d = sigma(concat(a, b), {n}) >> 32
   "SM3P0 d, a": d = xlen(rotations(low(a), 0, 23, 15))
   "SM3P1 d, a": d = xlen(rotations(low(a), 0, 17, 9))
 

@@ -6,7 +6,7 @@ meanings: 1
 machine: x86
 
 sets:
-  precision: {S: 32, D: 64}
+  precision: {H: 16, S: 32, D: 64}
   arithmetic: {ADD: fadd, SUB: fsub, MUL: fmul, DIV: fdiv, MIN: lesser, MAX: greater, MINC: anylesser, MAXC: anygreater}
   # VEX gives the plain form of an instruction with one source a second, for the other lanes.
   upper: {"": "", V: "_, "}
@@ -51,56 +51,82 @@ define:
   "fnmadd(x, y, z)": fma(negated(x), y, z)
   "fnmsub(x, y, z)": fma(negated(x), y, negated(z))
   "halves(a, k)": "lanes(width(a) >> 5, i, fconvert_toward(zext(0, 16), lane(a, 32, i), k & 4 ? 0 : lane(0x1320, 4, k & 3)))"
+  # The bits of k are for quiet NaN, +0, -0, +infinity, -infinity, subnormal, finite negative and signaling NaN.
+  "classified(x, k)": >-
+    concat(issignaling(x), fcmp(4, x, 0) & ~isinf(x), istiny(x) & ~iszero(x), isinf(x) & msb(x), isinf(x) & ~msb(x),
+    iszero(x) & msb(x), x == 0, isnan(x) & ~issignaling(x)) & k != 0
   "lowlane(a, x)": concat(a[127:width(x)], x)
 
 instructions:
   "{|V}{op:arithmetic}S{w:precision}{|Z}r{s:source} d, a, b{s}": d = {op}(a, b)
-  "{v:vex}{op:arithmetic}S{w:precision}{|Z}r{s:source}_Int d, a, b{s}": d = lowlane(a, {op}(zext(a, {w}), zext(b, {w}))); {v.clear}
+  "{v:vex}{op:arithmetic}S{w:precision}{|Z}r{s:source}{z:lowmasking}_Int d, {z.mask}a, b{s}": |
+    d = lowlane(a, {op}(zext(a, {w}), zext(b, {w})){z.only}); {v.clear}
   "{u:upper}SQRTS{w:precision}{|Z}{s:source} d, {u}b{s}": d = fsqrt(b)
-  "{v:vex}SQRTS{w:precision}{|Z}{s:source}_Int d, a, b{s}": d = lowlane(a, fsqrt(zext(b, {w}))); {v.clear}
+  "{v:vex}SQRTS{w:precision}{|Z}{s:source}{z:lowmasking}_Int d, {z.mask}a, b{s}": |
+    d = lowlane(a, fsqrt(zext(b, {w})){z.only}); {v.clear}
   "{u:upper}{ROUND|RNDSCALE}S{w:precision}{|Z|Zr}{s:source}{|i} d, {u}b{s}, k": d = roundedby(b, k)
-  "{v:vex}{ROUND|RNDSCALE}S{w:precision}{|Z|Zr}{s:source}{|i}_Int d, a, b{s}, k": d = lowlane(a, roundedby(zext(b, {w}), k)); {v.clear}
+  "{v:vex}{ROUND|RNDSCALE}S{w:precision}{|Z|Zr}{s:source}{|i}{z:lowmasking}_Int d, {z.mask}a, b{s}, k": |
+    d = lowlane(a, roundedby(zext(b, {w}), k){z.only}); {v.clear}
   "V{op:fused}{o:order}S{w:precision}{|Z}{s:source} d, a, b, c{s}": d = {op}({o.x}, {o.y}, {o.z})
   "V{op:fused}{o:order}S{w:precision}{|Z}{s:source}_Int d, a, b, c{s}": |
     d = lowlane(a, {op}(zext({o.x}, {w}), zext({o.y}, {w}), zext({o.z}, {w}))); clear d
+  "V{op:fused}{o:order}S{w:precision}Z{s:source}k{old:=a|z=0}_Int d, a, mask, b, c{s}": |
+    d = lowlane(a, mask[0] ? {op}(zext({o.x}, {w}), zext({o.y}, {w}), zext({o.z}, {w})) : zext({old}, {w})); clear d
 
   "{|V}{|U}COMIS{w:precision}{|Z}r{s:source}{|_Int} a, b{s}": floatflags(zext(a, {w}), zext(b, {w}))
   "{v:vex}CMPS{w:precision}r{s:source}{|i} d, a, b{s}, k": d = sext(satisfies(k & {v.predicates}, a, b), {w})
   "{v:vex}CMPS{w:precision}r{s:source}{|i}_Int d, a, b{s}, k": |
     d = lowlane(a, sext(satisfies(k & {v.predicates}, zext(a, {w}), zext(b, {w})), {w})); {v.clear}
-  "VCMPS{w:precision}Zr{s:source}{|i}{|_Int} d, a, b{s}, k": d = satisfies(k, zext(a, {w}), zext(b, {w}))
+  "VCMPS{w:precision}Zr{s:source}{|i}{z:filtering}{|_Int} d, {z.mask}a, b{s}, k": |
+    d = satisfies(k, zext(a, {w}), zext(b, {w})){z.only}
 
   "{u:upper}CVT{op:SI=stof|USI=utof}{w:=32|64}2S{to:precision}{|Z}r{s:source} d, {u}b{s}": d = {op}(b, {to})
   "{v:vex}CVT{op:SI=stof|USI=utof}{w:=32|64}2S{to:precision}{|Z}r{s:source}_Int d, a, b{s}": d = lowlane(a, {op}(b, {to})); {v.clear}
   "{u:upper}CVTS{w:precision}2S{to:precision}{|Z}r{s:source} d, {u}b{s}": d = fconvert(b, {to})
-  "{v:vex}CVTS{w:precision}2S{to:precision}{|Z}r{s:source}_Int d, a, b{s}": d = lowlane(a, fconvert(zext(b, {w}), {to})); {v.clear}
+  "{v:vex}CVTS{w:precision}2S{to:precision}{|Z}r{s:source}{bits:={to}}{z:partmasking}_Int d, {z.mask}a, b{s}": |
+    d = lowlane(a, fconvert(zext(b, {w}), {to}){z.only}); {v.clear}
   "{|V}CVT{how:=nearest|T=to}S{w:precision}2{sign:SI=signed|USI=unsigned}{to:=32|64}{|Z}r{s:source}{|_Int} d, b{s}": d = {how}{sign}(zext(b, {w}), {to})
 
-  "{v:vex}{op:arithmetic}P{w:precision}{n:vector}r{s:packed} d, a, b{s}": |
-    d = lanes(udiv({n.bits}, {w}), i, {op}(lane(a, {w}, i), lane(b, {w}, i))); {v.clear}
+  "{v:vex}{op:arithmetic}P{w:precision}{n:vector}r{s:packed}{z:masking} d, {z.mask}a, b{s}": |
+    d = lanes(udiv({n.bits}, {w}), i, {op}(lane(a, {w}, i), lane(b, {w}, i))){z.only}; {v.clear}
   "{v:vex}ADDSUBP{w:precision}{n:vector}r{s:packed} d, a, b{s}": |
     d = lanes(udiv({n.bits}, {w}), i, fadd(lane(a, {w}, i), i & 1 ? lane(b, {w}, i) : negated(lane(b, {w}, i)))); {v.clear}
   "{v:vex}H{op:ADD=fadd|SUB=fsub}P{w:precision}{n:vector}r{s:packed} d, a, b{s}": |
     let all = paired(a, b)
     d = lanes(udiv({n.bits}, {w}), i, {op}(lane(all, {w}, 2 * i), lane(all, {w}, 2 * i + 1))); {v.clear}
-  "{v:vex}SQRTP{w:precision}{n:vector}{s:packed} d, a{s}": d = lanes(udiv({n.bits}, {w}), i, fsqrt(lane(a, {w}, i))); {v.clear}
-  "{v:vex}{ROUND|RNDSCALE}P{w:precision}{n:vector}{|r}{s:packed}{|i} d, a{s}, k": |
-    d = lanes(udiv({n.bits}, {w}), i, roundedby(lane(a, {w}, i), k)); {v.clear}
-  "VCMPP{w:precision}{n:evex}r{s:unaligned}i d, a, b{s}, k": d = lanes(udiv({n.bits}, {w}), i, satisfies(k, lane(a, {w}, i), lane(b, {w}, i)))
+  "{v:vex}SQRTP{w:precision}{n:vector}{s:packed}{z:masking} d, {z.mask}a{s}": |
+    d = lanes(udiv({n.bits}, {w}), i, fsqrt(lane(a, {w}, i))){z.only}; {v.clear}
+  "{v:vex}{ROUND|RNDSCALE}P{w:precision}{n:vector}{|r}{s:packed}{|i}{z:masking} d, {z.mask}a{s}, k": |
+    d = lanes(udiv({n.bits}, {w}), i, roundedby(lane(a, {w}, i), k)){z.only}; {v.clear}
+  "VCMPP{w:precision}{n:evex}r{s:unaligned}i{z:filtering} d, {z.mask}a, b{s}, k": |
+    d = lanes(udiv({n.bits}, {w}), i, satisfies(k, lane(a, {w}, i), lane(b, {w}, i))){z.only}
   "{v:vex}CMPP{w:precision}{n:vector}r{s:packed}i d, a, b{s}, k": |
     d = lanes(udiv({n.bits}, {w}), i, sext(satisfies(k & {v.predicates}, lane(a, {w}, i), lane(b, {w}, i)), {w})); {v.clear}
-  "V{op:fused}{o:order}P{w:precision}{n:vector}{s:unaligned} d, a, b, c{s}": |
-    d = lanes(udiv({n.bits}, {w}), i, {op}(lane({o.x}, {w}, i), lane({o.y}, {w}, i), lane({o.z}, {w}, i))); clear d
-  "VFM{adds:ADDSUB=1|SUBADD=0}{o:order}P{w:precision}{n:vector}{s:unaligned} d, a, b, c{s}": |
+  "V{op:fused}{o:order}P{w:precision}{n:vector}{s:unaligned}{z:tiedmasking} d, a, {z.mask}b, c{s}": |
+    d = lanes(udiv({n.bits}, {w}), i, {op}(lane({o.x}, {w}, i), lane({o.y}, {w}, i), lane({o.z}, {w}, i))){z.only}; clear d
+  "VFM{adds:ADDSUB=1|SUBADD=0}{o:order}P{w:precision}{n:vector}{s:unaligned}{z:tiedmasking} d, a, {z.mask}b, c{s}": |
     let z = lanes(udiv({n.bits}, {w}), i, i & 1 == {adds} ? lane({o.z}, {w}, i) : negated(lane({o.z}, {w}, i)))
-    d = lanes(udiv({n.bits}, {w}), i, fma(lane({o.x}, {w}, i), lane({o.y}, {w}, i), lane(z, {w}, i))); clear d
+    d = lanes(udiv({n.bits}, {w}), i, fma(lane({o.x}, {w}, i), lane({o.y}, {w}, i), lane(z, {w}, i))){z.only}; clear d
 
-  "{v:vex}CVT{op:keeping}{w:={op.w}}{n:vector}r{s:packed} d, a{s}": d = lanes(udiv({n.bits}, {w}), i, {op.does}(lane(a, {w}, i), {w})); {v.clear}
-  "{v:vex}CVT{op:halving}{w:=64}{n:vector}r{s:packed} d, a{s}": d = lanes({n.bits} >> 6, i, {op}(lane(a, 64, i), 32)); {v.clear}
-  "{v:vex}CVT{op:doubling}{n:vector}r{s:r=|m=:m{n.half}|mb=:broadcast32} d, a{s}": d = lanes({n.bits} >> 6, i, {op}(lane(a, 32, i), 64)); {v.clear}
-  "VCVTPH2PS{n:vector}r{s:r=|m=:m{n.half}} d, a{s}": d = lanes({n.bits} >> 5, i, fconvert(lane(a, 16, i), 32)); clear d
-  "VCVTPS2PH{n:vector}rr d, a, k": d = halves(a, k); clear d
+  "{v:vex}CVT{op:keeping}{w:={op.w}}{n:vector}r{s:packed}{z:masking} d, {z.mask}a{s}": |
+    d = lanes(udiv({n.bits}, {w}), i, {op.does}(lane(a, {w}, i), {w})){z.only}; {v.clear}
+  "{v:vex}CVT{op:halving}{w:=64}{n:vector}r{s:packed}{to:=32}{bits:={n.half}}{z:partmasking} d, {z.mask}a{s}": |
+    d = lanes({n.bits} >> 6, i, {op}(lane(a, 64, i), 32)){z.only}; {v.clear}
+  "{v:vex}CVT{op:doubling}{n:vector}r{s:r=|m=:m{n.half}|mb=:broadcast32}{w:=64}{z:masking} d, {z.mask}a{s}": |
+    d = lanes({n.bits} >> 6, i, {op}(lane(a, 32, i), 64)){z.only}; {v.clear}
+  "VCVTPH2PS{n:vector}r{s:r=|m=:m{n.half}}{w:=32}{z:masking} d, {z.mask}a{s}": |
+    d = lanes({n.bits} >> 5, i, fconvert(lane(a, 16, i), 32)){z.only}; clear d
+  "VCVTPS2PH{n:vector}rr{to:=16}{bits:={n.half}}{z:partmasking} d, {z.mask}a, k": d = halves(a, k){z.only}; clear d
+  "VCVTPS2PH{n:evex}mrk m:address, mask, a, k": stored(m, 16, mask, halves(a, k), 0)
   "VCVTPS2PH{n:vector}mr m:m{n.half}, a, k": m = halves(a, k)
+
+  "VFPCLASSP{w:precision}{n:evex}{s:unaligned}{|i}{z:filtering} d, {z.mask}a{s}, k": |
+    d = lanes(udiv({n.bits}, {w}), i, classified(lane(a, {w}, i), k)){z.only}
+  "VFPCLASSS{w:precision}Z{s:source}{|i}{z:filtering} d, {z.mask}a{s}, k": d = classified(zext(a, {w}), k){z.only}
+  "{v:vex}DPPS{n:vector}r{s:packed}i d, a, b{s}, k": |
+    let read = b; let p = lanes({n.bits} >> 5, i, k >> (i & 3 | 4) & 1 ? fmul(lane(a, 32, i), lane(read, 32, i)) : zext(0, 32))
+    let sums = lanes({n.bits} >> 6, i, fadd(lane(p, 32, 2 * i), lane(p, 32, 2 * i + 1)))
+    d = lanes({n.bits} >> 5, i, k >> (i & 3) & 1 ? fadd(lane(sums, 32, i >> 1 & 2), lane(sums, 32, i >> 1 | 1)) : zext(0, 32)); {v.clear}
 
   # Which exceptions have happened is not kept.
   "{|V}STMXCSR m:m32": m = concat($mxcsr[31:6], undefined(6))

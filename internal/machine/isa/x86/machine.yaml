@@ -51,8 +51,13 @@ define:
   "aligned128(b, s, i, o, g)": mem128[aligned(16, address(b, s, i, o, g))]
   "aligned256(b, s, i, o, g)": mem256[aligned(32, address(b, s, i, o, g))]
   "aligned512(b, s, i, o, g)": mem512[aligned(64, address(b, s, i, o, g))]
+  "broadcast16(b, s, i, o, g)": repeat(m16(b, s, i, o, g), 32)
   "broadcast32(b, s, i, o, g)": repeat(m32(b, s, i, o, g), 16)
   "broadcast64(b, s, i, o, g)": repeat(m64(b, s, i, o, g), 8)
+
+  # An access that is left out must not fault, so it goes to a word that is always there.
+  "loadedif(c, p, otherwise)": "c ? mem(width(otherwise), c ? p : spare()) : otherwise"
+  "storeif(c, p, x)": "mem(width(x), c ? p : spare()) = c ? x : 0"
 
   # Immediates, as the machine reads the bits that are encoded.
   "imm8(k)": zext(k, 8)

@@ -24,6 +24,7 @@ instructions:
   # A half is spilled as a float.
   "MOVSHPrm d, m:m32": d = m
   "MOVSHPmr m:m32, a": m = a
+  "MOVDIRI{w:32|64}{|_EVEX} m:m{w}, a": m = a
   "MOV{size}ri{|_alt} d, k": d = k
   "MOV64ri32 d, k:simm32": d = k
   "MOV64mi32 m:m64, k:simm32": m = k
@@ -54,6 +55,9 @@ instructions:
   "CMOV{w:size}r{s:source}{nd:nd} d, a, b{s}, cc": "d = holds(cc) ? b : a; {nd.clear}"
   "CFCMOV{size}rr_ND d, a, b, cc": "d = holds(cc) ? b : a; clear d"
   "CFCMOV{size}rr{|_REV} d, b, cc": "d = holds(cc) ? b : 0; clear d"
+  "CFCMOV{size}rm_ND d, a, m:address, cc": d = loadedif(holds(cc), m, a); clear d
+  "CFCMOV{w:size}rm d, m:address, cc": d = loadedif(holds(cc), m, zext(0, {w})); clear d
+  "CFCMOV{size}mr m:address, a, cc": storeif(holds(cc), m, a)
   "CMOV_{GR|FR|RFP|VR|VK}{1|2|4|8|16|32|64|80|128|256|512}{|X} d, a, b, cc": "d = holds(cc) ? b : a"
 
   "PUSH{|P}{w:mode}r{|mr} a": push({w.sp}, a)

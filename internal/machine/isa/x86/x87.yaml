@@ -77,6 +77,11 @@ instructions:
   "TST_F": status($st0, 0)
   "CMOV{cc:condition}_F b": "$st0 = holds({cc}) ? b : $st0"
 
+  "G_FILD d, p": d = stof(mem(accessed, p), width(d))
+  "G_FIST a, p": mem(accessed, p) = tosigned(whole(converted(a, 80)), accessed)
+  "G_FNSTCW16 p": mem16[p] = $fpcw
+  "G_FLDCW16 p": $fpcw = mem16[p]
+
   "FNSTCW16m m:m16": m = $fpcw
   "FLDCW16m m:m16": $fpcw = m
   "FNSTSW16r": $ax = $fpsw
