@@ -19,14 +19,15 @@ func describeCommand() command {
 		declare: func(flags *flag.FlagSet) action {
 			target := new(targetFlags)
 			target.declare(flags)
+			meanings := flags.String("meanings", "", "take what opcodes mean from the YAML `FILE` first")
 			return func(inv *Invocation, names []string) error {
-				return describeName(inv, inv.reader(*target).Spec(inv.context()), names)
+				return describeName(inv, inv.reader(*target).Spec(inv.context()), *meanings, names)
 			}
 		},
 	}
 }
 
-func describeName(inv *Invocation, spec targets.Spec, names []string) error {
+func describeName(inv *Invocation, spec targets.Spec, meanings string, names []string) error {
 	if len(names) != 1 {
 		return usagef("'describe' takes one name, but got %d", len(names)).WithFix("run 'mirrun describe -h' for examples")
 	}
@@ -34,5 +35,9 @@ func describeName(inv *Invocation, spec targets.Spec, names []string) error {
 	if err != nil {
 		return driver.TargetError(err)
 	}
-	return describe.Write(inv.Stdout, target, names[0])
+	own, err := inv.readMeanings(meanings)
+	if err != nil {
+		return err
+	}
+	return describe.Write(inv.Stdout, target, own, names[0])
 }

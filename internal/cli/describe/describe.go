@@ -8,15 +8,32 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/base/spell"
+	"github.com/mirrun/mirrun/internal/machine/isa"
 	"github.com/mirrun/mirrun/targets"
 )
 
 // Write shows everything that has the name: an opcode, a register, a class, or
-// several. With a leading $ only a register is meant.
-func Write(w io.Writer, t *targets.Target, name string) error {
+// several. With a leading $ only a register is meant. An intrinsic, or an opcode that
+// t lacks, is shown if it has a meaning. own has the user's meanings, or is nil.
+func Write(w io.Writer, t *targets.Target, own *isa.File, name string) error {
+	meanings, err := isa.For(t, own)
+	if err != nil {
+		return err
+	}
 	var sheets []string
-	if op := t.Opcode(name); op != nil {
-		sheets = append(sheets, opcode(t, op))
+	switch op, m := t.Opcode(name), meanings.Of(name); {
+	case op != nil:
+		if m = meanings.With(name, len(op.Operands)); m != nil && m.Err != nil {
+			return m.Err
+		}
+		sheets = append(sheets, opcode(t, op, meanings, m))
+	case m != nil && m.Err != nil && m.IsOwn:
+		return m.Err
+	case m != nil && (m.IsOwn || strings.HasPrefix(name, "llvm.")):
+		var s sheet
+		s.title("%s: not among the opcodes of %s", name, t.Name())
+		s.meaning(meanings, m)
+		sheets = append(sheets, s.String())
 	}
 	lower := strings.ToLower(name)
 	if r, _ := t.Reg(strings.TrimPrefix(lower, "$")); r.IsPhysical() {
@@ -28,7 +45,7 @@ func Write(w io.Writer, t *targets.Target, name string) error {
 	if sheets == nil {
 		return unknown(t, name)
 	}
-	_, err := io.WriteString(w, strings.Join(sheets, "\n"))
+	_, err = io.WriteString(w, strings.Join(sheets, "\n"))
 	return err
 }
 

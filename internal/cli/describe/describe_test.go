@@ -15,7 +15,7 @@ func show(t *testing.T, triple, name string) (string, error) {
 	target, err := targets.New(targets.Spec{Triple: triple})
 	require.NoError(t, err)
 	var out strings.Builder
-	err = describe.Write(&out, target, name)
+	err = describe.Write(&out, target, nil, name)
 	return strings.Join(strings.Fields(out.String()), " "), err
 }
 
@@ -26,6 +26,13 @@ func TestWrite(t *testing.T) {
 		{"x86_64", "ADD32mr", "operation ADD32 form ADD32rr: register = register, register"},
 		{"x86_64", "G_ZEXT", "operand 0 def generic type 0 operand 1 generic type 1"},
 		{"x86_64", "SETCCr", "operand 1 condition code"},
+		{"x86_64", "ADD32rm", "operand names d, a, b:m32 meaning d = a + b addflags(a, b) where m32(b, s, i, o, g): mem32["},
+		{"x86_64", "ADD32rm", "parity(r): ~popcount(r[7:0])[0]"},
+		{"x86_64", "CQO", "meaning $rdx = ashr($rax, 63)"},
+		{"x86_64", "PAUSE", "meaning does nothing"},
+		{"x86_64", "SAHF", "meaning flags($ah[0]"},
+		{"x86_64", "CPUID", "meaning none"},
+		{"aarch64", "llvm.aarch64.neon.smax.v4i32", "operand names d, a, b meaning d = smax(a, b)"},
 		{"riscv64", "LW", "operand 2 simm12"},
 		{"aarch64", "SUBXrs", "operand 3 shift or extension of a register"},
 		{"x86_64", "$eax", "$ax (sub_16bit)"},

@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/machine/backend"
+	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/internal/machine/isa"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/targets"
 )
 
-func opcode(t *targets.Target, op *targets.Opcode) string {
+func opcode(t *targets.Target, op *targets.Opcode, meanings *isa.Set, m *isa.Meaning) string {
 	var s sheet
 	s.title("%s: opcode %d of %s", op.Name, op.ID, t.Name())
 	for i := range op.Operands {
@@ -31,6 +33,11 @@ func opcode(t *targets.Target, op *targets.Opcode) string {
 			}
 			s.row("form", form.Op.Name+": "+places(form))
 		}
+	}
+	if m != nil {
+		s.meaning(meanings, m)
+	} else if described.Of(t) == nil && op.Pseudo == 0 && !op.Has(targets.Generic) { // exec knows many of those itself
+		s.row("meaning", "none")
 	}
 	return s.String()
 }

@@ -25,6 +25,14 @@ func (s *sheet) row(label, text string) {
 	}
 }
 
+// lines adds a row for each line of text.
+func (s *sheet) lines(label, text string) {
+	for line := range strings.Lines(text) {
+		s.row(label, strings.TrimRight(line, "; \n"))
+		label = ""
+	}
+}
+
 // list adds items, wrapped over as many lines as they need.
 func (s *sheet) list(label string, items []string) {
 	if more := len(items) - maxItems; more > 0 {

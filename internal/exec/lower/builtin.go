@@ -135,7 +135,7 @@ func (e *evaluator) refuseOperands() {
 
 func (e *evaluator) bounded(parts []micro.Value) micro.Value {
 	if len(parts)*parts[0].Bits() > maxBits {
-		e.refuse("the meaning of %s has a value of over %d bits", e.name(), maxBits)
+		e.faulty("has a value of over %d bits", maxBits)
 	}
 	return micro.Join(parts...)
 }

@@ -54,7 +54,7 @@ func (e *evaluator) alike(terms ...term) (values []micro.Value, numbers bool) {
 
 func (e *evaluator) eval(x *meaning.Expr, s *scope) term {
 	if e.work++; e.work > maxWork {
-		e.refuse("the meaning of %s is too large", e.name())
+		e.faulty("is too large")
 	}
 	switch x.Op {
 	case meaning.Number:
@@ -116,7 +116,7 @@ func (e *evaluator) register(name string) (mir.Reg, micro.Value) {
 	}
 	r, ok := e.Target.Reg(name)
 	if !ok {
-		e.refuse("the meaning of %s has $%s, which is no register", e.name(), name)
+		e.faulty("has $%s, which is no register", name)
 	}
 	return r, e.whole(r)
 }
@@ -239,7 +239,7 @@ func (e *evaluator) apply(x *meaning.Expr, s *scope) term {
 	}
 	f := arith.Lookup(x.Name)
 	if f == nil || f.Args != len(x.Args) {
-		e.refuse("the meaning of %s has %s, which is no name or function of %d arguments", e.name(), x.Name, len(x.Args))
+		e.faulty("has %s, which is no name or function of %d arguments", x.Name, len(x.Args))
 	}
 	args := make([]micro.Value, f.Args)
 	for i, arg := range x.Args {

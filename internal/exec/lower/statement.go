@@ -4,6 +4,7 @@ package lower
 // used, in the scope where they were written, so that one may also be assigned to.
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -46,6 +47,16 @@ type evaluator struct {
 	*compiler
 	lane        int // of a generic vector, or -1
 	depth, work int
+	from        *isa.Meaning // or nil
+}
+
+// faulty refuses the instruction for a fault of its meaning.
+func (e *evaluator) faulty(format string, args ...any) {
+	where := ""
+	if e.from != nil && e.from.IsOwn {
+		where = " at " + e.from.Where
+	}
+	e.refuse("the meaning of %s%s %s", e.name(), where, fmt.Sprintf(format, args...))
 }
 
 // byMeaning lowers the instruction if it has a meaning, and reports whether it has.
@@ -70,7 +81,7 @@ func (c *compiler) byMeaning() bool {
 	if lanes > 0 && (len(c.in.Mem) > 0 || c.mentions(m.String(), "lanewidth", 0)) {
 		lanes = 0
 	}
-	e := &evaluator{compiler: c}
+	e := &evaluator{compiler: c, from: m}
 	for e.lane = min(lanes-1, 0); e.lane < lanes; e.lane++ {
 		e.statements(m.Does, bind(m, operands), nil)
 	}
@@ -155,7 +166,7 @@ func (e *evaluator) statements(list meaning.Statements, s *scope, condition micr
 			if d == nil && e.builtinStatement(st.Value, s, condition) {
 				continue
 			} else if d == nil || d.Does == nil && d.Text != "" {
-				e.refuse("the meaning of %s has no statements called %s, of %d arguments", e.name(), st.Value.Name, len(st.Value.Args))
+				e.faulty("has no statements called %s, of %d arguments", st.Value.Name, len(st.Value.Args))
 			}
 			e.descend()
 			e.statements(d.Does, arguments(d, st.Value, s), condition)
@@ -184,7 +195,7 @@ func (e *evaluator) forbid(bit micro.Value) {
 
 func (e *evaluator) descend() {
 	if e.depth++; e.depth > maxDepth {
-		e.refuse("the meaning of %s does not end", e.name())
+		e.faulty("does not end")
 	}
 }
 
@@ -263,7 +274,7 @@ func (e *evaluator) target(to *meaning.Expr, s *scope) target {
 		address := e.eval(to.Args[1], s)
 		return target{address: &address, bits: e.byteBits(to.Args[0], s)}
 	}
-	e.refuse("the meaning of %s assigns to what is no register or memory", e.name())
+	e.faulty("assigns to what is no register or memory")
 	return target{}
 }
 

@@ -23,6 +23,7 @@ type File struct {
 	Facts
 
 	name, text  string
+	written     []writtenFact
 	machineAt   place
 	families    []family
 	definitions map[string]definition
@@ -144,7 +145,11 @@ func read(name, text string, parse func(string, *yaml.Node) error) (*File, error
 	if err := parse(text, &document); err != nil {
 		var at place
 		fmt.Sscanf(err.Error(), "yaml: line %d", &at.line)
-		return nil, f.errorAt(at, "%s", strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), fmt.Sprintf("line %d: ", at.line)))
+		message := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), fmt.Sprintf("line %d: ", at.line))
+		if strings.HasPrefix(message, "mapping values") {
+			message += "; put a meaning that has ': ' in quotes"
+		}
+		return nil, f.errorAt(at, "%s", message)
 	}
 	version := ""
 	for _, root := range document.Content {
@@ -201,6 +206,7 @@ func (f *File) section(key, value *yaml.Node) (err error) {
 	if err != nil {
 		return f.errorAt(placeOf(value), "this is not what %s: takes", key.Value)
 	}
+	f.written = append(f.written, writtenFact{key.Value, value})
 	return nil
 }
 

@@ -24,6 +24,7 @@ const generic = "generic"
 type Set struct {
 	Facts
 	files    []*File  // the first that has a name counts
+	own      *File    // the user's, or nil
 	families []family // with their sets filled in
 
 	meanings, definitions sync.Map // by name
@@ -36,6 +37,7 @@ type Meaning struct {
 	Does     meaning.Statements
 	Err      error // a fault in the file, which leaves Does nil
 
+	IsOwn bool   // it is from the user's file
 	Where string // the file, line and column of the statements
 	text  string
 }
@@ -67,9 +69,12 @@ func For(t *targets.Target, own *File) (*Set, error) {
 	} else if own.Machine != t.Name() && own.Machine != generic {
 		return nil, own.errorAt(own.machineAt, "these meanings are for %s, but the target is %s", own.Machine, t.Name())
 	}
-	if set, err = newSet([]*File{own}, set); err != nil {
+	if err := own.checkFacts(t); err != nil {
+		return nil, err
+	} else if set, err = newSet([]*File{own}, set); err != nil {
 		return nil, err
 	}
+	set.own = own
 	return set, set.check(own)
 }
 
@@ -182,7 +187,7 @@ func (s *Set) Intrinsics() (names []string) {
 
 func (s *Set) instance(f *family, bound []binding) *Meaning {
 	file, operands, body := f.file, substitute(f.operands, bound), strings.Trim(substitute(f.body.text, bound), "; \n")
-	m := &Meaning{Where: fmt.Sprintf("%s:%d:%d", file.name, f.body.at.line, f.body.at.column), text: strings.TrimSpace(operands) + ": " + body}
+	m := &Meaning{IsOwn: file == s.own, Where: fmt.Sprintf("%s:%d:%d", file.name, f.body.at.line, f.body.at.column), text: strings.TrimSpace(operands) + ": " + body}
 	for word := range strings.FieldsFuncSeq(operands, func(r rune) bool { return r == ',' || r == ' ' }) {
 		name, group, isGroup := strings.Cut(word, ":")
 		if m.Variadic = word == "..."; m.Variadic {
@@ -246,6 +251,32 @@ func (s *Set) Definition(name string) *Definition {
 	}
 	s.definitions.Store(name, d)
 	return d
+}
+
+// Needs returns the definitions that m uses, itself or through others, the nearest first.
+func (s *Set) Needs(m *Meaning) (needed []*Definition) {
+	seen := map[*Definition]bool{nil: true}
+	need := func(d *Definition) {
+		if !seen[d] {
+			seen[d], needed = true, append(needed, d)
+		}
+	}
+	visit := func(e *meaning.Expr) {
+		if e.Op != meaning.Apply && e.Op != meaning.Operand {
+			return
+		} else if d := s.Definition(e.Name); d != nil && len(d.Params) == len(e.Args) {
+			need(d)
+		}
+	}
+	for _, o := range m.Operands {
+		need(o.Group)
+	}
+	m.Does.Walk(visit)
+	for i := 0; i < len(needed); i++ {
+		needed[i].Value.Walk(visit)
+		needed[i].Does.Walk(visit)
+	}
+	return needed
 }
 
 // check finds the faults of a user's file that show without an instruction.

@@ -173,6 +173,17 @@ func (list Statements) Map(replace func(*Expr) *Expr) Statements {
 	return mapped
 }
 
+// Walk calls visit on every expression, be it read or assigned to.
+func (list Statements) Walk(visit func(*Expr)) {
+	for _, s := range list {
+		s.Condition.Walk(visit)
+		s.To.Walk(visit)
+		s.Value.Walk(visit)
+		s.Then.Walk(visit)
+		s.Else.Walk(visit)
+	}
+}
+
 // WalkReads calls visit on every expression that is evaluated.
 func (list Statements) WalkReads(visit func(*Expr)) {
 	for _, s := range list {

@@ -58,3 +58,25 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func FuzzParseWide(f *testing.F) {
+	f.Add("let t = lanes(4, i, a[8 * i + 7:8 * i]); if t != 0 { d[3] = mem64[p] } else trap\nclear d; flags(~t, -1)")
+	f.Add("c ? 0xffffffffffffffff : sgt(a, $x0)")
+	f.Fuzz(func(t *testing.T, text string) {
+		list, err := ParseWide(text)
+		e, notExpr := ParseExpr(text)
+		for _, err := range []*Error{err, notExpr} {
+			if err != nil {
+				assert.True(t, 0 <= err.Offset && err.Offset <= len(text) && err.Message != "")
+			}
+		}
+		if err == nil {
+			list.Walk(func(e *Expr) { assert.NotContains(t, e.Args, (*Expr)(nil)) })
+		}
+		if notExpr == nil && len(text) < MaxLength {
+			again, err := ParseExpr("(" + text + ")")
+			require.Nil(t, err)
+			assert.Equal(t, e, again)
+		}
+	})
+}

@@ -152,13 +152,15 @@ func (p *parser) statement() Statement {
 	case p.accept("clear"):
 		return Statement{Action: Clear, To: p.primary()}
 	case p.accept("let"):
-		at, name := p.at, p.primary()
+		at := p.at
+		name := p.primary()
 		if p.expect("="); name.Op != Operand {
 			fail(at, "let takes a name")
 		}
 		return Statement{Action: Let, To: name, Value: p.expr()}
 	}
-	at, to := p.at, p.primary()
+	at := p.at
+	to := p.primary()
 	if to.Op == Apply && p.token != "=" {
 		return Statement{Action: Do, Value: to}
 	}

@@ -61,21 +61,31 @@ func (m *machine) newSubject(name string, probes []*probe, random *rand.Rand) *s
 	return &subject{name: name, probes: probes}
 }
 
-// withMeaning returns the opcodes that are for m to test, and have a meaning.
-func (m *machine) withMeaning(t *testing.T) (names []string) {
-	set, err := isa.For(m.target, nil)
+// opcodes returns those that are for m to test. The generic machine has what every target
+// has, and what AArch64 adds to generic code.
+func (m *machine) opcodes(t *testing.T) (names []string) {
+	generic, err := targets.New(targets.Spec{Triple: genericMachine().triple()})
 	require.NoError(t, err)
 	takes, leaves := whole(cmp.Or(m.takes, ".*")), whole(m.leaves)
 	for id := range targets.OpcodeID(m.target.NumOpcodes()) {
 		name := m.target.OpcodeName(id)
-		if strings.HasPrefix(name, gop.Prefix) == (m.files == "generic") && takes.MatchString(name) && !leaves.MatchString(name) && set.Of(name) != nil {
+		shared := generic.Opcode(name)
+		isGeneric := shared != nil && (shared.Pseudo != 0 || strings.HasPrefix(name, gop.Prefix))
+		if isGeneric == (m.files == "generic") && takes.MatchString(name) && !leaves.MatchString(name) {
 			names = append(names, name)
 		}
 	}
-	if m.files == "generic" {
-		names = append(names, set.Intrinsics()...)
-	}
 	return names
+}
+
+// withMeaning returns the opcodes and intrinsics that are for m to test, and have a meaning.
+func (m *machine) withMeaning(t *testing.T) []string {
+	set, err := isa.For(m.target, nil)
+	require.NoError(t, err)
+	intrinsics := slices.DeleteFunc(set.Intrinsics(), func(name string) bool {
+		return m.files != "generic" && (m.files == "aarch64" || m.takes != "" || !strings.HasPrefix(name, "llvm."+m.files))
+	})
+	return append(slices.DeleteFunc(m.opcodes(t), func(name string) bool { return set.Of(name) == nil }), intrinsics...)
 }
 
 // An excuse is a line of an .untested file. If it starts with "ARCHITECTURE: ", it is for that one only.
@@ -109,6 +119,7 @@ func (m *machine) testable(t *testing.T, names []string) []string {
 }
 
 func TestMeanings(t *testing.T) {
+	t.Parallel()
 	for _, m := range machines() {
 		t.Run(m.name, func(t *testing.T) {
 			t.Parallel()
@@ -162,6 +173,7 @@ func (b *bench) test(t *testing.T, probesOf func(string, *rand.Rand) ([]*probe, 
 }
 
 func TestEveryExcuseIsNeeded(t *testing.T) {
+	t.Parallel()
 	needed := map[string]bool{}
 	for _, m := range append(machines(), genericMachine()) {
 		m.open(t)

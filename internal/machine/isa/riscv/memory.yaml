@@ -53,7 +53,7 @@ instructions:
   # Both sides of a choice are evaluated, so a load that is skipped reads where that is harmless.
   "PseudoCCL{x:load} d, a, b, cc, old, p, k": |
     let taken = related(cc, a, b)
-    d = taken ? {x.extend}(mem{x.bits}[taken ? p + k : threadpointer()], word) : old
+    d = taken ? {x.extend}(mem{x.bits}[taken ? p + k : spare()], word) : old
 
   "{LR_|L}{w:size}{ordering} d, p": d = xlen(atom({w}, p))
   "S{w:size}{o:ordering} a, b": atom({w}, address({o}, a, b)) = datum({o}, a, b)
