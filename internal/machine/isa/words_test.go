@@ -26,15 +26,3 @@ func TestNoDefinitionHidesAnother(t *testing.T) {
 		}
 	}
 }
-
-// Each fresh process pays this once it runs code.
-func BenchmarkLoad(b *testing.B) {
-	for _, machine := range []string{"x86", "aarch64", "riscv"} {
-		b.Run(machine, func(b *testing.B) {
-			for b.Loop() {
-				_, err := loadBuiltin(machine)
-				require.NoError(b, err)
-			}
-		})
-	}
-}

@@ -34,7 +34,9 @@ instructions:
   "{MOVaddr|MOVaddrBA|MOVaddrCP|MOVaddrEXT|MOVaddrJT|MOVaddrTLS|ADDlowTLS|G_ADD_LOW} d, page, offset": d = page + offset
   "LOADgot d, x": d = mem64[x]
   "MOVbaseTLS d": d = threadpointer()
-  "MRS d, r": "d = r == 0xde82 ? threadpointer() : refuse()" # TPIDR_EL0
+  # Of the system's registers, TPIDR_EL0 and NZCV.
+  "MRS d, r": "d = r == 0xde82 ? threadpointer() : r == 0xda10 ? $nzcv : refuse()"
+  "MSR r, a": if r == 0xda10 literalflags(a[31:28]) else refuse()
   "TLSDESC_CALLSEQ x": $x0 = x
 
   "{BRK|HLT|UDF} _": trap
