@@ -56,7 +56,7 @@ func TestFaultsOfMeaningsHavePositions(t *testing.T) {
 		"instructions:\n  ADD d, a, b: d = {a}":                         `own.yaml:4:20: "{a}" cannot stand here`,
 		"instructions:\n  ADD{w:sizes} d: d = 0":                        "own.yaml:4:3: there is no set 'sizes'",
 		"instructions:\n  ADD{w d: d = 0":                               "own.yaml:4:3: a { of this pattern is not closed",
-		"instructions:\n  ADD d, m:spot: d = m":                        "own.yaml:4:3: the operand m needs a definition 'spot'",
+		"instructions:\n  ADD d, m:spot: d = m":                         "own.yaml:4:3: the operand m needs a definition 'spot'",
 		"instructions:\n  ADD d, a, b: d = a ? a : b":                   "own.yaml:4:1: mapping values are not allowed in this context; put a meaning that has ': ' in quotes",
 		"instructions:\n  ADD d, a, b: d = plus(a, b)":                  "the meaning of ADD at own.yaml:4:16 has plus, which is no name or function of 2 arguments",
 		"instructions:\n  ADD d, a, b: d = f(a)\ndefine:\n  f(x): f(x)": "the meaning of ADD at own.yaml:4:16 does not end",

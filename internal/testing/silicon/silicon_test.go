@@ -70,7 +70,7 @@ func (m *machine) opcodes(t *testing.T) (names []string) {
 	for id := range targets.OpcodeID(m.target.NumOpcodes()) {
 		name := m.target.OpcodeName(id)
 		shared := generic.Opcode(name)
-		isGeneric := shared != nil && (shared.Pseudo != 0 || strings.HasPrefix(name, gop.Prefix))
+		isGeneric := shared != nil && (shared.ID < generic.Opcode("G_ADD").ID || strings.HasPrefix(name, gop.Prefix))
 		if isGeneric == (m.files == "generic") && takes.MatchString(name) && !leaves.MatchString(name) {
 			names = append(names, name)
 		}
