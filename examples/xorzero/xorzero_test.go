@@ -8,5 +8,5 @@ import (
 )
 
 func TestPass(t *testing.T) {
-	mirtest.Run(t, "testdata", mirtest.Options{Passes: []passes.Pass{xorZero()}})
+	mirtest.Run(t, "testdata", mirtest.Options{Passes: []passes.Pass{xorZero()}, Validate: true})
 }

@@ -22,7 +22,7 @@ import (
 func reduceCommand() command {
 	return command{
 		name:     "reduce",
-		synopsis: "-test COMMAND|-validate [flags] FILE",
+		synopsis: "(-test COMMAND | -validate) [flags] FILE",
 		summary:  "Shrink a file for as long as a command still exits 0 on it, or a pass is still wrong",
 		examples: []string{
 			"mirrun reduce -test=./crashes.sh f.mir -o small.mir",

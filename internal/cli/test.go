@@ -213,7 +213,7 @@ func (o *testOptions) newRunner(inv *Invocation) (*runner.Runner, error) {
 			return nil, err
 		}
 		o.solver.noteAbsence(inv, o.quiet)
-		r.Validate = lineValidator{commands, solver, o.strict}.validate
+		r.Validate = lineValidator{commands, solver, o.strict, inv.Getenv(tempVariable)}.validate
 	}
 	return r, nil
 }

@@ -20,6 +20,7 @@ type lineValidator struct {
 	tools
 	solver string
 	strict bool
+	temp   string // as in a driver.Exhibit
 }
 
 func (l lineValidator) validate(c runner.Command, isLLC bool) (tally runner.Tally, err error) {
@@ -35,7 +36,7 @@ func (l lineValidator) validate(c runner.Command, isLLC bool) (tally runner.Tall
 		verdicts, _, err = o.job.Validate(inv.context(), in, driver.Validation{Solver: l.solver})
 	}
 	if err == nil {
-		err = o.writeVerdicts(&inv, verdicts)
+		err = o.writeVerdicts(&inv, verdicts, l.temp)
 	}
 	if err != nil {
 		reason, _, _ := strings.Cut(err.Error(), "\n")

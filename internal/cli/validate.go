@@ -13,7 +13,7 @@ import (
 func validateCommand() command {
 	return command{
 		name:     "validate",
-		synopsis: "[flags] BEFORE AFTER|FILE",
+		synopsis: "[flags] (BEFORE AFTER | FILE)",
 		summary:  "Check that passes keep what each function computes",
 		examples: []string{
 			"mirrun validate before.mir after.mir",
@@ -74,7 +74,7 @@ func (o *validateOptions) run(inv *Invocation, operands []string) error {
 		return failf("there is no function to validate")
 	}
 	o.solver.noteAbsence(inv, job.NoWarnings)
-	if err := o.writeVerdicts(inv, verdicts); err != nil {
+	if err := o.writeVerdicts(inv, verdicts, inv.Getenv(tempVariable)); err != nil {
 		return err
 	} else if slices.ContainsFunc(verdicts, func(v driver.Verdict) bool { return v.Fails(o.strict) }) {
 		return exitStatus(statusFailed)
@@ -122,9 +122,11 @@ func (o *validateOptions) judgePasses(inv *Invocation, job *driver.Job, files []
 	return verdicts, err
 }
 
-// writeVerdicts prints a line for each, with its details below.
-func (o *jobFlags) writeVerdicts(inv *Invocation, verdicts []driver.Verdict) error {
-	exhibit := driver.Exhibit{Job: &o.job}
+const tempVariable = "TMPDIR"
+
+// writeVerdicts prints a line for each, with its details below. Code that differs is kept under temp.
+func (o *jobFlags) writeVerdicts(inv *Invocation, verdicts []driver.Verdict, temp string) error {
+	exhibit := driver.Exhibit{Job: &o.job, Temp: temp}
 	if o.meanings != "" {
 		exhibit.Flags = []string{"-meanings=" + inv.resolve(o.meanings)}
 	}

@@ -104,11 +104,13 @@ func (j judge) review(ways []*way) {
 		}
 	})
 	eachStep(ways, func(w *way, n int) bool {
+		// Where the ends agree, a step can add little but poison, or a proof.
+		j, isSuspect := j, w.ends.Kind >= validate.Unknown || mayMakePoison(w.versions[n+1].module.Function(w.function))
+		j.options.Brief = !isSuspect && j.options.Solver == ""
 		switch step := &w.steps[n]; {
 		case len(w.steps) == 1:
 			*step = w.ends
-		case step.isFinal():
-		case j.options.Solver == "" || w.ends.Kind != validate.Proved || mayMakePoison(w.versions[n+1].module.Function(w.function)):
+		case !step.isFinal() && (isSuspect || j.options.Brief || w.ends.Kind != validate.Proved):
 			*step = j.compare(w, n, n+1)
 		}
 		return !w.explains(w.steps[n])

@@ -24,6 +24,7 @@ import (
 // An Exhibit keeps, as files, the versions of a job's input between which a function differs.
 type Exhibit struct {
 	Job   *Job
+	Temp  string   // the folder in which to make one for the files; "" for the system's
 	Flags []string // that each command needs, beside those of the target
 
 	folder string
@@ -71,7 +72,7 @@ func (e *Exhibit) keep(ctx context.Context, v *version) (err error) {
 
 func (e *Exhibit) write(v *version, text string) (path string, err error) {
 	if e.folder == "" {
-		if e.folder, err = os.MkdirTemp("", "mirrun-"); err != nil {
+		if e.folder, err = os.MkdirTemp(e.Temp, "mirrun-"); err != nil {
 			return "", err
 		}
 	}

@@ -105,10 +105,12 @@ func (h *History) ways(ctx context.Context, v Validation) ([]*way, error) {
 	parallel.Each(len(names), func(i int) { ways[i] = wayOf(names[i], versions) })
 	if h.selected {
 		m, refused, err := h.job.Reference(ctx, h.input, versions[0].module)
-		reference := &version{module: m}
+		reference := &version{module: m, pass: "ir"}
 		for _, w := range ways {
 			if faults, ok := errors.AsType[mir.Diagnostics](err); ok {
 				w.unchecked = faults[0].Message
+			} else if err != nil {
+				w.unchecked = err.Error()
 			} else if fault := refused[w.function]; fault != nil {
 				w.unchecked = fault.Message
 			} else if m.Function(w.function) == nil {

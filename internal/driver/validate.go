@@ -138,8 +138,9 @@ func (j *Job) Validate(ctx context.Context, in Input, v Validation) (verdicts []
 		return nil, true, err
 	} else if err := w.NeedCode("validate"); err != nil {
 		return nil, false, err
-	} else if err = w.Finish(ctx); err == nil {
-		verdicts, err = history.Verdicts(ctx, v)
+	} else if err := w.Finish(ctx); err != nil {
+		return nil, w.UsesLLC(), err
 	}
+	verdicts, err = history.Verdicts(ctx, v)
 	return verdicts, w.UsesLLC(), err
 }

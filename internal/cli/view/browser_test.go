@@ -73,6 +73,10 @@ func testPasses() []passes.Pass {
 			c.Warnf(second(f).Pos, "<b>odd</b>")
 			return nil
 		}},
+		{Name: "forget", Run: func(f *mir.Function, _ *passes.Context) error {
+			f.Entry().First().Erase()
+			return nil
+		}},
 		{Name: "refuse", Run: func(f *mir.Function, _ *passes.Context) error {
 			in := second(f)
 			in.Erase()
@@ -118,6 +122,14 @@ func TestPageInBrowser(t *testing.T) {
 		assert.Contains(t, strings.Join(p.texts(".row"), "\n"), `INLINEASM &"</script><b>$eax", 1`)
 		assert.Equal(t, []string{"$eax"}, p.texts(".reg"))
 		assert.Equal(t, []string{"Control flow"}, p.texts("b"))
+	})
+
+	t.Run("each change has its verdict", func(t *testing.T) {
+		const twice = "name: f\nbody: |\n  bb.0:\n    $eax = MOV32ri 1\n    $eax = MOV32ri 2\n    RET64 $eax\n"
+		p := open(t, browser, 0, twice, "-mtriple=x86_64", "-w", "-run-pass=forget,none,forget", "-")
+		assert.Equal(t, []string{"proved", "differs"}, p.texts(".verdict"))
+		assert.Equal(t, []string{"f · differs"}, p.texts("option"))
+		assert.Contains(t, p.texts(".row.differs")[0], "$eax was 2, and is now 0")
 	})
 
 	t.Run("registers light up", func(t *testing.T) {

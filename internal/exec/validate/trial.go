@@ -70,7 +70,7 @@ func (p *pair) weigh(in interp.Inputs, t *trial) (outcome, string) {
 	m := t.mismatch
 	if broken := p.promises.brokenBy(t.before, t.after); broken != "" {
 		return excused, broken
-	} else if p.isCoincidence(in) {
+	} else if p.isCoincidence(in, m) {
 		return undefined, "Before has no defined run: an input points into the frame or among the constants"
 	}
 	switch {
@@ -95,12 +95,16 @@ func (p *pair) weigh(in interp.Inputs, t *trial) (outcome, string) {
 
 // isCoincidence reports whether a mismatch goes away once the stack and the constants are
 // elsewhere. In a small memory, any number may be the address of one of those.
-func (p *pair) isCoincidence(in interp.Inputs) bool {
+func (p *pair) isCoincidence(in interp.Inputs, m *mismatch) bool {
 	if p.moved == nil {
 		return false
 	}
 	moved, err := p.moved()
-	return err == nil && moved.try(in).outcome == agreed
+	if err != nil {
+		return false
+	}
+	t := moved.try(in)
+	return t.outcome == agreed || t.mismatch != nil && (t.mismatch.index != m.index || t.mismatch.subject != m.subject)
 }
 
 // dependsOnPlace reports whether Before differs from itself, once its frame is elsewhere.

@@ -34,6 +34,7 @@ const maxQuestions = 8
 type Options struct {
 	Meanings *isa.File // the user's own, or nil
 	Solver   string    // the path of z3, or ""
+	Brief    bool      // only the first few inputs are tried
 }
 
 // A Kind is a sort of verdict. A lower one says more in a pass's favour.
@@ -92,7 +93,12 @@ func (m *modules) judge(ctx context.Context, name string, o Options) Verdict {
 	if err != nil {
 		return unknown("%v", err)
 	}
-	return newSearch(p).judge(ctx, o.Solver)
+	s := newSearch(p)
+	if o.Brief {
+		s.test(firstInputs)
+		return s.conclude(s.unreached())
+	}
+	return s.judge(ctx, o.Solver)
 }
 
 // judge tries the cheap things first.
