@@ -27,8 +27,9 @@ func (s *Sequence) Changing(ctx context.Context) *Sequence {
 	for i, p := range s.Passes {
 		names[i] = p.Name
 	}
-	changes := changingPasses(names, s.run(ctx, len(s.Passes), "-print-after="+strings.Join(names, ",")).messages)
-	if changes == nil {
+	o := s.run(ctx, len(s.Passes), "-print-after="+strings.Join(names, ","))
+	changes := changingPasses(names, o.messages)
+	if changes == nil || o.err != nil { // it takes all passes to tell which one fails
 		return s
 	}
 	changes[len(changes)-1] = true
