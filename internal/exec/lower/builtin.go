@@ -119,6 +119,10 @@ func (e *evaluator) builtinStatement(x *meaning.Expr, s *scope, condition micro.
 		return false
 	case name == signature{"refuse", 0}:
 		e.refuseOperands()
+	case name == signature{"fence", 0}:
+		if e.options.Open { // what it does for other threads is not known
+			e.refuseOperands()
+		}
 	case name == signature{"copybytes", 3}:
 		e.moveBytes(micro.CopyBytes, arg(0), arg(1), arg(2))
 	case name == signature{"fillbytes", 3}:

@@ -42,7 +42,8 @@ instructions:
   "{BRK|HLT|UDF} _": trap
   # There is one thread, and no cache or speculation to be seen.
   "{NOP|SB|SpeculationBarrierISBDSBEndBB|SpeculationBarrierSBEndBB}": ""
-  "{HINT|DMB|DSB|DSBnXS|ISB|TSB|CLREX|TLSDESCCALL} _": ""
+  "{HINT|ISB|TSB|CLREX|TLSDESCCALL} _": ""
+  "{DMB|DSB|DSBnXS} _": fence()
   "{PRFMl|PRFMui|PRFUMi|PRFMroW|PRFMroX|RPRFM|G_AARCH64_PREFETCH|G_AARCH64_RANGE_PREFETCH} ...": ""
   "{SpeculationSafeValueW|SpeculationSafeValueX|COALESCER_BARRIER_FPR16|COALESCER_BARRIER_FPR32|COALESCER_BARRIER_FPR64|COALESCER_BARRIER_FPR128} d, a": d = a
 

@@ -67,4 +67,5 @@ instructions:
   "llvm.aarch64.st{|l}xr failed, a, p": atom(accessed, p) = a; failed = 0
   "llvm.aarch64.ld{|a}xp d, e, p": loadpair(d, e, natural(128, p), 64, 0)
   "llvm.aarch64.st{|l}xp failed, a, b, p": storepair(a, b, natural(128, p), 64); failed = 0
-  "llvm.aarch64.{hint|clrex|dmb|dsb|isb|prefetch} ...": ""
+  "llvm.aarch64.{hint|clrex|isb|prefetch} ...": ""
+  "llvm.aarch64.{dmb|dsb} ...": fence()

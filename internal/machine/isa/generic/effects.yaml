@@ -26,7 +26,8 @@ instructions:
   "G_BRCOND c, to": if truth(c) goto to
   "G_{TRAP|DEBUGTRAP|UBSANTRAP} ...": trap
   "ARITH_FENCE d, a": d = a
-  "G_{FENCE|PREFETCH|INVOKE_REGION_START} ...": ""
+  "G_{PREFETCH|INVOKE_REGION_START} ...": ""
+  "G_FENCE ...": fence()
 
   "G_ATOMICRMW_{op:update} d, p, v": |
     let old = atom(accessed, p)

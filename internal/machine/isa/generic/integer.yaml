@@ -72,7 +72,7 @@ instructions:
   "G_PTR_ADD d, a, b": >-
     let n = sext(b, width(a));
     d = promised(nuw, uaddo(a, n), promised(nusw, uaddo(a, n) != msb(n), a + n))
-  "G_PTRMASK d, a, m": d = a & ~zext(~m, width(a))
+  "G_PTRMASK d, a, m": "d = a & (ugt(width(a), 64) ? ~zext(~m, width(a)) : m)" # a fat pointer keeps what is no address
 
   "G_SHL d, a, n": d = inreach(n, promised(nsw, sshlo(a, n), promised(nuw, ushlo(a, n), a << n)))
   "G_{op:LSHR=lshr|ASHR=ashr} d, a, n": d = inreach(n, promised(exact, a >> n << n != a, {op}(a, n)))

@@ -34,6 +34,7 @@ instructions:
 
   "{|C_}{UNIMP|EBREAK}": trap
   # There is one thread, and no cache to be seen.
-  "{C_NOP|FENCE_I|FENCE_TSO|WRS_NTO|WRS_STO}": ""
+  "{C_NOP|FENCE_I|WRS_NTO|WRS_STO}": ""
+  "FENCE{|_TSO} ...": fence()
   "CBO_{CLEAN|FLUSH} _": ""
-  "{FENCE|PREFETCH_I|PREFETCH_R|PREFETCH_W} _, _": ""
+  "{PREFETCH_I|PREFETCH_R|PREFETCH_W} _, _": ""

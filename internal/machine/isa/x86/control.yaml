@@ -59,7 +59,8 @@ instructions:
     }
 
   # With one thread and no cache, these change nothing.
-  "{NOOP|PAUSE|ENDBR32|ENDBR64|LFENCE|SFENCE|MFENCE|Int_MemBarrier|WAIT|FNOP}": ""
+  "{NOOP|PAUSE|ENDBR32|ENDBR64|Int_MemBarrier|WAIT|FNOP}": ""
+  "{L|S|M}FENCE": fence()
   "{NOOPW|NOOPL|NOOPQ|PREFETCH|PREFETCHW|PREFETCHNTA|PREFETCHT0|PREFETCHT1|PREFETCHT2} _, _, _, _, _": ""
   "{CLFLUSH|CLFLUSHOPT|CLWB|CLDEMOTE|PREFETCHIT0|PREFETCHIT1|PREFETCHWT1|PREFETCHRST2} _, _, _, _, _": ""
   "NOOP{W|L|Q}r _": ""
