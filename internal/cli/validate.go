@@ -4,6 +4,9 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/mirrun/mirrun/internal/driver"
 	"github.com/mirrun/mirrun/internal/exec/validate"
@@ -131,7 +134,7 @@ func (o *jobFlags) writeVerdicts(inv *Invocation, verdicts []driver.Verdict, tem
 		exhibit.Flags = []string{"-meanings=" + inv.resolve(o.meanings)}
 	}
 	for _, v := range verdicts {
-		fmt.Fprintf(inv.Stdout, "%s: %s\n", v.Function, v)
+		fmt.Fprintf(inv.Stdout, "%s: %s\n", printable(v.Function), v)
 		details := v.Details
 		if v.Kind == validate.Differs {
 			commands, err := exhibit.Commands(inv.context(), v)
@@ -145,6 +148,14 @@ func (o *jobFlags) writeVerdicts(inv *Invocation, verdicts []driver.Verdict, tem
 		}
 	}
 	return nil
+}
+
+// printable quotes a name that has control characters, as its YAML does.
+func printable(name string) string {
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		return strconv.Quote(name)
+	}
+	return name
 }
 
 const solverName = "z3"

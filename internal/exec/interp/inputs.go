@@ -80,6 +80,7 @@ type world struct {
 	epochMarks micro.Marks // of that memory
 	escaped    []placed
 	sources    uint64 // how many values opaque sources have given
+	fences     int    // among the observations
 	tailCall   uint64 // the number of the call that the outermost function has ended in, or 0
 }
 

@@ -25,6 +25,7 @@ const (
 	CallKind   Kind = iota // of an unknown function
 	AccessKind             // volatile or atomic
 	EffectKind             // of an instruction with no meaning
+	FenceKind
 	TrapKind
 	EndKind
 )

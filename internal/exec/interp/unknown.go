@@ -184,9 +184,12 @@ func (t *thread) opaque(op *micro.OpaqueOp) {
 		t.sources++
 		state = mix(state, t.sources)
 	}
+	if op.IsFence {
+		o.Kind, t.fences = FenceKind, t.fences+1
+	}
 	if changes || op.SideEffects {
 		t.observe(o)
-		state, o.Values, o.Memory = mix(state, uint64(len(t.result.Observed))), o.Values[:inputs], nil
+		state, o.Values, o.Memory = mix(state, uint64(len(t.result.Observed)-t.fences)), o.Values[:inputs], nil
 	}
 	for _, v := range o.Values {
 		for _, c := range v.Limbs {

@@ -170,7 +170,11 @@ func (c *compiler) memory() (t mir.Type, a micro.Access) {
 
 func (c *compiler) load(name gop.Op) {
 	t, access := c.memory()
-	loaded := c.inMemoryOrder(c.b.Load(c.read(1), 8*t.Bytes(), access, c.BigEndian).ZExt(t.Bits()), t)
+	bytes := c.b.Load(c.read(1), 8*t.Bytes(), access, c.BigEndian)
+	loaded := c.inMemoryOrder(bytes.ZExt(t.Bits()), t)
+	if spare := bytes.Bits() - t.Bits(); c.options.Open && spare > 0 && !t.IsVector() { // no such store has written other than zeros there
+		loaded = c.b.Spoil(micro.Poison, c.b.NonZero(bytes.Slice(t.Bits(), spare)), loaded)
+	}
 	var v micro.Value
 	for _, lane := range loaded.Lanes(int(t.ElementBits)) {
 		switch name {
@@ -191,7 +195,11 @@ func (c *compiler) store() {
 	for _, lane := range c.lanes(0) {
 		v = micro.Join(v, lane.ZExt(int(t.ElementBits)))
 	}
-	c.b.Store(c.read(1), c.inMemoryOrder(v, t).ZExt(8*t.Bytes()), access, c.BigEndian)
+	v = c.inMemoryOrder(v, t).ZExt(8 * t.Bytes())
+	if last := v.Bits() - 8; c.options.Open && t.Bits()%8 != 0 && c.width(0) > t.Bits() { // it may also keep some of what it cuts off
+		v = v.Splice(last, c.b.Doubt(micro.Chosen, v.Slice(last, 8)))
+	}
+	c.b.Store(c.read(1), v, access, c.BigEndian)
 }
 
 func (c *compiler) moveBytes(code micro.Code, to, from, size micro.Value) {

@@ -40,6 +40,10 @@ func (c *compiler) opaque() {
 			}
 		}
 	}
+	if m := c.meanings.Of(c.name()); m != nil && m.String() == "fence()" && len(op.Outputs) == 0 &&
+		!slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.IsReg() && !c.isDeclared(&o) }) {
+		op = micro.OpaqueOp{Loads: true, SideEffects: true, IsFence: true}
+	}
 	conditional := !in.Op.Has(targets.Barrier) || c.isPredicated()
 	decides := len(blocks) > 0 && conditional || in.Op.Has(targets.Return) && c.isPredicated()
 	if decides {

@@ -44,6 +44,7 @@ type OpaqueOp struct {
 	Inputs, Outputs            []Value
 	Loads, Stores, SideEffects bool
 	Source                     bool      // it gives new values each time
+	IsFence                    bool      // it only waits, so that one more changes nothing
 	IsExact                    bool      // nothing about it is assumed: its outputs are inputs of the function
 	Call                       *CallSite // nil unless it is a call
 }

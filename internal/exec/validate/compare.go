@@ -22,6 +22,7 @@ type mismatch struct {
 	was, now string
 	marks    micro.Marks // of what has gone into it
 	doubt    string      // why it may be right all the same, or ""
+	isStop   bool        // After has undefined behaviour
 	isVague  bool        // After has undefined bits where Before has none
 }
 
@@ -49,6 +50,7 @@ func marksOf(before, after micro.Marks) micro.Marks { return before&micro.Doubts
 
 // compare returns nil if after does what before does. stop is what has ended after, or nil.
 func (p *pair) compare(before, after interp.Result, stop *mir.Diagnostic) *mismatch {
+	after.Observed = withoutNewFences(before.Observed, after.Observed)
 	m := p.compareEach(before, after, stop)
 	if m == nil && after.End != before.End && stop != nil {
 		m = stopped(len(before.Observed), before, after, stop)
@@ -59,6 +61,20 @@ func (p *pair) compare(before, after interp.Result, stop *mir.Diagnostic) *misma
 		}
 	}
 	return m
+}
+
+func withoutNewFences(was, now []interp.Observation) []interp.Observation {
+	isFence := func(o interp.Observation) bool { return o.Kind == interp.FenceKind }
+	if len(now) <= len(was) || !slices.ContainsFunc(now, isFence) {
+		return now
+	}
+	var kept []interp.Observation
+	for _, o := range now {
+		if i := len(kept); !isFence(o) || i < len(was) && was[i].What == o.What {
+			kept = append(kept, o)
+		}
+	}
+	return kept
 }
 
 func (p *pair) compareEach(before, after interp.Result, stop *mir.Diagnostic) *mismatch {
@@ -83,7 +99,7 @@ func (p *pair) compareEach(before, after interp.Result, stop *mir.Diagnostic) *m
 }
 
 func stopped(index int, before, after interp.Result, stop *mir.Diagnostic) *mismatch {
-	m := &mismatch{index: index, subject: "After", now: "stops: " + stop.Message, marks: marksOf(before.Doubts, after.Doubts)}
+	m := &mismatch{index: index, isStop: true, subject: "After", now: "stops: " + stop.Message, marks: marksOf(before.Doubts, after.Doubts)}
 	if index < len(before.Observed) {
 		m.marks |= before.Observed[index].Doubts
 	}

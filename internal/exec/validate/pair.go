@@ -115,7 +115,9 @@ func (m *modules) pair(before, after *mir.Function, o interp.Options) (p *pair, 
 		o.Moved = true
 		p.moved = sync.OnceValues(func() (*pair, error) { return m.pair(before, after, o) })
 	}
-	if !m.sameVariables {
+	if (before.Properties|after.Properties)&mir.FailedISel != 0 {
+		p.standingDoubt = "instruction selection has given up half way"
+	} else if !m.sameVariables {
 		p.standingDoubt = "the module's variables have changed"
 	} else if name := newVariable(after, irindex.Open(before.Module.IR)); name != "" {
 		p.standingDoubt = fmt.Sprintf("what the new variable @%s holds is not known", name)

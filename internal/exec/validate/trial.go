@@ -78,7 +78,7 @@ func (p *pair) weigh(in interp.Inputs, t *trial) (outcome, string) {
 		return excused, "Before may give any of several results"
 	case m.doubt != "":
 		return doubted, m.doubt
-	case m.marks&micro.Assumed != 0:
+	case m.marks&micro.Assumed != 0, m.isStop && len(p.before.Function.Opaques) > len(p.after.Function.Opaques): // that may have stopped too
 		return doubted, fmt.Sprintf("%s depends on %s", m.subject, p.assumption(t))
 	case p.standingDoubt != "":
 		return doubted, p.standingDoubt
@@ -145,7 +145,7 @@ func (p *pair) assumption(t *trial) string {
 // shows reports whether a run does anything that could be got wrong.
 func (p *pair) shows(r interp.Result) bool {
 	return r.End == interp.Returned && p.after.Function.Lowered || slices.ContainsFunc(r.Observed, func(o interp.Observation) bool {
-		return o.Kind != interp.EndKind || slices.ContainsFunc(o.Values, isPartlyDefined) ||
+		return o.Kind != interp.EndKind && o.Kind != interp.FenceKind || slices.ContainsFunc(o.Values, isPartlyDefined) ||
 			slices.ContainsFunc(o.Memory, func(c interp.Change) bool { return c.Now.Undefined != 0xff })
 	})
 }

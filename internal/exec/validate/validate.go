@@ -84,8 +84,6 @@ func (m *modules) judge(ctx context.Context, name string, o Options) Verdict {
 		return unknown("the function is gone")
 	case m.unchanged(before, after):
 		return Verdict{Kind: Proved, Summary: ": it has not changed"}
-	case (before.Properties|after.Properties)&mir.FailedISel != 0:
-		return unknown("instruction selection has given up on it")
 	case before.Entry() == nil || after.Entry() == nil:
 		return unknown("it has no code")
 	}
