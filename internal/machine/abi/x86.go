@@ -107,4 +107,4 @@ func (m x86) narrow(p *part) {
 	}
 }
 
-func (m x86) list() listRules { return x86List{m.Convention} }
+func (m x86) list() listRules { return x86List(m) }
