@@ -227,7 +227,7 @@ func (e *evaluator) guarded(condition, v, place micro.Value) micro.Value {
 	if condition == nil {
 		return v
 	}
-	return e.b.Select(condition, v, e.b.Assigned(place))
+	return e.b.Select(condition, v, e.b.Kept(place))
 }
 
 // A target is what can be assigned to: cells, or else memory.

@@ -165,6 +165,17 @@ func (b *Builder) Assigned(place Value) (v Value) {
 	return v
 }
 
+// Kept is like Assigned, but is no read: what place has never held is merely undefined.
+func (b *Builder) Kept(place Value) (v Value) {
+	for _, f := range b.Assigned(place) {
+		if Holding([]Named{{Value: place}}, f.Slot) && f.Slot != 0 {
+			f.Slot = b.InSlot(b.pure(Op{Code: Insert, In: b.bits[f.Slot], Out: b.bits[f.Slot], A: f.Slot}))
+		}
+		v = append(v, f)
+	}
+	return v
+}
+
 // Writes reports whether the instruction assigns to any of a cell.
 func (b *Builder) Writes(slot Slot) bool {
 	return slices.ContainsFunc(b.writes, func(w write) bool { return w.slot == slot })
