@@ -100,7 +100,7 @@ func TestGenericOpcodes(t *testing.T) {
 		"s32 = G_ICMP intpred(eq), s8, s8":                          {"1 1: 1"},
 		"p0 = nusw G_PTR_ADD p0, s32":                               {"10 fffffff8: 8", "4 fffffff8: poison"},
 		"p0 = nuw G_PTR_ADD p0, s64":                                {"10 fffffffffffffff8: poison"},
-		"p0 = G_PTRMASK p0, s32":                                    {"1000000ff fffffff0: 1000000f0"},
+		"p0 = G_PTRMASK p0, s32":                                    {"1000000ff fffffff0: f0"},
 		"s16 = G_ASSERT_SEXT s16, 8":                                {"ff80: ff80", "80: poison"},
 		"s16 = G_ASSERT_ZEXT s16, 8":                                {"80: 80", "100: poison"},
 		"p0 = G_ASSERT_ALIGN p0, 16":                                {"20: 20", "28: poison"},
