@@ -18,7 +18,6 @@ import (
 	"github.com/mirrun/mirrun/internal/base/parallel"
 	"github.com/mirrun/mirrun/internal/exec/lower"
 	"github.com/mirrun/mirrun/internal/exec/validate"
-	"github.com/mirrun/mirrun/mir"
 )
 
 // A judge compares versions of functions.
@@ -83,43 +82,50 @@ func (h *History) Verdicts(ctx context.Context, v Validation) ([]Verdict, error)
 	if err != nil {
 		return nil, err
 	}
-	prover := h.judge(ctx, v)
-	tester := h.judge(ctx, Validation{})
-	if tester.review(ways); v.Solver != "" {
-		prover.review(slices.DeleteFunc(slices.Clone(ways), func(w *way) bool { return w.culprit() >= 0 }))
-	}
-	verdicts := make([]Verdict, len(ways))
+	h.judge(ctx, Validation{}).test(ways)
+	j, verdicts := h.judge(ctx, v), make([]Verdict, len(ways))
 	parallel.Each(len(ways), func(i int) {
-		verdicts[i] = prover.combine(ways[i])
+		if v.Solver != "" && ways[i].culprit() < 0 {
+			j.prove(ways[i])
+		}
+		verdicts[i] = j.combine(ways[i])
 		verdicts[i].Unchecked = ways[i].unchecked
 	})
 	return verdicts, ctx.Err()
 }
 
-// review makes those comparisons along the ways that can still tell something.
-func (j judge) review(ways []*way) {
-	parallel.Each(len(ways), func(i int) {
-		if w := ways[i]; !w.ends.isFinal() {
-			w.ends = j.compare(w, 0, len(w.steps))
-		}
-	})
+// test makes all the comparisons along the ways, up to a step that is wrong.
+func (j judge) test(ways []*way) {
+	parallel.Each(len(ways), func(i int) { ways[i].ends = j.compare(ways[i], 0, len(ways[i].steps)) })
 	eachStep(ways, func(w *way, n int) bool {
-		// Where the ends agree, a step can add little but poison, or a proof.
-		j, isSuspect := j, w.ends.Kind >= validate.Unknown || mayMakePoison(w.versions[n+1].module.Function(w.function))
-		j.options.Brief = !isSuspect && j.options.Solver == ""
-		switch step := &w.steps[n]; {
-		case len(w.steps) == 1:
-			*step = w.ends
-		case !step.isFinal() && (isSuspect || j.options.Brief || w.ends.Kind != validate.Proved):
-			*step = j.compare(w, n, n+1)
+		j := j
+		j.options.Brief = w.ends.Kind < validate.Unknown && !w.mayMakePoison(n)
+		if w.steps[n] = w.ends; len(w.steps) > 1 {
+			w.steps[n] = j.compare(w, n, n+1)
 		}
 		return !w.explains(w.steps[n])
 	})
 }
 
-// isFinal reports whether v has been reached, and the solver could add nothing to it.
-func (v Verdict) isFinal() bool {
-	return v.after != nil && (v.Kind == validate.Proved || v.Kind == validate.Differs)
+// patience is how many steps the solver may fail on, where the ends agree. What stops it
+// is mostly a loop or a division, which the later steps have too.
+const patience = 2
+
+// prove makes again, with the solver, the comparisons that can still tell something.
+func (j judge) prove(w *way) {
+	if w.ends.Kind == validate.Tested || w.ends.Kind == validate.Unknown {
+		w.ends = j.compare(w, 0, len(w.steps))
+	}
+	agree, failures := w.ends.Kind < validate.Unknown, 0
+	for n := 0; len(w.steps) > 1 && n < len(w.steps) && (!agree || failures < patience); n++ {
+		if w.steps[n].Kind == validate.Proved || w.ends.Kind == validate.Proved && !w.mayMakePoison(n) {
+			continue
+		} else if w.steps[n] = j.compare(w, n, n+1); w.explains(w.steps[n]) {
+			return
+		} else if w.steps[n].Kind != validate.Proved {
+			failures++
+		}
+	}
 }
 
 // explains reports whether a step is wrong, and not just by poison or undefined bits
@@ -140,7 +146,9 @@ func (w *way) firstWrong() int {
 	return slices.IndexFunc(w.steps, func(v Verdict) bool { return v.Kind == validate.Differs })
 }
 
-func mayMakePoison(f *mir.Function) bool {
+// mayMakePoison reports whether the code after step n has a flag that can.
+func (w *way) mayMakePoison(n int) bool {
+	f := w.versions[n+1].module.Function(w.function)
 	if f == nil {
 		return false
 	}
