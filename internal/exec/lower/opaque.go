@@ -40,7 +40,7 @@ func (c *compiler) opaque() {
 			}
 		}
 	}
-	if m := c.meanings.Of(c.name()); m != nil && m.String() == "fence()" && len(op.Outputs) == 0 &&
+	if m := c.meanings.Of(c.name()); m != nil && strings.HasSuffix(m.String(), "fence()") && len(op.Outputs) == 0 &&
 		!slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.IsReg() && !c.isDeclared(&o) }) {
 		op = micro.OpaqueOp{Loads: true, SideEffects: true, IsFence: true}
 	}

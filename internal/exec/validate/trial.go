@@ -42,8 +42,12 @@ type trial struct {
 
 // work returns roughly how many simple operations t has taken.
 func (p *pair) work(t trial) int64 {
-	const access = 20
-	return t.before.Steps*p.before.cost + t.after.Steps*p.after.cost + access*int64(len(t.before.Accesses)+len(t.after.Accesses))
+	const perByte = 8
+	work := t.before.Steps*p.before.cost + t.after.Steps*p.after.cost
+	for _, a := range slices.Concat(t.before.Accesses, t.after.Accesses) {
+		work += perByte * int64(a.Size)
+	}
+	return work
 }
 
 func (p *pair) try(in interp.Inputs) (t trial) {
