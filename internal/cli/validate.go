@@ -111,7 +111,7 @@ func (o *validateOptions) judgePair(inv *Invocation, job *driver.Job, files []st
 func (o *validateOptions) judgePasses(inv *Invocation, job *driver.Job, files []string, v driver.Validation) ([]driver.Verdict, error) {
 	if job.Passes == nil && !job.Span.Given() && !job.ReadsIR(files[0]) {
 		return nil, usagef("there is nothing to compare the file with").WithFix("give a second file, or passes with -run-pass")
-	} else if inv.llc == "" && inv.foreign.words != nil {
+	} else if inv.llc == "" && inv.foreign.words != nil && !job.ReadsIR(files[0]) {
 		return nil, inv.foreign.refuse(false)
 	}
 	in, err := inv.input(files[0])
@@ -120,7 +120,7 @@ func (o *validateOptions) judgePasses(inv *Invocation, job *driver.Job, files []
 	}
 	verdicts, usedLLC, err := job.Validate(inv.context(), in, v)
 	if err == nil && !usedLLC {
-		err = inv.foreign.refuse(true)
+		err = inv.foreign.refuse(inv.llc != "")
 	}
 	return verdicts, err
 }

@@ -31,10 +31,15 @@ func (w *Work) UsesLLC() bool {
 
 // beginInLLC has llc run its pipeline for one of LLVM's own targets. m is nil if source is IR.
 func (j *Job) beginInLLC(ctx context.Context, source *mir.Source, m *mir.Module, t *targets.Target, spec targets.Spec) (*Work, error) {
+	needsStop := j.Span.Stop.Pass == "" && j.OnStage == nil && !j.toTheEnd
 	if j.LLC == "" {
+		flags := "-llc=PATH"
+		if needsStop {
+			flags += " with -stop-before or -stop-after"
+		}
 		return nil, Usagef("the pipeline for %s is LLVM's, so it needs llc", t.Triple()).
-			WithFix("give -llc=PATH with -stop-before or -stop-after, or choose a described machine with -mtriple")
-	} else if j.Span.Stop.Pass == "" && j.OnStage == nil && !j.toTheEnd {
+			WithFix("give " + flags + ", or choose a described machine with -mtriple")
+	} else if needsStop {
 		return nil, Usagef("llc's whole pipeline gives assembly, not machine IR").WithFix("add -stop-before=PASS or -stop-after=PASS")
 	}
 	lines, err := j.runLines(source, t)

@@ -59,7 +59,9 @@ func (s *shrinker) drop() {
 		in.Memory = slices.Delete(in.Memory, i, i+1)
 		s.adopt(in)
 	}
-	for i := len(s.best.Registers) - 1; i >= 0; i-- {
+	// A register that is left to a seed holds a large number, unseen. So a few stay, to be lowered.
+	const few = 4
+	for i := len(s.best.Registers) - 1; i >= 0 && (s.best.Seed == 0 || len(s.best.Registers) > few); i-- {
 		in := clone(s.best)
 		in.Registers = slices.Delete(in.Registers, i, i+1)
 		s.adopt(in)
