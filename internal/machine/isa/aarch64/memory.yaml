@@ -116,6 +116,11 @@ instructions:
   "STLUR{w:atom}i a, base, k": mem{w}[natural({w}, base + k)] = a
   "LD{op:update}{o:ordering}{w:atom} d, a, p": let old = mem{w}[natural({w}, p)]; d = old; mem{w}[p] = {op}(old, zext(a, {w}))
   "SWP{o:ordering}{w:atom} d, a, p": d = mem{w}[natural({w}, p)]; mem{w}[p] = a
+  "{op:LDSETP=orr(old, x)|LDCLRP=bic(old, x)|SWPP=x}{ordering} d, e, a, b, p": |
+    let old = structures(aligned(16, p), 1, 2, 64); let x = concat(b, a)
+    d = old[63:0]; e = old[127:64]; scatter(p, {op}, 64)
+  "LDIAPP{w:gpr} d, e, p": loadpair(d, e, p, {w}, 0)
+  "STILP{w:gpr} a, b, p": storepair(a, b, p, {w})
   "CAS{o:ordering}{w:atom} d, expected, new, p": |
     let old = mem{w}[natural({w}, p)]
     d = old; if old == zext(expected, {w}) { mem{w}[p] = new }

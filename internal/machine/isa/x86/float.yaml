@@ -1,7 +1,7 @@
 # Floats in SSE, AVX and AVX-512 registers. vector.yaml has the sets for sizes and operands.
 #
 # A scalar instruction has two forms: one on a class that holds only the float, and one (_Int)
-# on vectors, whose other lanes come from its first source.
+# on vectors, whose other lanes come from its first source. The class of a half has 32 bits.
 meanings: 1
 machine: x86
 
@@ -34,6 +34,14 @@ sets:
     {DQ2PD: stof, UDQ2PD: utof, PS2PD: fconvert, PS2QQ: nearestsigned, PS2UQQ: nearestunsigned, TPS2QQ: tosigned, TPS2UQQ: tounsigned}
   halving:
     {QQ2PS: stof, UQQ2PS: utof, PD2PS: fconvert, PD2DQ: nearestsigned, PD2UDQ: nearestunsigned, TPD2DQ: tosigned, TPD2UDQ: tounsigned}
+  # What lanes of halves become, or come from, and how much of a vector the halves then fill.
+  wider:
+    W: {w: 16, sign: signed, part: "{n.bits}", does: stof}
+    UW: {w: 16, sign: unsigned, part: "{n.bits}", does: utof}
+    DQ: {w: 32, sign: signed, part: "{n.half}", does: stof}
+    UDQ: {w: 32, sign: unsigned, part: "{n.half}", does: utof}
+    QQ: {w: 64, sign: signed, part: "{n.quarter}", does: stof}
+    UQQ: {w: 64, sign: unsigned, part: "{n.quarter}", does: utof}
 
 define:
   "lesser(a, b)": "fcmp(4, a, b) ? a : b"
@@ -58,16 +66,16 @@ define:
   "lowlane(a, x)": concat(a[127:width(x)], x)
 
 instructions:
-  "{|V}{op:arithmetic}S{w:precision}{|Z}r{s:source} d, a, b{s}": d = {op}(a, b)
+  "{|V}{op:arithmetic}S{w:precision}{|Z}r{s:source} d, a, b{s}": d = {op}(zext(a, {w}), zext(b, {w}))
   "{v:vex}{op:arithmetic}S{w:precision}{|Z}r{s:source}{z:lowmasking}_Int d, {z.mask}a, b{s}": |
     d = lowlane(a, {op}(zext(a, {w}), zext(b, {w})){z.only}); {v.clear}
-  "{u:upper}SQRTS{w:precision}{|Z}{s:source} d, {u}b{s}": d = fsqrt(b)
+  "{u:upper}SQRTS{w:precision}{|Z}{s:source} d, {u}b{s}": d = fsqrt(zext(b, {w}))
   "{v:vex}SQRTS{w:precision}{|Z}{s:source}{z:lowmasking}_Int d, {z.mask}a, b{s}": |
     d = lowlane(a, fsqrt(zext(b, {w})){z.only}); {v.clear}
-  "{u:upper}{ROUND|RNDSCALE}S{w:precision}{|Z|Zr}{s:source}{|i} d, {u}b{s}, k": d = roundedby(b, k)
+  "{u:upper}{ROUND|RNDSCALE}S{w:precision}{|Z|Zr}{s:source}{|i} d, {u}b{s}, k": d = roundedby(zext(b, {w}), k)
   "{v:vex}{ROUND|RNDSCALE}S{w:precision}{|Z|Zr}{s:source}{|i}{z:lowmasking}_Int d, {z.mask}a, b{s}, k": |
     d = lowlane(a, roundedby(zext(b, {w}), k){z.only}); {v.clear}
-  "V{op:fused}{o:order}S{w:precision}{|Z}{s:source} d, a, b, c{s}": d = {op}({o.x}, {o.y}, {o.z})
+  "V{op:fused}{o:order}S{w:precision}{|Z}{s:source} d, a, b, c{s}": d = {op}(zext({o.x}, {w}), zext({o.y}, {w}), zext({o.z}, {w}))
   "V{op:fused}{o:order}S{w:precision}{|Z}{s:source}_Int d, a, b, c{s}": |
     d = lowlane(a, {op}(zext({o.x}, {w}), zext({o.y}, {w}), zext({o.z}, {w}))); clear d
   "V{op:fused}{o:order}S{w:precision}Z{s:source}k{old:=a|z=0}_Int d, a, mask, b, c{s}": |
@@ -82,7 +90,7 @@ instructions:
 
   "{u:upper}CVT{op:SI=stof|USI=utof}{w:=32|64}2S{to:precision}{|Z}r{s:source} d, {u}b{s}": d = {op}(b, {to})
   "{v:vex}CVT{op:SI=stof|USI=utof}{w:=32|64}2S{to:precision}{|Z}r{s:source}_Int d, a, b{s}": d = lowlane(a, {op}(b, {to})); {v.clear}
-  "{u:upper}CVTS{w:precision}2S{to:precision}{|Z}r{s:source} d, {u}b{s}": d = fconvert(b, {to})
+  "{u:upper}CVTS{w:precision}2S{to:precision}{|Z}r{s:source} d, {u}b{s}": d = fconvert(zext(b, {w}), {to})
   "{v:vex}CVTS{w:precision}2S{to:precision}{|Z}r{s:source}{bits:={to}}{z:partmasking}_Int d, {z.mask}a, b{s}": |
     d = lowlane(a, fconvert(zext(b, {w}), {to}){z.only}); {v.clear}
   "{|V}CVT{how:=nearest|T=to}S{w:precision}2{sign:SI=signed|USI=unsigned}{to:=32|64}{|Z}r{s:source}{|_Int} d, b{s}": d = {how}{sign}(zext(b, {w}), {to})
@@ -117,6 +125,15 @@ instructions:
   "VCVTPH2PS{n:vector}r{s:r=|m=:m{n.half}}{w:=32}{z:masking} d, {z.mask}a{s}": |
     d = lanes({n.bits} >> 5, i, fconvert(lane(a, 16, i), 32)){z.only}; clear d
   "VCVTPS2PH{n:vector}rr{to:=16}{bits:={n.half}}{z:partmasking} d, {z.mask}a, k": d = halves(a, k){z.only}; clear d
+  "VCVT{how:=nearest|T=to}PH2{t:wider}{w:={t.w}}{n:vector}r{s:r=|m=:m{t.part}|mb=:broadcast16}{z:masking} d, {z.mask}a{s}": |
+    d = lanes(udiv({n.bits}, {w}), i, {how}{t.sign}(lane(a, 16, i), {w})){z.only}; clear d
+  "VCVT{t:wider}2PH{w:={t.w}}{n:vector}r{s:unaligned}{to:=16}{bits:={t.part}}{z:partmasking} d, {z.mask}a{s}": |
+    d = lanes(udiv({n.bits}, {w}), i, {t.does}(lane(a, {w}, i), 16)){z.only}; clear d
+  "VCVTPH2PSX{w:=32}{n:vector}r{s:r=|m=:m{n.half}|mb=:broadcast16}{z:masking} d, {z.mask}a{s}": &fromhalves |
+    d = lanes(udiv({n.bits}, {w}), i, fconvert(lane(a, 16, i), {w})){z.only}; clear d
+  "VCVTPH2PD{w:=64}{n:vector}r{s:r=|m=:m{n.quarter}|mb=:broadcast16}{z:masking} d, {z.mask}a{s}": *fromhalves
+  "VCVT{w:PS2PHX=32|PD2PH=64}{n:vector}r{s:unaligned}{to:=16}{bits:=udiv({n.bits}, {w}) * 16}{z:partmasking} d, {z.mask}a{s}": |
+    d = lanes(udiv({n.bits}, {w}), i, fconvert(lane(a, {w}, i), 16)){z.only}; clear d
   "VCVTPS2PH{n:evex}mrk m:address, mask, a, k": stored(m, 16, mask, halves(a, k), 0)
   "VCVTPS2PH{n:vector}mr m:m{n.half}, a, k": m = halves(a, k)
 

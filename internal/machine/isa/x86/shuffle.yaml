@@ -99,6 +99,9 @@ instructions:
   "{v:vex}MOV{w:SH=16|SS=32|SD=64|DI2PDI=32|QI2PQI=64|64toPQI=64|ZPQILo2PQI=64|PQI2QI=64}{|Z}r{s:source} d, a{s}": d = zext(a, {w}); {v.clear}
   "{|V}MOV{w:SH=16|SS=32|SD=64|PDI2DI=32|PQI2QI=64|PQIto64=64|LPS=64|LPD=64}{|Z|Z128}mr m:m{w}, a": m = a
   "{|V}MOV{DI2SS|SS2DI|64toSD|SDto64|PDI2DI|PQIto64}{|Z}rr d, a": d = a
+  "{VMOVW2SHrr|VMOVW64toSHrr|VMOVSH2Wrr|VMOVSHtoW64rr} d, a": d = a[15:0]; clear d
+  "VMOVWrm d, m:m16": d = m; clear d
+  "VMOVWmr m:m16, a": m = a
   "{|V}MOVHP{S|D}{|Z128}mr m:m64, a": m = a[127:64]
   "{v:vex}MOVLP{S|D}{|Z128}rm d, a, m:m64": d = lowlane(a, m); {v.clear}
   "{v:vex}MOVHP{S|D}{|Z128}rm d, a, m:m64": d = concat(m, a[63:0]); {v.clear}
