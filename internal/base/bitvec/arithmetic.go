@@ -148,7 +148,11 @@ func (b *Builder) shiftedLeft(x *Term, by int) *Term {
 func (b *Builder) Binary(op Op, x, y *Term) *Term {
 	w := x.Bits
 	n, isConstant := y.Constant()
+	if op <= AShr && y.ones >= uint64(w) {
+		n, isConstant = y.ones, true
+	}
 	by, isPower := int(min(n, uint64(w))), isConstant && bits.OnesCount64(n) == 1
+	used := bits.Len64(x.Most())
 	switch {
 	case op == Shl && isConstant:
 		return b.shiftedLeft(x, by)
@@ -158,6 +162,17 @@ func (b *Builder) Binary(op Op, x, y *Term) *Term {
 		return b.SExt(b.Extract(x, min(by, w-1), w-min(by, w-1)), w)
 	case op <= AShr && x.Is(0):
 		return x
+	case op == AShr && b.Sign(x).Is(0):
+		return b.Binary(LShr, x, y)
+	case op == AShr && b.signedBits(x) < w && y.Most() <= mask(b.signedBits(x)):
+		short := b.signedBits(x)
+		return b.SExt(b.Binary(op, b.Resize(x, short), b.Resize(y, short)), w)
+	case op == LShr && used < w && y.Most() <= mask(used):
+		return b.Resize(b.Binary(op, b.Resize(x, used), b.Resize(y, used)), w)
+	case op == UMulH && w <= 32:
+		return b.Extract(b.Mul(b.Resize(x, 2*w), b.Resize(y, 2*w)), w, w)
+	case op == SMulH && w <= 32:
+		return b.Extract(b.Mul(b.SExt(x, 2*w), b.SExt(y, 2*w)), w, w)
 	case op == UDiv && isPower:
 		return b.Extract(x, bits.TrailingZeros64(n), w)
 	case op == URem && isPower:

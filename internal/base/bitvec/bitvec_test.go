@@ -179,6 +179,31 @@ func TestWaysToOneValueMeet(t *testing.T) {
 	}
 }
 
+func TestAbstractKeepsWhatCanHold(t *testing.T) {
+	b := NewBuilder()
+	x, y := b.Apply("x", 64), b.Apply("y", 64)
+	exact := b.ULT(b.Binary(UDiv, b.Mul(x, y), y), x)
+	outline := b.Abstract(exact)
+	if Cost(exact) < 10_000 || Cost(outline) > 100 {
+		t.Errorf("the costs are %d and %d", Cost(exact), Cost(outline))
+	}
+	product := b.Apply(fmt.Sprint("abstract ", Mul), 64, x, y)
+	for _, pair := range [][2]uint64{{3, 5}, {1 << 63, 2}} {
+		unknown := func(t *Term, values Values) uint64 {
+			switch {
+			case t.Args == nil:
+				return pair[truth(t == y)]
+			case t.N == product.N:
+				return values[t.Args[0]] * values[t.Args[1]]
+			}
+			return values[t.Args[0]] / values[t.Args[1]]
+		}
+		if values := Evaluate(Cone(exact, outline), unknown); values[exact] != values[outline] {
+			t.Errorf("they differ on %d", pair)
+		}
+	}
+}
+
 func TestWorkIsLimited(t *testing.T) {
 	b := NewBuilder()
 	if b.Within(100, func() {

@@ -1,6 +1,9 @@
 package bitvec
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // remake does the operation of t on other operands.
 func (b *Builder) remake(t *Term, width int, args []*Term) *Term {
@@ -96,23 +99,47 @@ func (b *Builder) refutes(t *Term, assumed map[*Term]*Term) bool {
 		if t.Is(0) {
 			continue
 		}
-		c := firstCondition(t)
-		if c == nil || assumed[c] != nil {
-			return false
-		}
-		for _, holds := range []bool{false, true} {
-			if assumed[c] = b.Bool(holds); !b.refutes(b.Replace(t, assumed), assumed) {
+		for _, more := range b.cases(t) {
+			b.Spend(len(assumed))
+			maps.Copy(more, assumed)
+			if len(more) == len(assumed) || !b.refutes(b.Replace(t, more), more) {
 				return false
 			}
 		}
-		delete(assumed, c)
 	}
 	return true
 }
 
+// cases returns sets of assumptions, of which one is true wherever t holds.
+func (b *Builder) cases(t *Term) []map[*Term]*Term {
+	if t.Op == And {
+		// What is to be refuted lies deepest. The rest is the way there.
+		forced, deepest := map[*Term]*Term{}, slices.MaxFunc(t.Args, func(x, y *Term) int { return x.depth - y.depth })
+		for _, arg := range t.Args {
+			c := arg
+			if isNot(arg) {
+				c = arg.Args[0]
+			}
+			if arg != deepest && !isLogic(c) && b.firstCondition(c) == nil { // else it changes with the cases
+				forced[c] = b.Bool(c == arg)
+			}
+		}
+		if len(forced) > 0 {
+			return []map[*Term]*Term{forced}
+		}
+	}
+	if c := b.firstCondition(t); c != nil {
+		return []map[*Term]*Term{{c: b.Bool(false)}, {c: b.Bool(true)}}
+	}
+	return []map[*Term]*Term{{}}
+}
+
 // firstCondition returns the truth value in t that is nearest to the inputs, or nil.
-func firstCondition(t *Term) (first *Term) {
-	for _, user := range Cone(t) {
+func (b *Builder) firstCondition(t *Term) (first *Term) {
+	const termsPerUnit = 8
+	cone := Cone(t)
+	b.Spend(len(cone) / termsPerUnit)
+	for _, user := range cone {
 		conditions := user.Args
 		if user.Op == Ite && user.Bits > 1 {
 			conditions = user.Args[:1]

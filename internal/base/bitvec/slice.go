@@ -51,14 +51,14 @@ func (b *Builder) narrow(t *Term, width int) *Term {
 		return found
 	}
 	var low *Term
-	switch t.Op {
-	case Concat:
+	switch op := t.Op; {
+	case op == Concat:
 		low = b.ofParts(t, 0, width)
-	case Extract:
+	case op == Extract:
 		low = b.Extract(t.Args[0], int(t.N), width)
-	case Fill:
+	case op == Fill:
 		low = b.Fill(t.Args[0], width)
-	case Sum, Mul, And, Xor, Ite:
+	case op == Sum, op == Mul, op == And, op == Xor, op == Ite, op == Shl && t.Args[1].Most() <= mask(width):
 		low = b.inward(t, width, func(arg *Term) *Term { return b.Resize(arg, width) })
 	default:
 		low = b.node(Extract, width, t)

@@ -12,7 +12,9 @@ import (
 
 // ask looks for values that make t hold, and if asked prefers those that can be run.
 func (p *Problem) ask(ctx context.Context, solver string, t term, toRun bool) (answer Answer, values bitvec.Values) {
-	if answer, values = p.solve(ctx, solver, t); answer.Outcome != Found {
+	if answer, values = p.solve(ctx, solver, t); answer.Outcome == GaveUp && p.neverInOutline(ctx, solver, t) {
+		return Answer{Outcome: Holds}, nil
+	} else if answer.Outcome != Found {
 		return answer, nil
 	}
 	var consistent, runnable term
@@ -38,6 +40,21 @@ func (p *Problem) ask(ctx context.Context, solver string, t term, toRun bool) (a
 	return answer, values
 }
 
+// neverInOutline reports whether t is false whatever products and quotients give. A solver
+// is slow to see that two of those are equal because their operands are.
+func (p *Problem) neverInOutline(ctx context.Context, solver string, t term) bool {
+	outline := t
+	if !p.Within(QuestionWork, func() {
+		if outline = p.Abstract(t); outline != t {
+			outline = p.And(outline, p.congruence(bitvec.Cone(outline)))
+		}
+	}) || outline == t {
+		return false
+	}
+	answer, _ := p.solve(ctx, solver, outline)
+	return answer.Outcome == Holds
+}
+
 func complete(cone []term, model bitvec.Values) bitvec.Values {
 	return bitvec.Evaluate(cone, func(t term, _ bitvec.Values) uint64 { return model[t] })
 }
@@ -47,6 +64,8 @@ func holdsIn(t term, model bitvec.Values) bool { return complete(bitvec.Cone(t),
 func (p *Problem) solve(ctx context.Context, solver string, t term) (Answer, bitvec.Values) {
 	if t.Is(0) {
 		return Answer{Outcome: Holds}, nil
+	} else if bitvec.Cost(t) > MaxCircuit {
+		return Answer{Reason: tooLarge}, nil
 	}
 	answers, err := smt.Solve(ctx, solver, Effort, t)
 	switch {

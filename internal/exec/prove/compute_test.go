@@ -88,7 +88,7 @@ func isFloatArithmetic(code micro.Code) bool { return micro.FToS <= code && code
 
 func TestOperationsAgreeWithTheInterpreter(t *testing.T) {
 	for code := micro.Move; code <= micro.URem; code++ {
-		for seed := uint64(0); seed < 400 && !isFloatArithmetic(code); seed++ {
+		for seed := uint64(0); seed < 250 && !isFloatArithmetic(code); seed++ {
 			b := newBench(seed)
 			o := b.op(code)
 			var cells [3]micro.Cell

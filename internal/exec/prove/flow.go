@@ -34,6 +34,9 @@ func newFlow(b *bitvec.Builder, f *micro.Function) *flow {
 		for _, to := range g.targets(&f.Ops[pc]) {
 			g.starts[to] = true
 		}
+		if pc > 0 && f.Ops[pc-1].Code == micro.JumpIf && f.Ops[pc].Code == micro.Step { // it may be the way out of a loop
+			g.starts[pc] = true
+		}
 	}
 	return g
 }
@@ -83,7 +86,10 @@ func (g *flow) visit(block int64, regions *[]region) int {
 	if lowest != g.numbers[block] {
 		return lowest
 	}
-	at := slices.Index(g.stack, block)
+	at := len(g.stack) - 1
+	for g.stack[at] != block {
+		at--
+	}
 	for _, member := range g.stack[at+1:] {
 		g.numbers[member] = 0
 	}

@@ -107,6 +107,7 @@ func (e *execution) keepLive(s *state, sp uint64) {
 
 // inside reports whether a byte of the stack may be accessed.
 func (e *execution) inside(s *state, address uint64) bool {
+	e.Spend(len(e.objects) / cellsPerUnit / cellsPerUnit)
 	inRoom := e.room[0] <= address && address < e.room[1]
 	return address >= s.live && (!inRoom || slices.ContainsFunc(e.objects, func(o placed) bool { return o.has(address) }))
 }

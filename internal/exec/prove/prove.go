@@ -27,6 +27,7 @@ const (
 	ExecutionWork = 400_000   // for both sides
 	CaseWork      = 50_000    // for Same
 	QuestionWork  = 400_000   // for preparing a question
+	MaxCircuit    = 25_000    // the bitvec.Cost of a question; the solver does not count making that
 	Effort        = 2_000_000 // for each run of the solver
 )
 

@@ -66,7 +66,7 @@ func checkPair(t *testing.T, before, after loaded, expected string) {
 	require.Equal(t, map[string]Outcome{"holds": Holds, "found": Found, "suspect": Found, "open": GaveUp}[expected], answer.Outcome, answer.Reason)
 	switch expected {
 	case "open":
-		assert.Regexp(t, "a loop may run more than 16 times|an exception", answer.Reason)
+		assert.Regexp(t, "a loop may run more than 16 times|an exception|too large", answer.Reason)
 	case "found":
 		was, err := before.run(answer.Inputs)
 		require.NoError(t, err)

@@ -2,7 +2,6 @@ package prove
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/base/bitvec"
@@ -52,39 +51,34 @@ func (a algebra) foldWide(f *arith.Function, out int, args [][]term) []term {
 	return a.limbs(out, func(i, width int) term { return a.Const(result[i].Bits, width) })
 }
 
-// shiftLimbs shifts by each power of two that the amount has.
+// shiftLimbs gathers each limb from all that may reach it. A shift by a negative amount gives 0.
 func (a algebra) shiftLimbs(name string, x, amount []term) []term {
-	w, last := widthOf(x), len(x)-1
-	fill, direction := a.Bool(false), 1
+	fill, onward, back := a.Bool(false), bitvec.LShr, bitvec.Shl
 	if name == "ashr" {
-		fill = a.Sign(x[last])
+		fill = a.Sign(x[len(x)-1])
 	} else if name == "shl" {
-		direction = -1
+		onward, back = back, onward
 	}
-	steps := bits.Len(uint(w - 1))
-	excess := a.NonZero(a.Extract(amount[0], steps, 64-steps))
+	by, excess := amount[0], a.Sign(amount[0])
 	for _, limb := range amount[1:] {
 		excess = a.Or(excess, a.NonZero(limb))
 	}
-	for step := range steps {
-		whole := func(i int) term {
-			if i < 0 || i > last {
-				return a.Fill(fill, 64)
-			} else if x[i].Bits < 64 {
-				return a.Concat(x[i], a.Fill(fill, 64-x[i].Bits))
+	return a.limbs(widthOf(x), func(i, width int) term {
+		sum := a.zero(64)
+		for k, limb := range x {
+			limb, distance := a.Resize(a.Xor(limb, a.Fill(fill, limb.Bits)), 64), 64*(k-i)
+			if name == "shl" {
+				distance = -distance
 			}
-			return x[i]
+			if distance >= 0 {
+				sum = a.Or(sum, a.Binary(onward, limb, a.Plus(by, uint64(-distance))))
+			}
+			if distance > 0 {
+				sum = a.Or(sum, a.Binary(back, limb, a.Plus(a.Neg(by), uint64(distance))))
+			}
 		}
-		x = a.limbs(w, func(i, width int) term {
-			from := 64*i + direction<<step
-			moved := whole(from >> 6)
-			if low := from & 63; low > 0 {
-				moved = a.Concat(a.Extract(moved, low, 64-low), a.Resize(whole(from>>6+1), low))
-			}
-			return a.Ite(a.Extract(amount[0], step, 1), a.Resize(moved, width), x[i])
-		})
-	}
-	return a.limbs(w, func(i, width int) term { return a.Ite(excess, a.Fill(fill, width), x[i]) })
+		return a.Xor(a.Ite(excess, a.zero(width), a.Resize(sum, width)), a.Fill(fill, width))
+	})
 }
 
 func (a algebra) countLimbs(name string, x []term) term {
