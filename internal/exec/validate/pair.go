@@ -64,7 +64,8 @@ type side struct {
 	name    string // "Before" or "After"
 	program *interp.Program
 	source  *mir.Function
-	generic bool  // it has such an instruction
+	generic bool // it has such an instruction
+	instrs  int64
 	cost    int64 // of a step, roughly, in simple operations
 }
 
@@ -77,12 +78,11 @@ func load(name string, f *mir.Function, outlined []*mir.Function, o interp.Optio
 		return nil, err
 	}
 	s := &side{Side: prove.Side{Code: program.Code, Function: program.Code.Lower(f)}, name: name, program: program, source: f}
-	instrs := 1
 	for in := range f.Instrs() {
-		instrs, s.generic = instrs+1, s.generic || in.Op.Has(targets.Generic)
+		s.instrs, s.generic = s.instrs+1, s.generic || in.Op.Has(targets.Generic)
 	}
 	const wide, opaque = 100, 30
-	s.cost = 1 + int64((len(s.Function.Ops)+wide*len(s.Function.Wides)+opaque*len(s.Function.Opaques))/instrs)
+	s.cost = 1 + int64(len(s.Function.Ops)+wide*len(s.Function.Wides)+opaque*len(s.Function.Opaques))/(s.instrs+1)
 	return s, nil
 }
 
@@ -99,6 +99,7 @@ func (s *side) run(in interp.Inputs) (interp.Result, *mir.Diagnostic) {
 type pair struct {
 	before, after *side
 	promises      promises
+	patience      int64  // the steps that Before may take
 	standingDoubt string // why any mismatch proves nothing, or ""
 
 	moved func() (*pair, error) // the same in another layout; nil where no number meets an address by chance
@@ -111,6 +112,7 @@ func (m *modules) pair(before, after *mir.Function, o interp.Options) (p *pair, 
 	} else if p.after, err = load("After", after, m.outlined[1], o); err != nil {
 		return nil, err
 	}
+	p.patience = fewSteps + p.before.instrs
 	if p.promises = promisesOf(before, p.before.Code.Word); p.before.Code.Gap == 0 && !o.Moved {
 		o.Moved = true
 		p.moved = sync.OnceValues(func() (*pair, error) { return m.pair(before, after, o) })

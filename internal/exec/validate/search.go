@@ -28,10 +28,10 @@ type search struct {
 	explored map[*mir.Instr]bool // by any
 	ordinary map[*mir.Function]map[*mir.Block]bool
 
-	tried, agreed int
-	kept, excused int // inputs that agreed and kept all promises, and those that did neither
-	spent         int64
-	observes      bool
+	tried, agreed, cutOff int
+	kept, excused         int // inputs that agreed and kept all promises, and those that did neither
+	spent                 int64
+	observes              bool
 
 	witness                 *interp.Inputs
 	doubt, excuse, obstacle string // the first of each
@@ -58,8 +58,11 @@ func (s *search) test(inputs int) {
 
 func (s *search) consider(in interp.Inputs) {
 	t := s.try(in)
-	if s.tried, s.spent = s.tried+1, s.spent+s.work(t); t.before.End == interp.Exhausted && s.agreed == 0 {
-		s.spent += maxWork / firstInputs // it may well never end
+	if s.tried, s.spent = s.tried+1, s.spent+s.work(t); t.before.Steps > s.patience {
+		const run = 8
+		if s.cutOff++; s.cutOff%run == 0 && (s.cutOff > run*s.agreed || s.tried > usualInputs) {
+			s.patience = max(s.patience, min(4*s.patience, maxSteps))
+		}
 	}
 	promising := s.explore(t)
 	switch t.outcome {
@@ -70,7 +73,7 @@ func (s *search) consider(in interp.Inputs) {
 			promising = promising || s.kept&(s.kept-1) == 0
 		}
 	case undefined, hindered:
-		if s.obstacle == "" || t.before.End == interp.Refused {
+		if s.obstacle == "" || t.outcome == hindered {
 			s.obstacle = t.why
 		}
 	case excused:
@@ -114,7 +117,7 @@ func (s *search) unreached() []*mir.Instr {
 
 // sample spells out what either side reads of an input.
 func (p *pair) sample(in interp.Inputs) sample {
-	in.Recording, in.MaxSteps, in.Tolerant = true, maxSteps, true
+	in.Recording, in.MaxSteps, in.Tolerant = true, p.patience, true
 	found := sample{Inputs: interp.Inputs{Seed: in.Seed}}
 	for _, s := range []*side{p.before, p.after} {
 		r, _ := s.run(in)

@@ -11,9 +11,11 @@ import (
 	"github.com/mirrun/mirrun/mir"
 )
 
-// Before may take maxSteps on one input, and After slowdown times as many.
+// On one input, Before may at first take fewSteps more than it has instructions. That is
+// raised toward maxSteps where too few runs end. After may take slowdown times as many.
 const (
-	maxSteps = 4000
+	fewSteps = 400
+	maxSteps = 100_000
 	slowdown = 64
 )
 
@@ -51,7 +53,7 @@ func (p *pair) work(t trial) int64 {
 }
 
 func (p *pair) try(in interp.Inputs) (t trial) {
-	in.MaxSteps, in.Tolerant = maxSteps, false
+	in.MaxSteps, in.Tolerant = p.patience, false
 	var stop *mir.Diagnostic
 	switch t.before, stop = p.before.run(in); t.before.End {
 	case interp.Misbehaved, interp.Unrestored:
@@ -87,7 +89,7 @@ func (p *pair) weigh(in interp.Inputs, t *trial) (outcome, string) {
 	case p.standingDoubt != "":
 		return doubted, p.standingDoubt
 	}
-	in.MaxSteps, in.Tolerant, in.Recording = maxSteps, false, true
+	in.MaxSteps, in.Tolerant, in.Recording = p.patience, false, true
 	t.before, _ = p.before.run(in)
 	if broken := p.promises.brokenByArguments(t.before); broken != "" {
 		return excused, broken
@@ -107,6 +109,7 @@ func (p *pair) isCoincidence(in interp.Inputs, m *mismatch) bool {
 	if err != nil {
 		return false
 	}
+	moved.patience = p.patience
 	t := moved.try(in)
 	return t.outcome == agreed || t.mismatch != nil && (t.mismatch.index != m.index || t.mismatch.subject != m.subject)
 }
