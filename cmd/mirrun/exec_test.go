@@ -20,12 +20,12 @@ func outcome(dir string, args ...string) (status int, output string) {
 }
 
 func TestProgramsCallTheLibrary(t *testing.T) {
-	compareWithQEMU(t, "library.c", "-O1", "-stop-before=finalize-isel", "-stop-before=prologepilog", "-O0", "-O2")
+	compareWithQEMU(t, "library.c", "-O1", "-run-pass=irtranslator", "-stop-before=finalize-isel", "-stop-before=prologepilog", "-O0", "-O2")
 }
 
 func TestProgramsUseTheLanguage(t *testing.T) {
 	const generic = "-global-isel -global-isel-abort=0 "
-	compareWithQEMU(t, "language.c", "-O2 -fstack-clash-protection", "-stop-before=finalize-isel", "-stop-before=greedy", "-O2",
+	compareWithQEMU(t, "language.c", "-O2 -fstack-clash-protection", "-run-pass=irtranslator", "-stop-before=finalize-isel", "-stop-before=greedy", "-O2",
 		generic+"-stop-before=legalizer", generic+"-stop-before=instruction-select")
 }
 

@@ -4,10 +4,8 @@ package driver
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/driver/llc"
@@ -35,10 +33,9 @@ func (j *Job) Reference(ctx context.Context, in Input, theirs *mir.Module) (m *m
 			module.DataLayout, module.Layout = index.DataLayout, layout
 		}
 	}
-	if name := j.abiOf(ctx, theirs); name != "" {
-		addModuleFlag(module, "target-abi", name)
-	}
-	if m, refused, err = irtranslate.Reference(module, theirs.Target, j.mathFlags()); err == nil {
+	release := llc.ReleaseOf(ctx, j.LLC).Major
+	compiler := irtranslate.Compiler{Release: release, ABI: j.abiOf(theirs, release), Math: j.mathFlags()}
+	if m, refused, err = irtranslate.Reference(module, theirs.Target, compiler); err == nil {
 		maps.Copy(refused, skipped)
 	}
 	return m, refused, err
@@ -72,29 +69,16 @@ func (j *Job) mathFlags() (flags mir.InstrFlags) {
 }
 
 // abiOf returns the RISC-V ABI that llc takes where the module names none, or "" if it follows from the features.
-func (j *Job) abiOf(ctx context.Context, theirs *mir.Module) string {
-	const followsFeatures = 19 // earlier releases pass floats as integers
+func (j *Job) abiOf(theirs *mir.Module, release int) string {
+	const followsFeatures = 15 // earlier releases pass floats as integers
 	t := theirs.Target
 	if _, named := irindex.Open(theirs.IR).ModuleFlag("target-abi"); named || !strings.HasPrefix(t.Triple().Arch, "riscv") {
 		return ""
 	} else if name := j.llcFlag("target-abi"); name != "" {
 		return name
 	}
-	family := map[int]string{32: "ilp32", 64: "lp64"}[t.PointerBits()]
-	if release := llc.ReleaseOf(ctx, j.LLC); 0 < release.Major && release.Major < followsFeatures {
-		return family
+	if 0 < release && release < followsFeatures {
+		return map[int]string{32: "ilp32", 64: "lp64"}[t.PointerBits()]
 	}
 	return ""
-}
-
-func addModuleFlag(m *ir.Module, name, value string) {
-	free := 0
-	for _, node := range m.Metadata {
-		if n, err := strconv.Atoi(node.Name[1:]); err == nil {
-			free = max(free, n+1)
-		}
-	}
-	m.Metadata = append(m.Metadata,
-		&ir.MetadataNode{Name: "!llvm.module.flags", Text: fmt.Sprintf("!{!%d}", free)},
-		&ir.MetadataNode{Name: fmt.Sprint("!", free), Text: fmt.Sprintf("!{i32 1, !%s, !%s}", irconst.Quote(name), irconst.Quote(value))})
 }

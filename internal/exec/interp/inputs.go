@@ -194,8 +194,8 @@ func (t *thread) invariant(address, size uint64) (c micro.Cell) {
 func (t *thread) note(address, size uint64, stores bool) {
 	if !t.options.Seeded || t.site == 0 || !t.memory.IsInput(address) {
 		return
-	} else if t.Word < 64 && t.Described == nil && address+size > micro.Ones(t.Word) {
-		t.fail("%s reaches the end of the address space, where no object lies", t.doer())
+	} else if t.Word < 64 && t.Described == nil && address+size > 1<<t.Word {
+		t.fail("%s reaches past the end of the address space", t.doer())
 	} else if size > maxInputBytes/16 || t.inputs.Size() > maxInputBytes {
 		t.stop(Exhausted, "%s reaches more memory than a seed supplies", t.doer())
 	} else if len(t.result.Accesses) < maxInputBytes && t.Sites[t.site].Instr != nil { // else it is the caller's

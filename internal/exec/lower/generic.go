@@ -172,8 +172,8 @@ func (c *compiler) load(name gop.Op) {
 	t, access := c.memory()
 	bytes := c.b.Load(c.read(1), 8*t.Bytes(), access, c.BigEndian)
 	loaded := c.inMemoryOrder(bytes.ZExt(t.Bits()), t)
-	if spare := bytes.Bits() - t.Bits(); c.options.Open && spare > 0 && !t.IsVector() { // no such store has written other than zeros there
-		loaded = c.b.Spoil(micro.Poison, c.b.NonZero(bytes.Slice(t.Bits(), spare)), loaded)
+	if padding := bytes.Bits() - t.Bits(); padding > 0 && c.options.Open { // no store of this type has left such bytes
+		loaded = c.b.Spoil(micro.Poison, c.b.NonZero(bytes.Slice(t.Bits(), padding)), loaded)
 	}
 	var v micro.Value
 	for _, lane := range loaded.Lanes(int(t.ElementBits)) {

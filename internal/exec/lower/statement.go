@@ -10,6 +10,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/exec/micro"
 	"github.com/mirrun/mirrun/internal/machine/isa"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -310,7 +311,9 @@ func (e *evaluator) assign(to *meaning.Expr, s *scope, value term, condition mic
 func (e *evaluator) freed(v micro.Value) micro.Value {
 	b, flags := e.b, e.in.Flags
 	loose := mir.NoSignedZeros | mir.AllowReciprocal | mir.AllowContract | mir.ApproxFunc | mir.AllowReassoc
-	if e.in.Op.Has(targets.Generic) && flags&loose == 0 {
+	if gop.Op(e.in.Op.Name) == gop.ZExt { // the zeros above poison are poison too
+		return b.Spoil(micro.Poison, b.Doubt(0, v.ZExt(1).ZExt(2)).Slice(1, 1), v)
+	} else if e.in.Op.Has(targets.Generic) && flags&loose == 0 {
 		return v
 	} else if flags&(loose|mir.NoNaNs|mir.NoInfs) != 0 {
 		return b.Doubt(micro.Assumed, v)

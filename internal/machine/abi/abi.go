@@ -9,6 +9,7 @@ package abi
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
@@ -110,9 +111,10 @@ type Convention struct {
 	LongLong           int
 	Double, LongDouble irconst.FloatFormat
 
-	target *targets.Target
-	sizes  *irconst.Sizes
-	rules  rules
+	target  *targets.Target
+	sizes   *irconst.Sizes
+	rules   rules
+	release int // the major version of the llc to follow, or 0 for that of our tables
 }
 
 // For returns the convention of t, which is the target of m or of one of its functions.
@@ -147,6 +149,19 @@ func For(m *mir.Module, t *targets.Target) (*Convention, error) {
 	}
 	return c, nil
 }
+
+// Follow makes c the convention of another release of llc, which was given that -target-abi or "".
+func (c *Convention) Follow(release int, name string) {
+	c.release = release
+	if rules, ok := c.rules.(riscv); ok && name != "" {
+		if rules.variant = name[len(name)-1]; !strings.Contains("efd", string(rules.variant)) {
+			rules.variant = 0
+		}
+		c.rules = rules
+	}
+}
+
+func (c *Convention) isBefore(release int) bool { return 0 < c.release && c.release < release }
 
 // Assign places the result and the named arguments of a call.
 func (c *Convention) Assign(s Signature) (*Call, error) {

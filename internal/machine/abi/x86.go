@@ -13,6 +13,11 @@ func (m x86) split(f Field, x Extension) []part {
 		return integers(f.Bits, x)
 	case !m.target.HasFeature("sse2") || m.target.HasFeature("soft-float") || f.Type.Format == irconst.PPCFP128:
 		return nil
+	case f.Type.Scalar().Kind == irconst.FloatType && f.Type.Scalar().Format == irconst.Half && m.isBefore(15):
+		if f.Type.Len > 0 {
+			return nil
+		}
+		return integers(f.Bits, Any)
 	case f.Type.Len <= 1:
 		return cut(float, f.Bits, 0, f.Bits, Any)
 	}
@@ -39,14 +44,17 @@ func (m x86) argument(c *Call, v *Value, p Param, parts []part, _ bool) {
 	} else if p.SRet {
 		c.PointerReg = m.reg("rax")
 	}
-	// An i128 is never divided between a register and the stack.
-	if p.Type.Kind == irconst.IntType && p.Type.Bits == 128 && c.general+2 > len(x86Arguments) {
+	// Since LLVM 20, an i128 is never divided between a register and the stack.
+	if p.Type.Kind == irconst.IntType && p.Type.Bits == 128 && c.general+2 > len(x86Arguments) && !m.isBefore(20) {
 		c.push(&parts[0], 8, 16)
 		c.push(&parts[1], 8, 8)
 		return
 	}
 	for i := range parts {
 		switch part := &parts[i]; {
+		case part.kind == integer && part.index == 0 && part.count > 1 && c.general+2 > len(x86Arguments) && m.isBefore(20) && !m.isBefore(18):
+			c.general = len(x86Arguments)
+			c.push(part, 8, 16)
 		case part.kind == integer && c.general < len(x86Arguments):
 			part.Reg = m.reg("%s", x86Arguments[c.general][part.Size/64])
 			c.general++

@@ -27,9 +27,6 @@ func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
 		if opcode != gop.BitCast {
 			t.markAs(in)
 		}
-		if opcode == gop.ZExt {
-			r = t.spreadPoison(r, ir.TypeOf(in.Operands[0]).Scalar().Bits)
-		}
 		return []mir.Reg{r}
 	} else if t.Machine != nil && (ir.Fence <= in.Op && in.Op <= ir.AtomicRMW || in.Op >= ir.ExtractElement) {
 		t.refuse("the instruction '%s'", in.Op)

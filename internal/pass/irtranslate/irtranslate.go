@@ -53,15 +53,21 @@ func Translate(source *ir.Module, t *targets.Target) (*mir.Module, error) {
 	return m, nil
 }
 
-// Reference is like Translate, but its code says all that the IR allows a compiler to
-// do. math has the flags that every operation on floats is to have. A function that
-// cannot be translated is left out, and refused says why.
-func Reference(source *ir.Module, t *targets.Target, math mir.InstrFlags) (m *mir.Module, refused map[string]*mir.Diagnostic, err error) {
+// A Compiler is the llc that a reference is for.
+type Compiler struct {
+	Release int            // its major version, or 0 for that of our tables
+	ABI     string         // the one that it takes on RISC-V, or "" to leave that to the module
+	Math    mir.InstrFlags // what its options allow of every operation on floats
+}
+
+// Reference is like Translate, but its code says all that the IR allows the compiler to
+// do. A function that cannot be translated is left out, and refused says why.
+func Reference(source *ir.Module, t *targets.Target, c Compiler) (m *mir.Module, refused map[string]*mir.Diagnostic, err error) {
 	m, all, err := begin(source, t)
 	if err != nil {
 		return nil, nil, err
 	}
-	all.strict, all.givenMath, refused = described.Of(t) == nil, math, map[string]*mir.Diagnostic{}
+	all.strict, all.compiler, refused = described.Of(t) == nil, c, map[string]*mir.Diagnostic{}
 	for _, function := range source.Functions {
 		if len(function.Blocks) == 0 {
 			continue
@@ -75,11 +81,11 @@ func Reference(source *ir.Module, t *targets.Target, math mir.InstrFlags) (m *mi
 
 // shared is what the functions of a module have in common.
 type shared struct {
-	module    *ir.Module
-	index     *irindex.Module
-	taken     map[irconst.BlockAddress]bool
-	strict    bool // the code is a reference
-	givenMath mir.InstrFlags
+	module   *ir.Module
+	index    *irindex.Module
+	taken    map[irconst.BlockAddress]bool
+	strict   bool // the code is a reference
+	compiler Compiler
 
 	flattened  map[*ir.Type][]part
 	largeWords int
@@ -120,7 +126,7 @@ func retarget(m *ir.Module, t *targets.Target) *mir.Diagnostic {
 // translate fills f, or says why it cannot.
 func (s *shared) translate(function *ir.Function, f *mir.Function) (fault *mir.Diagnostic) {
 	t := &translator{
-		Builder: gmir.Builder{Machine: described.Of(f.Target), F: f, Pos: f.Pos}, shared: s, function: function, math: s.givenMath | mathFlags(f),
+		Builder: gmir.Builder{Machine: described.Of(f.Target), F: f, Pos: f.Pos}, shared: s, function: function, math: s.compiler.Math | mathFlags(f),
 		values: map[ir.Value][]mir.Reg{}, slots: map[ir.Value]slot{}, blocks: map[*ir.Block]*mir.Block{},
 	}
 	defer func() {
@@ -135,6 +141,7 @@ func (s *shared) translate(function *ir.Function, f *mir.Function) (fault *mir.D
 	}()
 	if t.convention = (inWords{t}); t.Machine == nil {
 		rules, _ := abi.For(f.Module, f.Target) // retarget has tried it
+		rules.Follow(s.compiler.Release, s.compiler.ABI)
 		t.convention = &inPieces{translator: t, abi: rules, instrs: rules.Instrs()}
 	}
 	t.body()

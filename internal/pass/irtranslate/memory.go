@@ -171,15 +171,9 @@ func (t *translator) accessOf(in *ir.Instr, pointer ir.Value, of *ir.Type) mir.M
 func (t *translator) load(in *ir.Instr) (result []mir.Reg) {
 	address, access := t.reg(in.Operands[0]), t.accessOf(in, in.Operands[0], in.Type)
 	for _, p := range t.parts(in.Type) {
-		at, access := t.Offset(address, t.wrap(uint64(p.offset))), displaced(access, p.offset)
-		if t.requireInside(in.Operands[0], at, p.Bytes()); !t.strict || p.Bits()%8 == 0 {
-			result = append(result, t.Load(p.Type, at, access))
-			continue
-		}
-		// Only a store of this type may have written it, and llc's pad it with zeros.
-		whole := mir.Scalar(8 * p.Bytes())
-		padded := t.Value(gop.AssertZExt, whole, mir.Use(t.Load(whole, at, access)), mir.Imm(int64(p.Bits())))
-		result = append(result, t.cast(t.resize(padded, p.Bits(), ""), p.Type))
+		at, access := t.within(address, p.offset), displaced(access, p.offset)
+		t.requireInside(in.Operands[0], at, p.Bytes())
+		result = append(result, t.Load(p.Type, at, access))
 	}
 	return t.promised(result, in.Type, t.attachedAttrs(in))
 }
@@ -191,13 +185,22 @@ func (t *translator) store(in *ir.Instr) {
 		r := value[i]
 		if t.strict && p.IsVector() && p.Bits()%8 != 0 { // its padding may hold anything
 			r = t.resize(t.bitsOf(r), 8*p.Bytes(), gop.AnyExt)
-		} else if t.strict && p.IsScalar() {
-			r = t.spreadPoison(t.resize(r, 8*p.Bytes(), gop.ZExt), p.Bits())
+		} else if t.strict && p.IsScalar() { // or poison would spare the padding
+			r = t.resize(r, 8*p.Bytes(), gop.ZExt)
 		}
-		at := t.Offset(address, t.wrap(uint64(p.offset)))
+		at := t.within(address, p.offset)
 		t.requireInside(in.Operands[1], at, p.Bytes())
 		t.Store(r, at, displaced(access, p.offset))
 	}
+}
+
+// within returns the address of a part of an object.
+func (t *translator) within(object mir.Reg, offset int64) mir.Reg {
+	address := t.Offset(object, t.wrap(uint64(offset)))
+	if address != object {
+		t.mark(mir.NoUnsignedWrap)
+	}
+	return address
 }
 
 // displaced returns the access that lies offset bytes further on.

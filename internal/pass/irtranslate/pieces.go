@@ -140,7 +140,7 @@ func (t *inPieces) extend(r mir.Reg, p abi.Piece) mir.Reg {
 		wide := mir.Scalar(p.Extended)
 		return t.Value(gop.Or, wide, mir.Use(t.resize(r, p.Extended, gop.ZExt)), mir.Use(t.Constant(wide, -1<<p.Bits)))
 	}
-	return t.spreadPoison(t.resize(r, p.Extended, gop.ZExt), p.Bits)
+	return t.resize(r, p.Extended, gop.ZExt)
 }
 
 // merge joins integers of one width, the low one first.
@@ -186,13 +186,13 @@ func (t *inPieces) gather(pieces []abi.Piece, types []part, fetch fetcher) []mir
 // behind reads places from the memory that a value's pointer leads to.
 func (t *inPieces) behind(pointer mir.Reg) fetcher {
 	return func(at abi.Place, as mir.Type) mir.Reg {
-		return t.Load(as, t.Offset(pointer, at.Offset), mir.MemOperand{BaseAlign: 1})
+		return t.Load(as, t.within(pointer, at.Offset), mir.MemOperand{BaseAlign: 1})
 	}
 }
 
 func (t *inPieces) storeBehind(pointer mir.Reg, fillings []filling) {
 	for _, f := range fillings {
-		t.Store(f.value, t.Offset(pointer, f.Offset), mir.MemOperand{BaseAlign: 1})
+		t.Store(f.value, t.within(pointer, f.Offset), mir.MemOperand{BaseAlign: 1})
 	}
 }
 

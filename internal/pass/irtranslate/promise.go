@@ -87,14 +87,6 @@ func (t *translator) unless(broken, r mir.Reg) mir.Reg {
 	return t.Value(gop.Select, t.typeOf(r), mir.Use(broken), mir.Use(t.poison(t.typeOf(r))), mir.Use(r))
 }
 
-// spreadPoison follows a G_ZEXT from that many bits, which gives zeros even above poison.
-func (t *translator) spreadPoison(r mir.Reg, bits int) mir.Reg {
-	if !t.strict || int(t.typeOf(r).ElementBits) <= bits {
-		return r
-	}
-	return t.Value(gop.AssertZExt, t.typeOf(r), mir.Use(r), mir.Imm(int64(bits)))
-}
-
 // require makes the behaviour undefined unless the condition is true in all its lanes.
 func (t *translator) require(condition mir.Reg) {
 	t.Value(gop.UDiv, t.typeOf(condition), mir.Use(condition), mir.Use(condition))
