@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/machine/abi"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/mir"
@@ -31,7 +32,9 @@ func (t *inPieces) param(of *ir.Type, attrs ir.Attrs) abi.Param {
 		spelled[i] = attr.String()
 	}
 	p, err := abi.ParseParam(of.String(), spelled)
-	t.check(err)
+	if t.check(err); (p.SRet || p.ByVal != nil) && of.Kind != irconst.PointerType {
+		t.fail("only a pointer can be sret or byval, and not %s", of)
+	}
 	return p
 }
 
