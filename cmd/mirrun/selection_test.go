@@ -66,3 +66,13 @@ func TestOperationsMeanWhatLLCSelects(t *testing.T) {
 		})
 	}
 }
+
+// The combiner joins the two extensions, and so makes the upper half poison where the lower was.
+func TestZerosAbovePoisonArePoison(t *testing.T) {
+	assertSelectionAgrees(t, `define void @f(ptr %p, i8 %a) {
+  %half = zext nneg i8 %a to i16
+  %word = zext i16 %half to i32
+  store i32 %word, ptr %p, align 1
+  ret void
+}`, "validate -mtriple=aarch64 -global-isel")
+}

@@ -312,7 +312,7 @@ func (e *evaluator) freed(v micro.Value) micro.Value {
 	b, flags := e.b, e.in.Flags
 	loose := mir.NoSignedZeros | mir.AllowReciprocal | mir.AllowContract | mir.ApproxFunc | mir.AllowReassoc
 	if gop.Op(e.in.Op.Name) == gop.ZExt { // the zeros above poison are poison too
-		return b.Spoil(micro.Poison, b.Doubt(0, v.ZExt(1).ZExt(2)).Slice(1, 1), v)
+		return b.Spoil(micro.Poison, b.Narrow(micro.Move, 2, 0, v.ZExt(1).ZExt(2)).Slice(1, 1), v)
 	} else if e.in.Op.Has(targets.Generic) && flags&loose == 0 {
 		return v
 	} else if flags&(loose|mir.NoNaNs|mir.NoInfs) != 0 {
