@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/exec/micro"
-	"github.com/mirrun/mirrun/internal/machine/isa"
 	"github.com/mirrun/mirrun/internal/machine/gop"
+	"github.com/mirrun/mirrun/internal/machine/isa"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
