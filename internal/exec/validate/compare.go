@@ -240,6 +240,9 @@ func (p *pair) marksOfCells(was, now micro.Cell) micro.Marks {
 	if p.isPoison(now) {
 		was.Marks &^= micro.Chosen
 	}
+	if now.Marks&micro.Chosen != 0 && was.Marks&micro.Chosen == 0 && !p.after.generic && !p.after.Code.Facts.OneNaN {
+		now.Marks |= micro.Assumed // the machine makes its own choice, which we do not know
+	}
 	return marksOf(was.Marks, now.Marks)
 }
 

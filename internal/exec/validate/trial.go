@@ -144,7 +144,7 @@ func (p *pair) assumption(t *trial) string {
 	}
 	all := slices.Concat(names[1], names[0])
 	if len(all) == 0 {
-		return "where things lie in the frame"
+		return "the bits of a NaN, or where things lie in the frame"
 	}
 	return all[max(slices.IndexFunc(all, func(name string) bool { return slices.Contains(names[0], name) != slices.Contains(names[1], name) }), 0)]
 }

@@ -40,6 +40,7 @@ type Facts struct {
 	Clears  []string
 	Widened []string // classes for which an INSERT_SUBREG into nothing is a SUBREG_TO_REG
 	Widths  map[string]int
+	OneNaN  bool              // each NaN that is computed is the canonical one
 	Renamed map[string]string // what a late pass calls the register of a result
 
 	relocations []relocation
@@ -84,7 +85,7 @@ func (f *Facts) add(other Facts) {
 	f.Stack = cmp.Or(f.Stack, other.Stack)
 	f.Zero, f.Clears = append(f.Zero, other.Zero...), append(f.Clears, other.Clears...)
 	f.Widened = append(f.Widened, other.Widened...)
-	f.Renamed = merged(f.Renamed, other.Renamed)
+	f.Renamed, f.OneNaN = merged(f.Renamed, other.Renamed), f.OneNaN || other.OneNaN
 	f.relocations = append(f.relocations, other.relocations...)
 	f.Fields, f.Initial, f.Widths = merged(f.Fields, other.Fields), merged(f.Initial, other.Initial), merged(f.Widths, other.Widths)
 }
@@ -196,6 +197,8 @@ func (f *File) section(key, value *yaml.Node) (err error) {
 		err = value.Decode(&f.Clears)
 	case "widened":
 		err = value.Decode(&f.Widened)
+	case "one-nan":
+		err = value.Decode(&f.OneNaN)
 	case "renamed":
 		err = value.Decode(&f.Renamed)
 	case "widths":

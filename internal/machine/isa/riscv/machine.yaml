@@ -3,6 +3,7 @@ meanings: 1
 machine: riscv
 
 stack: {pointer: x2, frame: x8, link: x1, outlined-link: x5, mask: csr_ilp32d_lp64d, thread: x4}
+one-nan: true
 zero: [x0, dummy_reg_pair_with_x0]
 
 # An upper part keeps every bit above, for no linker holds addresses to 32 bits here.
