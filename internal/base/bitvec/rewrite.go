@@ -79,13 +79,13 @@ func (b *Builder) Replace(root *Term, with map[*Term]*Term) *Term {
 	return visit(root)
 }
 
-// Alternatives returns truth values of which one holds just if t does.
-func (b *Builder) Alternatives(t *Term) (list []*Term) {
+// alternatives returns truth values of which one holds just if t does.
+func (b *Builder) alternatives(t *Term) (list []*Term) {
 	if !isNot(t) || t.Args[0].Op != And {
 		return []*Term{t}
 	}
 	for _, arg := range t.Args[0].Args {
-		list = append(list, b.Alternatives(b.Not(arg))...)
+		list = append(list, b.alternatives(b.Not(arg))...)
 	}
 	return list
 }
@@ -95,7 +95,7 @@ func (b *Builder) Alternatives(t *Term) (list []*Term) {
 func (b *Builder) Refutes(t *Term) bool { return b.refutes(t, map[*Term]*Term{}) }
 
 func (b *Builder) refutes(t *Term, assumed map[*Term]*Term) bool {
-	for _, t := range b.Alternatives(t) {
+	for _, t := range b.alternatives(t) {
 		if t.Is(0) {
 			continue
 		}
