@@ -54,9 +54,8 @@ func (e *evaluator) builtin(x *meaning.Expr, s *scope) (term, bool) {
 		v = micro.Number(int64(e.ThreadPointer()), e.Word)
 	case signature{"spare", 0}:
 		v = micro.Number(int64(e.Spare()), e.Word)
-	case signature{"isgot", 1}:
-		n, ok := arg(0).Constant()
-		return truth(ok && e.Table.Start <= n && n < e.Table.End()), true
+	case signature{"within", 1}:
+		return truth(e.in.Op.Name == x.Args[0].Name), true
 	case signature{"got", 1}:
 		n, ok := arg(0).Constant()
 		if !ok {

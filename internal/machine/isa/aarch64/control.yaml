@@ -32,7 +32,7 @@ instructions:
 
   "{ADR|ADRP|MOVMCSym} d, x": d = x
   "{MOVaddr|MOVaddrBA|MOVaddrCP|MOVaddrEXT|MOVaddrJT|MOVaddrTLS|ADDlowTLS|G_ADD_LOW} d, page, offset": d = page + offset
-  "LOADgot d, x": "d = isgot(x) ? mem64[x] : x" # the flag of a thread's variable leaves out the table
+  "LOADgot d, x": d = mem64[x]
   "MOVbaseTLS d": d = threadpointer()
   # Of the system's registers, TPIDR_EL0 and NZCV.
   "MRS d, r": "d = r == 0xde82 ? threadpointer() : r == 0xda10 ? $nzcv : refuse()"

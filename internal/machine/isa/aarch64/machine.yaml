@@ -11,7 +11,7 @@ clears: [gpr32all, fpr8, fpr16, fpr32, fpr64, dd, ddd, dddd, wseqpairsclass]
 widened: [fpr8, fpr16, fpr32]
 
 relocations:
-  aarch64-tls: x - threadpointer()
+  aarch64-tls: "within(LOADgot) | within(ADRP) | within(LDRXui) | within(LDRXl) ? got(x - threadpointer()) : x - threadpointer()"
   aarch64-got: got(x)
   aarch64-page: x & ~0xfff
   aarch64-pageoff: x & 0xfff
