@@ -56,8 +56,11 @@ func (s *scanner) atTableReference() bool {
 // atPartOfNamesake reports whether a sub-register of one called %const or the like comes next.
 func (p *parser) atPartOfNamesake() bool {
 	table, rest, _ := strings.Cut(p.rest(), ".")
+	if rest == "" || syntax.IsDigit(rest[0]) || table != "%const" && table != "%jump-table" && table != "%stack" && table != "%fixed-stack" {
+		return false
+	}
 	_, isIndex := p.target.SubIndex(rest[:token.RegisterNameLen(rest)])
-	return isIndex && (table == "%const" || table == "%jump-table" || table == "%stack" || table == "%fixed-stack")
+	return isIndex
 }
 
 func (p *parser) value() mir.Value {
