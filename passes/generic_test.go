@@ -29,7 +29,7 @@ var integerOperations = slices.Concat(
 	forEach("%r:_(T) = G_? %a, %b, %a", "FSHL FSHR"),
 	forEach("%k:_(T) = G_CONSTANT iN 2|%d:_(T) = G_OR %b, %k|%e:_(T) = G_LSHR %d, %k|%f:_(T) = G_OR %e, %k|%r:_(T) = G_? %a, %f", "SDIV UDIV SREM UREM"),
 	forEach("%k:_(T) = G_CONSTANT iN N|%n:_(T) = G_UREM %b, %k|%r:_(T) = G_? %a, %n", "SHL LSHR ASHR"),
-	forEach("%n:_(T) = G_CONSTANT iN K|%r:_(T) = G_? %a, %n", "SHL LSHR ASHR MUL"),
+	forEach("%n:_(T) = G_CONSTANT iN K|%r:_(T) = G_? %a, %n", "SHL LSHR ASHR MUL ROTL ROTR"),
 	forEach("%c:_(s1) = G_ICMP intpred(?), %a, %b|%r:_(T) = G_SELECT %c, %a, %b", "eq ne ult ule ugt uge slt sle sgt sge"),
 	forEach("%c:_(s1) = G_ICMP intpred(?), %a, %b|%r:_(T) = G_SEXT %c", "eq ne ule sgt"),
 	forEach("%c:_(s1) = G_ICMP intpred(?), %a, %b|G_BRCOND %c, %bb.2|bb.1:|bb.2:|%r:_(T) = G_PHI %a, %bb.0, %b, %bb.1", "eq ne ult ule ugt uge slt sle sgt sge"),
@@ -86,6 +86,7 @@ func TestGenericCodeKeepsItsMeaning(t *testing.T) {
 	for _, spec := range []targets.Spec{
 		{Triple: "cpu74"}, {Triple: "mem3"}, {Triple: "tcele"}, {Triple: "tcele", Features: "-ld8,-ld16,-long-imm"},
 		{Triple: "tce", Features: "-ld8,-ld16,+shifts,+mul,+div"}, {File: "../testdata/machines/toy.yaml"},
+		{Triple: "tcele64"}, {Triple: "tcele64", Features: "-ld8,-long-imm,+shifts,+rotate,+mul,+div,+float"}, {Triple: "tce", Features: "+rotate,+float,+half"},
 	} {
 		t.Run(fmt.Sprint(spec), func(t *testing.T) {
 			t.Parallel()

@@ -17,7 +17,7 @@ import (
 func TestTableOfTargets(t *testing.T) {
 	others := slices.DeleteFunc(targets.Names(), func(name string) bool { return name == "x86" || name == "aarch64" || name == "riscv" })
 	columns := [][]string{
-		{"x86_64"}, {"i386"}, {"aarch64"}, {"riscv64"}, {"cpu74", "tce", "tcele", "mem3"}, append(others, "riscv32"),
+		{"x86_64"}, {"i386"}, {"aarch64"}, {"riscv64"}, {"cpu74", "tce", "tcele", "tcele64", "mem3"}, append(others, "riscv32"),
 	}
 	listed := regexp.MustCompile(`(?m)^\S+`).FindAllString(runMirrun(t, "", "passes"), -1)
 	rows := regexp.MustCompile("(?m)^\\| \\[`(.+?)`\\].*? \\| .*? \\| (.*) \\|$").FindAllStringSubmatch(page(t, "docs/passes.md"), -1)

@@ -98,8 +98,22 @@ func (c *compiler) word(e *meaning.Expr) micro.Value {
 		v = c.b.Narrow(micro.Holds, 1, int64(c.machine.Conditions[n]), args[0])
 	case meaning.SumFlags, meaning.Compare:
 		v = c.b.Narrow(codes[e.Op], c.Word, 0, args...)
+	case meaning.RotL, meaning.RotR:
+		v = c.rotate(args[0], args[1], e.Op == meaning.RotL)
 	default:
 		v = c.b.Binary(codes[e.Op], args[0], args[1])
 	}
 	return v.ZExt(c.Word)
+}
+
+// rotate takes a width that is a power of two.
+func (c *compiler) rotate(x, amount micro.Value, left bool) micro.Value {
+	within := func(n micro.Value) micro.Value {
+		return c.b.Binary(micro.And, n, micro.Number(int64(x.Bits()-1), n.Bits()))
+	}
+	up, down := within(amount), within(c.b.Binary(micro.Sub, micro.Number(0, amount.Bits()), amount))
+	if !left {
+		up, down = down, up
+	}
+	return c.b.Binary(micro.Or, c.b.Binary(micro.Shl, x, up), c.b.Binary(micro.LShr, x, down))
 }

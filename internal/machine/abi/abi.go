@@ -133,6 +133,8 @@ func For(m *mir.Module, t *targets.Target) (*Convention, error) {
 		c.rules, c.Word, c.LongDouble = describedRules{c, machine}, machine.WordBits, irconst.Double
 		if triple.Arch == "tce" || triple.Arch == "tcele" { // as clang has them
 			c.LongLong, c.Double, c.LongDouble = 32, irconst.Single, irconst.Single
+		} else if c.Word == 64 {
+			c.LongDouble = irconst.FP128
 		}
 	case triple.IsWindows() || triple.OS == "uefi":
 	case triple.Arch == "x86_64" && c.Word == 64:

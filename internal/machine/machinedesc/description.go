@@ -116,6 +116,7 @@ var builtins = [...]builtin{
 	{file: "cpu74", arches: []string{"cpu74"}},
 	{file: "mem3", arches: []string{"mem3"}},
 	{file: "tce", arches: []string{"tce", "tcele"}},
+	{file: "tcele64", arches: []string{"tcele64"}},
 }
 
 // BuiltinArches lists the architectures of the built-in descriptions.

@@ -2,7 +2,9 @@ package machinedesc
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -60,14 +62,15 @@ func (l *loader) file(root node) {
 		field{"format", true, func(n node) { n.choice("format", "1") }},
 		field{"name", true, func(n node) { l.Name = n.name(true) }},
 		field{"word", true, func(n node) {
-			l.WordBits = 16 << n.choice("word size", "16", "32")
-			l.Memory = min(int64(1)<<l.WordBits, 1<<24)
-			l.layout = fmt.Sprintf("p:%[1]d:%[1]d-i32:%[1]d-i64:%[1]d-f32:%[1]d-f64:%[1]d-n%[1]d", l.WordBits)
+			l.WordBits = 16 << n.choice("word size", "16", "32", "64")
+			l.Memory = 1 << min(l.WordBits, 24)
+			l.layout = fmt.Sprintf("p:%[1]d:%[1]d-i32:%[2]d-i64:%[1]d-f32:%[2]d-f64:%[1]d-n%[1]d", l.WordBits, min(l.WordBits, 32))
 		}},
 		field{"endian", true, l.readEndian},
 		field{"memory", false, func(n node) {
-			if l.Memory = n.number(); l.Memory < 1024 || l.Memory > 1<<l.WordBits {
-				n.fail("the memory must have from 1024 to %d bytes", int64(1)<<l.WordBits)
+			most := int64(1) << min(l.WordBits, 32)
+			if l.Memory = n.number(); l.Memory < 1024 || l.Memory > most {
+				n.fail("the memory must have from 1024 to %d bytes", most)
 			}
 		}},
 		field{"layout", false, func(n node) {
@@ -103,6 +106,7 @@ func (l *loader) file(root node) {
 	for _, check := range l.pseudos {
 		check()
 	}
+	l.reserveFlags()
 	l.orderInstructions()
 }
 
@@ -198,6 +202,9 @@ func parseRange(text string) (r Range, ok bool) {
 	low, high, _ := strings.Cut(text, "..")
 	least, errLow := meaning.ParseNumber(low)
 	most, errHigh := meaning.ParseNumber(high)
+	if all, _ := strconv.ParseUint(high, 0, 64); all == math.MaxUint64 && least <= 0 { // its upper half is the negative numbers
+		least, most, errHigh = math.MinInt64, math.MaxInt64, nil
+	}
 	return Range{least, most}, errLow == nil && errHigh == nil && least <= most
 }
 
@@ -252,12 +259,46 @@ func (l *loader) readStack(n node) {
 			l.Reserved = append(l.Reserved, r)
 		}
 	}
-	for _, c := range l.Classes {
-		c.Allocatable = slices.ContainsFunc(c.Registers, func(r string) bool { return !slices.Contains(l.Reserved, r) })
-	}
+	l.findAllocatable()
 	if !l.Classes[0].Allocatable || s.Open == s.Close {
 		n.fail("the first class needs a register that is not reserved, and the two call pseudos different names")
 	}
+}
+
+func (l *loader) findAllocatable() {
+	for _, c := range l.Classes {
+		c.Allocatable = slices.ContainsFunc(c.Registers, func(r string) bool { return !slices.Contains(l.Reserved, r) })
+	}
+}
+
+// reserveFlags reserves the registers that instructions write by name, if they are given
+// flags or no operand can be one of them. Those of the first class are left alone.
+func (l *loader) reserveFlags() {
+	written, flags, inOperands := map[string]bool{}, map[string]bool{}, map[*Class]bool{}
+	for _, in := range l.instructions {
+		for _, v := range in.variants {
+			for _, o := range v.Operands {
+				inOperands[o.Class] = true
+			}
+			for _, r := range v.Writes {
+				written[r] = true
+			}
+			for _, s := range v.Does {
+				s.Value.Walk(func(e *meaning.Expr) {
+					if s.To != nil && s.To.Op == meaning.Register && (e.Op == meaning.SumFlags || e.Op == meaning.Compare) {
+						flags[s.To.Name] = true
+					}
+				})
+			}
+		}
+	}
+	for _, r := range l.Registers {
+		holdsValues := slices.ContainsFunc(l.Classes, func(c *Class) bool { return inOperands[c] && c.Has(r) })
+		if (flags[r] || written[r] && !holdsValues) && !l.Classes[0].Has(r) && !slices.Contains(l.Reserved, r) {
+			l.Reserved = append(l.Reserved, r)
+		}
+	}
+	l.findAllocatable()
 }
 
 // orderInstructions numbers the opcodes by name, so that nothing depends on the order of the file.

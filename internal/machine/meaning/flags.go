@@ -1,5 +1,7 @@
 package meaning
 
+import "math/bits"
+
 // Flags is the value of a flags register.
 type Flags uint8
 
@@ -11,12 +13,12 @@ const (
 	Sign
 )
 
-// FlagsOfSum returns the flags of a + b + carry in words of the given size, at most 32
-// bits. Those of a - b are those of a + ^b + 1.
-func FlagsOfSum(a, b, carry uint64, bits int) Flags {
-	mask := uint64(1)<<bits - 1
-	sum := a&mask + b&mask + carry&1
-	flags := Flags(sum>>bits) | Flags((a^sum)&(b^sum)>>(bits-1)&1)*Overflow | Flags(sum>>(bits-1)&1)*Sign
+// FlagsOfSum returns the flags of a + b + carry in words of the given size. Those of
+// a - b are those of a + ^b + 1.
+func FlagsOfSum(a, b, carry uint64, size int) Flags {
+	mask := uint64(1)<<size - 1
+	sum, out := bits.Add64(a&mask, b&mask, carry&1)
+	flags := Flags(out|sum>>size) | Flags((a^sum)&(b^sum)>>(size-1)&1)*Overflow | Flags(sum>>(size-1)&1)*Sign
 	if sum&mask == 0 {
 		flags |= Zero
 	}

@@ -49,6 +49,8 @@ const (
 	SumFlags // the Flags of Args[0] + Args[1] + Args[2], the last being 0 or 1
 	Compare  // the Flags of Args[0] - Args[1]
 	Holds    // whether the Flags Args[0] meet the machine's condition number Args[1]
+	RotL     // by Args[1] modulo the width
+	RotR
 
 	// These are of the whole language only.
 	Slice // the bits of Args[0] from Args[1] down to Args[2]
@@ -59,6 +61,7 @@ var opNames = [...]string{
 	Memory: "mem", SignExtend: "sext", Add: "add", Sub: "sub", Mul: "mul", SDiv: "sdiv", UDiv: "udiv", SRem: "srem", URem: "urem",
 	And: "and", Or: "or", Xor: "xor", Shl: "shl", LShr: "lshr", AShr: "ashr", Eq: "eq", Ne: "ne",
 	SLT: "slt", SLE: "sle", ULT: "ult", ULE: "ule", Select: "select", SumFlags: "sumflags", Compare: "compare", Holds: "holds",
+	RotL: "rotl", RotR: "rotr",
 	Slice: "slice", Apply: "",
 }
 

@@ -26,7 +26,7 @@ func TestParse(t *testing.T) {
 func TestErrorsHavePositions(t *testing.T) {
 	for text, want := range map[string]string{
 		"d = a +«": "not complete", "d = a «b": `"b" cannot stand here`, "d = «plus(a, b)": "no function plus", "d = «slt(a)": "takes 2",
-		"«1 = a": "can be assigned", "d = «mem64[a]": "mem8, mem16 or mem32", "d = «1x": "not a number", "d = a «/ b": "cannot stand",
+		"«1 = a": "can be assigned", "d = «mem24[a]": "mem8, mem16, mem32", "d = «1x": "not a number", "d = a «/ b": "cannot stand",
 		"«d = " + strings.Repeat("(", MaxLength): "limit",
 	} {
 		_, err := Parse(strings.Replace(text, "«", "", 1))
@@ -41,6 +41,9 @@ func TestConditions(t *testing.T) {
 		for b := range 256 {
 			x, y := int8(a), int8(b)
 			flags := FlagsOfSum(uint64(a), ^uint64(b), 1, 8)
+			if wide := FlagsOfSum(uint64(a)<<56, ^(uint64(b) << 56), 1, 64); wide != flags {
+				t.Fatal(a, b, "in 64 bits")
+			}
 			for c, want := range []bool{a == b, a != b, a < b, a >= b, a > b, a <= b, x < y, x >= y, x > y, x <= y} {
 				if Condition(c).Holds(flags) != want {
 					t.Fatal(a, ConditionNames()[c], b)

@@ -257,8 +257,8 @@ func (p *parser) atom() *Expr {
 	}
 	bits, err := strconv.Atoi(strings.TrimPrefix(word, "mem"))
 	isMemory := err == nil && bits%8 == 0 && bits > 0 && bits <= 4096
-	if p.token == "[" && !p.wide && !slices.Contains([]string{"mem8", "mem16", "mem32"}, word) {
-		fail(at, "memory is mem8, mem16 or mem32, not %s", word)
+	if p.token == "[" && !p.wide && (!isMemory || word != fmt.Sprint("mem", bits) || bits&(bits-1) != 0) {
+		fail(at, "memory is mem8, mem16, mem32 and so on, not %s", word)
 	} else if isMemory && p.accept("[") {
 		e := &Expr{Op: Memory, N: int64(bits / 8), Args: []*Expr{p.expr()}}
 		p.expect("]")
@@ -269,7 +269,7 @@ func (p *parser) atom() *Expr {
 
 func (p *parser) number(at int, word string) int64 {
 	n, err := ParseNumber(word)
-	if digits, isHex := strings.CutPrefix(word, "0x"); err != nil && isHex && p.wide {
+	if digits, isHex := strings.CutPrefix(word, "0x"); err != nil && isHex {
 		var bits uint64
 		bits, err = strconv.ParseUint(digits, 16, 64)
 		n = int64(bits)
@@ -289,18 +289,17 @@ func ParseNumber(text string) (int64, error) {
 }
 
 func (p *parser) function(at int, name string, args []*Expr) *Expr {
-	e, want, last := &Expr{Args: args}, 2, Holds
+	e, want, last := &Expr{Args: args}, 2, RotR
 	if p.wide { // which leaves the names of the flag functions free
 		last = Select
 	}
+	extension := slices.Index([]string{"sext8", "sext16", "sext32"}, name)
 	switch swapped := slices.Index([]string{"sgt", "sge", "ugt", "uge"}, name); {
 	case swapped >= 0:
 		e.Op = SLT + Op(swapped)
 		slices.Reverse(e.Args)
-	case !p.wide && name == "sext8":
-		e.Op, e.N, want = SignExtend, 8, 1
-	case !p.wide && name == "sext16":
-		e.Op, e.N, want = SignExtend, 16, 1
+	case !p.wide && extension >= 0:
+		e.Op, e.N, want = SignExtend, 8<<extension, 1
 	case slices.Contains(opNames[Add:last+1], name):
 		if e.Op = Op(slices.Index(opNames[:], name)); e.Op == Select || e.Op == SumFlags {
 			want = 3

@@ -11,6 +11,7 @@ var opcodes = [...]gop.Op{
 	meaning.Add: gop.Add, meaning.Sub: gop.Sub, meaning.Mul: gop.Mul, meaning.SDiv: gop.SDiv, meaning.UDiv: gop.UDiv,
 	meaning.SRem: gop.SRem, meaning.URem: gop.URem, meaning.And: gop.And, meaning.Or: gop.Or, meaning.Xor: gop.Xor,
 	meaning.Shl: gop.Shl, meaning.LShr: gop.LShr, meaning.AShr: gop.AShr, meaning.Select: gop.Select,
+	meaning.RotL: gop.RotL, meaning.RotR: gop.RotR,
 }
 
 // Opcode returns the generic opcode that does op.

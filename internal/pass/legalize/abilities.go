@@ -46,7 +46,7 @@ func (can *abilities) learn(m *described.Machine, v *described.Variant, e *meani
 	isImmediate := func(e *meaning.Expr) bool {
 		return e.Op == meaning.Operand && v.Operands[e.N].Kind == machinedesc.ImmediateOperand
 	}
-	switch isShift := e.Op == meaning.Shl || e.Op == meaning.LShr || e.Op == meaning.AShr; {
+	switch isShift := slices.Contains([]meaning.Op{meaning.Shl, meaning.LShr, meaning.AShr, meaning.RotL, meaning.RotR}, e.Op); {
 	case isImmediate(e):
 		can.constants, can.takesGlobal = append(can.constants, v.Operands[e.N].Range), can.takesGlobal || v.Operands[e.N].TakesGlobal
 	case e.Op == meaning.Memory:

@@ -1,6 +1,6 @@
 package legalize
 
-// The operations that no description can state, in terms of those that it can.
+// The operations that are made of simpler ones.
 
 import (
 	"math/big"
@@ -97,6 +97,11 @@ func (l *legalizer) saturate(op meaning.Op, a, b integer, signed bool) integer {
 // funnel shifts high and low as one, and keeps the half that is shifted towards. The
 // other half moves in two steps, so that neither is by the whole width.
 func (l *legalizer) funnel(high, low, amount integer, left bool) integer {
+	if size := l.Machine.WordBits; high.bits == size && high.words[0] == low.words[0] {
+		if w, ok := l.rotateWord(high.words[0], l.resize(amount, size, zeros).words[0], left); ok {
+			return l.whole(w)
+		}
+	}
 	width := max(amount.bits, l.Machine.WordBits)
 	n := l.divide(meaning.URem, l.resize(amount, width, zeros), l.constant(width, int64(high.bits)))
 	rest := l.sum(meaning.Sub, l.constant(width, int64(high.bits-1)), n)

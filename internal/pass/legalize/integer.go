@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"math"
 	"math/big"
 	"math/bits"
 	"slices"
@@ -42,13 +43,13 @@ func (l *legalizer) bigConstant(bits int, n *big.Int) integer {
 	v := integer{bits: bits}
 	for i := range l.Machine.WordsIn(bits) {
 		part := new(big.Int).Rsh(n, uint(i*l.Machine.WordBits))
-		v.words = append(v.words, l.number(part.And(part, big.NewInt(1<<32-1)).Int64()))
+		v.words = append(v.words, l.number(int64(part.And(part, new(big.Int).SetUint64(math.MaxUint64)).Uint64())))
 	}
 	return v
 }
 
 // known returns the value of v, if it is a number that fits one word.
-func (l *legalizer) known(v integer) (int64, bool) {
+func (l *legalizer) known(v integer) (uint64, bool) {
 	if slices.ContainsFunc(v.words, func(w word) bool { return w.reg != mir.NoReg }) {
 		return 0, false
 	}
@@ -239,9 +240,9 @@ func (l *legalizer) slice(v integer, start, bits int) integer {
 func (l *legalizer) shift(op meaning.Op, a, amount integer) integer {
 	amount = l.resize(amount, l.Machine.WordBits, zeros)
 	if n, isNumber := l.known(amount); isNumber {
-		return l.shifted(op, a, int(n))
+		return l.shifted(op, a, int(min(n, maxBits)))
 	}
-	if a.bits <= widestRoutine {
+	if a.bits <= l.widestRoutine() {
 		return l.hard(op, a, amount)
 	}
 	for step := 1; step < a.bits; step *= 2 {
@@ -266,26 +267,26 @@ func (l *legalizer) multiply(a, b integer) integer {
 	}
 	const maxAdditions = 3
 	n, isNumber := l.known(b)
-	if ones := bits.OnesCount64(uint64(n)); isNumber && (ones <= 1 || ones <= maxAdditions && !l.can.operations[meaning.Mul]) {
+	if ones := bits.OnesCount64(n); isNumber && (ones <= 1 || ones <= maxAdditions && !l.can.operations[meaning.Mul]) {
 		product := l.constant(a.bits, 0)
 		for ; n != 0; n >>= 1 {
 			if n&1 != 0 {
 				product = l.sum(meaning.Add, product, a)
 			}
-			skip := bits.TrailingZeros64(uint64(n >> 1))
+			skip := bits.TrailingZeros64(n >> 1)
 			if n >>= skip; n > 1 {
 				a = l.shifted(meaning.Shl, a, skip+1)
 			}
 		}
 		return product
 	}
-	if a.bits <= widestRoutine {
+	if a.bits <= l.widestRoutine() {
 		return l.hard(meaning.Mul, a, b)
 	}
-	const limb = widestRoutine / 2
+	limb := l.widestRoutine() / 2
 	product := l.constant(a.bits, 0)
 	limbOf := func(v integer, at int) integer {
-		return l.resize(l.slice(v, at, min(limb, v.bits-at)), widestRoutine, zeros)
+		return l.resize(l.slice(v, at, min(limb, v.bits-at)), l.widestRoutine(), zeros)
 	}
 	for i := 0; i < a.bits; i += limb {
 		for j := 0; i+j < a.bits; j += limb {
@@ -297,10 +298,10 @@ func (l *legalizer) multiply(a, b integer) integer {
 }
 
 func (l *legalizer) divide(op meaning.Op, a, b integer) integer {
-	if n, isNumber := l.known(b); isNumber && bits.OnesCount64(uint64(n)) == 1 && op == meaning.UDiv {
-		return l.shifted(meaning.LShr, a, bits.TrailingZeros64(uint64(n)))
-	} else if isNumber && bits.OnesCount64(uint64(n)) == 1 && op == meaning.URem {
-		return l.bitwise(meaning.And, a, l.constant(a.bits, n-1))
+	if n, isNumber := l.known(b); isNumber && bits.OnesCount64(n) == 1 && op == meaning.UDiv {
+		return l.shifted(meaning.LShr, a, bits.TrailingZeros64(n))
+	} else if isNumber && bits.OnesCount64(n) == 1 && op == meaning.URem {
+		return l.bitwise(meaning.And, a, l.constant(a.bits, int64(n-1)))
 	}
 	return l.hard(op, a, b)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // widestRoutine is the most bits that an integer routine takes.
-const widestRoutine = 64
+func (l *legalizer) widestRoutine() int { return max(64, 2*l.Machine.WordBits) }
 
 // call calls a routine whose result has the given width, or none if that is 0.
 func (l *legalizer) call(name string, resultBits int, arguments ...integer) integer {
@@ -38,10 +38,12 @@ func (l *legalizer) integerMode(bits, least int) (int, string) {
 		return 16, "hi"
 	case bits <= 32:
 		return 32, "si"
-	case bits > widestRoutine:
-		l.refuse("this operation on more than 64 bits")
+	case bits <= 64:
+		return 64, "di"
+	case bits > l.widestRoutine():
+		l.refuse(fmt.Sprintf("this operation on more than %d bits", l.widestRoutine()))
 	}
-	return 64, "di"
+	return 128, "ti"
 }
 
 // routine shifts, multiplies or divides. The amount of a shift is one word.

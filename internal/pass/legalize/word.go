@@ -22,7 +22,7 @@ func (l *legalizer) number(n int64) word {
 	return word{n: n << spare >> spare}
 }
 
-func (l *legalizer) unsigned(n int64) int64 { return n & (1<<l.Machine.WordBits - 1) }
+func (l *legalizer) unsigned(n int64) uint64 { return uint64(n) & (1<<l.Machine.WordBits - 1) }
 
 // register returns a register that holds w. A number that no instruction moves is a
 // negation, or else comes from the constant pool.
@@ -30,7 +30,7 @@ func (l *legalizer) register(w word) mir.Reg {
 	switch {
 	case w.reg != mir.NoReg:
 		return w.reg
-	case l.can.moves(w.n) || l.can.moves(l.unsigned(w.n)):
+	case l.can.moves(w.n) || l.can.moves(int64(l.unsigned(w.n))):
 		return l.Constant(l.Word(), w.n)
 	case w.n < 0 && l.can.moves(l.number(-w.n).n) && l.can.moves(0):
 		return l.emit(gop.Sub, word{}, l.number(-w.n)).reg
@@ -92,7 +92,7 @@ func (l *legalizer) simple(op meaning.Op, a, b word) word {
 // shiftBy shifts by 0 to one less than a word, with the largest steps that there are.
 func (l *legalizer) shiftBy(op meaning.Op, a word, n int64) word {
 	if a.reg == mir.NoReg {
-		return l.number(map[meaning.Op]int64{meaning.Shl: a.n << n, meaning.LShr: l.unsigned(a.n) >> n, meaning.AShr: a.n >> n}[op])
+		return l.number(map[meaning.Op]int64{meaning.Shl: a.n << n, meaning.LShr: int64(l.unsigned(a.n) >> n), meaning.AShr: a.n >> n}[op])
 	}
 	for n > 0 {
 		switch step := l.can.largestShift(op, n); {
@@ -105,6 +105,29 @@ func (l *legalizer) shiftBy(op meaning.Op, a word, n int64) word {
 		}
 	}
 	return a
+}
+
+// rotateWord reports false unless one instruction does it, in either direction.
+func (l *legalizer) rotateWord(a, amount word, left bool) (word, bool) {
+	last := l.number(int64(l.Machine.WordBits - 1))
+	for _, op := range map[bool][]meaning.Op{true: {meaning.RotL, meaning.RotR}, false: {meaning.RotR, meaning.RotL}}[left] {
+		if amount.reg != mir.NoReg && !l.can.operations[op] {
+			continue
+		}
+		n := amount
+		if left != (op == meaning.RotL) {
+			n = l.simple(meaning.Sub, word{}, n)
+		}
+		if n.reg == mir.NoReg {
+			n = l.simple(meaning.And, n, last)
+		}
+		if n.is(0) {
+			return a, true
+		} else if n.reg != mir.NoReg || l.can.largestShift(op, n.n) == n.n {
+			return l.emit(gmir.Opcode(op), a, n), true
+		}
+	}
+	return word{}, false
 }
 
 func (l *legalizer) signExtendWord(a word, bits int) word {

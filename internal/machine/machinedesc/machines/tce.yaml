@@ -9,14 +9,14 @@ word: 32
 endian: {tce: big, tcele: little}
 memory: 0x1000000
 layout: p:32:32:32-i1:8:8-i8:8:32-i16:16:32-i32:32:32-i64:32:32-f32:32:32-f64:32:32-a0:0:32-n32
-features: {ld8: true, ld16: true, long-imm: true, shifts: false, mul: false, div: false, hwloop: false}
+features: {ld8: true, ld16: true, long-imm: true, shifts: false, rotate: false, mul: false, div: false, hwloop: false,
+           float: false, half: false, simd: false}
 
 classes:
   r32iregs: [ires0, i4, fp, sp, kludge_register]
   r1regs: [b0, b1]
   rareg: [ra]
   loopreg: [lc] # the count of the hardware loop
-reserved: [lc]
 ranges:
   imm: {long-imm: -0x80000000..0xffffffff, default: -128..127}
 
@@ -38,6 +38,8 @@ instructions:
         - [SHL, a << b, shifts]
         - [SHR, "ashr(a, b)", shifts]
         - [SHRU, a >> b, shifts]
+        - [ROTL, "rotl(a, b)", rotate]
+        - [ROTR, "rotr(a, b)", rotate]
         - [MUL, a * b, mul]
         - [DIV, "sdiv(a, b)", div]
         - [DIVU, "udiv(a, b)", div]
