@@ -11,7 +11,9 @@ require (
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/schollz/progressbar/v3 v3.14.6
 	github.com/sergi/go-diff v1.4.5
+	github.com/sourcegraph/jsonrpc2 v0.2.5
 	github.com/stretchr/testify v1.12.1
+	github.com/tliron/glsp v0.2.2
 	golang.org/x/term v0.48.0
 	gopkg.in/yaml.v3 v3.0.1
 	mvdan.cc/sh/v3 v3.14.1

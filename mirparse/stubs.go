@@ -1,6 +1,8 @@
 package mirparse
 
 import (
+	"strings"
+
 	"github.com/mirrun/mirrun/internal/text/miryaml"
 	"github.com/mirrun/mirrun/internal/text/syntax"
 )
@@ -12,8 +14,12 @@ func stubIR(text string, documents []miryaml.Span) string {
 	var reader miryaml.Reader
 	seen := map[string]bool{}
 	for _, doc := range documents {
-		root, _ := reader.Read(text, doc) // an error is reported when the function is parsed
-		if root == nil {
+		root, err := reader.Read(text, doc)
+		if err != nil { // which is reported when the function is parsed; its name may come before
+			doc.End = max(doc.Start, strings.LastIndexByte(text[:min(err.Offset, doc.End)], '\n'))
+			root, err = reader.Read(text, doc)
+		}
+		if err != nil {
 			continue
 		}
 		if name := root.Item("name"); name != nil && !seen[name.Value] {

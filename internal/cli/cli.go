@@ -61,7 +61,7 @@ type action func(inv *Invocation, operands []string) error
 
 // commands lists every command. The first is the one that need not be named.
 func commands() []command {
-	return []command{runCommand(), testCommand(), fmtCommand(), filecheckCommand(), reduceCommand(), passesCommand(), describeCommand(), checkAllocCommand(), execCommand(), validateCommand(), viewCommand(), dumpLLVMCommand()}
+	return []command{runCommand(), testCommand(), fmtCommand(), filecheckCommand(), reduceCommand(), passesCommand(), describeCommand(), checkAllocCommand(), execCommand(), validateCommand(), viewCommand(), lspCommand(), dumpLLVMCommand()}
 }
 
 // Main carries out the command line inv.Args and returns the exit status.

@@ -20,6 +20,8 @@ import (
 	"github.com/mirrun/mirrun/mir"
 )
 
+const testTimeout = time.Minute
+
 func testCommand() command {
 	return command{
 		name:     "test",
@@ -29,7 +31,7 @@ func testCommand() command {
 		usesLLC:  true,
 		respell:  respellLitFlags,
 		declare: func(flags *flag.FlagSet) action {
-			o := &testOptions{shard: 1, shards: 1, timeout: time.Minute}
+			o := &testOptions{shard: 1, shards: 1, timeout: testTimeout}
 			o.declare(flags)
 			return o.run
 		},
@@ -159,7 +161,7 @@ func (o *testOptions) run(inv *Invocation, operands []string) error {
 		for _, result := range results {
 			tally.Add(result.Tally)
 		}
-		fmt.Fprintln(inv.Stdout, describeTally(tally))
+		fmt.Fprintln(inv.Stdout, tally)
 	}
 	counts := summarize(inv.Stdout, results)
 	switch {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/mirrun/mirrun/internal/driver"
 	"github.com/mirrun/mirrun/internal/driver/llc"
-	"github.com/mirrun/mirrun/internal/exec/validate"
 	"github.com/mirrun/mirrun/internal/lit/runner"
 )
 
@@ -105,18 +104,4 @@ func withoutFileType(flags []string) []string {
 		return slices.Delete(flags, i, i+1)
 	}
 	return slices.Delete(flags, i, min(i+2, len(flags)))
-}
-
-// describeTally returns a line such as "functions: 3 proved, 1 unknown".
-func describeTally(t runner.Tally) string {
-	var parts []string
-	for kind, n := range t.Functions {
-		if n > 0 || kind == 0 {
-			parts = append(parts, fmt.Sprint(n, " ", validate.Kind(kind)))
-		}
-	}
-	if t.Lines > 0 {
-		return fmt.Sprintf("functions: %s; commands that could not be validated: %d", strings.Join(parts, ", "), t.Lines)
-	}
-	return "functions: " + strings.Join(parts, ", ")
 }

@@ -57,6 +57,16 @@ func operand(t *targets.Target, op *targets.Opcode, i int) string {
 	return n.String()
 }
 
+// Operand says in a word or two what op's operand i takes.
+func Operand(t *targets.Target, op *targets.Opcode, i int) string {
+	info := op.Operands[i]
+	kind := operandKind(t, info, t.OperandClass(op, i))
+	if info.TiedTo >= 0 {
+		kind += fmt.Sprintf(" (tied to %d)", info.TiedTo)
+	}
+	return kind
+}
+
 func operandKind(t *targets.Target, info targets.OperandInfo, class *targets.Class) string {
 	if class != nil {
 		return class.Name

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -180,7 +181,8 @@ func (d *drafts) changed() bool {
 }
 
 // commit replaces the files whose drafts differ, unless someone has changed any of them.
-func (d *drafts) commit() error {
+// The test itself goes to deliver instead, unless that is nil.
+func (d *drafts) commit(ctx context.Context, deliver func(context.Context, string) error) error {
 	files := maps.Clone(d.files)
 	if _, ok := files[d.test.path]; !ok {
 		files[d.test.path] = draft{original: contents{d.test.saved, true}}
@@ -202,6 +204,12 @@ func (d *drafts) commit() error {
 		case proved.exists:
 			changes[path] = proved.text
 		}
+	}
+	if text, changed := changes[d.test.path]; changed && deliver != nil {
+		if err := deliver(ctx, text); err != nil {
+			return err
+		}
+		delete(changes, d.test.path)
 	}
 	for _, path := range slices.Sorted(maps.Keys(changes)) {
 		if err := textfile.Replace(path, strings.NewReader(changes[path])); err != nil {

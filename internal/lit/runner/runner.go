@@ -32,6 +32,9 @@ type Runner struct {
 
 	Warn func(*mir.Diagnostic) // is told once of each doubt about the settings; may be nil
 
+	// Deliver, if not nil, is given the new text of an updated test, whose file is left as it is.
+	Deliver func(ctx context.Context, text string) error
+
 	configs   litconfig.Tree
 	findBuild sync.Once
 	build     litconfig.Build

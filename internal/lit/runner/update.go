@@ -41,7 +41,7 @@ func (r *Runner) update(ctx context.Context, t *test) Result {
 		return notUpdated(result)
 	}
 	changed := d.changed()
-	if err := d.commit(); err != nil {
+	if err := d.commit(ctx, r.Deliver); err != nil {
 		return notUpdated(Result{Verdict: Failed, Reason: err.Error()})
 	} else if changed {
 		result.Verdict = Updated

@@ -4,6 +4,7 @@ package runner
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -30,6 +31,20 @@ func (t *Tally) Add(other Tally) {
 	for kind, n := range other.Functions {
 		t.Functions[kind] += n
 	}
+}
+
+// String returns a line such as "functions: 3 proved, 1 unknown".
+func (t Tally) String() string {
+	var parts []string
+	for kind, n := range t.Functions {
+		if n > 0 || kind == 0 {
+			parts = append(parts, fmt.Sprint(n, " ", validate.Kind(kind)))
+		}
+	}
+	if t.Lines > 0 {
+		return fmt.Sprintf("functions: %s; commands that could not be validated: %d", strings.Join(parts, ", "), t.Lines)
+	}
+	return "functions: " + strings.Join(parts, ", ")
 }
 
 // validates reports whether c is a command that is meant to run passes to their end.

@@ -47,6 +47,12 @@ func Emulator(t testing.TB, arch string) string {
 	return program(t, "qemu-"+arch)
 }
 
+// Editor is like [Tool] for Neovim.
+func Editor(t testing.TB) string {
+	t.Helper()
+	return program(t, "nvim")
+}
+
 // Bochs is like [Tool] for that emulator of a PC.
 func Bochs(t testing.TB) string {
 	t.Helper()
