@@ -28,6 +28,9 @@ type checker struct {
 	twice   returnsTwice
 	mayJump map[moment]*mir.Instr // the calls that may end in longjmp
 	succs   map[point][]*node
+
+	events  map[moment]*event // nil unless it is finding places
+	results []result
 }
 
 // Check returns the faults of after as an allocation of before, or nil. The two may
@@ -46,7 +49,8 @@ func Check(before, after *mir.Function) mir.Diagnostics {
 	return faults
 }
 
-func (sh *shared) check(before, after *mir.Function) mir.Diagnostics {
+// newChecker returns nil, and the reason, if before cannot be allocated.
+func (sh *shared) newChecker(before, after *mir.Function) (*checker, mir.Diagnostics) {
 	t := before.Target
 	*sh = shared{
 		seeThrough: sh.seeThrough, layouts: layouts{t, map[mir.Reg]*layout{}}, hooks: machines.Hooks(t), allocatable: allocatable.Of(before),
@@ -55,7 +59,7 @@ func (sh *shared) check(before, after *mir.Function) mir.Diagnostics {
 	for in := range before.Instrs() {
 		for i := range in.Operands {
 			if o := &in.Operands[i]; o.Reg.IsVirtual() && before.VReg(o.Reg).Class == nil && !in.IsDebug() {
-				return mir.Diagnostics{before.Unsupportedf(o.Pos, "%s has no register class, so it cannot be allocated", before.RegName(o.Reg))}
+				return nil, mir.Diagnostics{before.Unsupportedf(o.Pos, "%s has no register class, so it cannot be allocated", before.RegName(o.Reg))}
 			} else if o.IsDef() && o.Reg.IsPhysical() && !t.IsConstant(o.Reg) {
 				for _, unit := range t.Units(o.Reg) {
 					sh.written[unit] = true
@@ -65,6 +69,14 @@ func (sh *shared) check(before, after *mir.Function) mir.Diagnostics {
 	}
 	c := &checker{shared: sh, before: newSide(sh, before, false), after: newSide(sh, after, true)}
 	c.twice, c.mayJump, c.succs = returnsTwiceIn(before), map[moment]*mir.Instr{}, map[point][]*node{}
+	return c, nil
+}
+
+func (sh *shared) check(before, after *mir.Function) mir.Diagnostics {
+	c, refusal := sh.newChecker(before, after)
+	if c == nil {
+		return refusal
+	}
 	if c.pairBlocks() && c.layOut() {
 		p := &prover{storage: &c.storage, seen: map[mark]uint64{}}
 		c.proveReadings(p)
@@ -96,17 +108,21 @@ func (c *checker) proveReadings(p *prover) {
 // firstWrong returns the first of the uses that may read another value, and where that shows.
 func (c *checker) firstWrong(p *prover, at point, uses []use) (*use, goal) {
 	for i, u := range uses {
-		want, have := c.before.extent(u.want), c.after.extent(u.have)
-		if isSpillSlot(*u.have) {
-			have = wholeCell(have[0].cell, anyWidth) // what lies past its end is never written
-		}
-		for _, claim := range claims(want, have) {
+		for _, claim := range c.claimsOf(u) {
 			if refuted, ok := p.prove(goal{claim, at}); !ok {
 				return &uses[i], refuted
 			}
 		}
 	}
 	return nil, goal{}
+}
+
+func (c *checker) claimsOf(u use) []claim {
+	want, have := c.before.extent(u.want), c.after.extent(u.have)
+	if isSpillSlot(*u.have) {
+		have = wholeCell(have[0].cell, anyWidth) // what lies past its end is never written
+	}
+	return claims(want, have)
 }
 
 // describe says what value a cell of after is, or has on entry. It stands where want should.

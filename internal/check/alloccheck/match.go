@@ -68,7 +68,11 @@ func (c *checker) match(at point, before, after *mir.Instr) bool {
 		}
 		before = commuted
 	}
-	c.checkConstraints(before, after, plain, untied)
+	if c.events == nil {
+		c.checkConstraints(before, after, plain, untied)
+	} else {
+		c.addResults(at, before, plain)
+	}
 	c.recordUses(at, before, after, plain)
 	c.recordDefs(at.at, before, after, plain)
 	return true

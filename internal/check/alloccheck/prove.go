@@ -109,14 +109,9 @@ func (p *prover) step(g goal) bool {
 	case want.kind == resultCell, want.kind == constantCell && have.isValue():
 		return false
 	}
-	a, b := want.lastWrite(g.want, g.bits, g.point), have.lastWrite(g.have, g.bits, g.point)
+	a, b := p.lastWrites(g)
 	if a == nil && b == nil {
 		return p.leave(g)
-	}
-	if a != nil && b != nil && a.at < b.at {
-		a = nil
-	} else if a != nil && b != nil && b.at < a.at {
-		b = nil
 	}
 
 	from, to := a.clip(g.want, 0, g.bits)
@@ -139,6 +134,17 @@ func (p *prover) step(g goal) bool {
 		p.goals = append(p.goals, g)
 	}
 	return true
+}
+
+// lastWrites returns the latest write to either side of g, or to both if they are at one moment.
+func (p *prover) lastWrites(g goal) (before, after *write) {
+	a, b := p.cells[g.want.cell].lastWrite(g.want, g.bits, g.point), p.cells[g.have.cell].lastWrite(g.have, g.bits, g.point)
+	if a != nil && b != nil && a.at < b.at {
+		return nil, b
+	} else if a != nil && b != nil && b.at < a.at {
+		return a, nil
+	}
+	return a, b
 }
 
 func (p *prover) split(g goal, from, to int32) bool {

@@ -73,31 +73,42 @@ func (c *checker) layOutBlock(b *mir.Block, s *stretch) bool {
 			c.defineLiveIns(old)
 		}
 	}
-	for after := b.First(); ; before, after = before.Next(), after.Next() {
+	for after, skipped := b.First(), false; ; {
+		since := c.now
 		for ; before != nil && c.before.isFree(before); before = before.Next() {
 			c.before.runFree(c.tick(), before)
 		}
 		for ; after != nil && c.after.isFree(after); after = after.Next() {
-			c.checkFree(after)
+			if c.events == nil {
+				c.checkFree(after)
+			}
 			c.after.runFree(c.tick(), after)
+			c.addEvent(after, since)
 		}
 		switch {
 		case before == nil && after == nil:
+			c.doubt(s.start, skipped)
 			return true
+		case before != nil && after != nil && c.match(point{s.node, c.tick()}, before, after):
+			c.addEvent(after, since)
+			if after.Is(targets.InlineAsmBr) {
+				s.asmBranch = c.now
+			} else if after.Op.Has(targets.Call) {
+				s.lastCall = c.now
+				c.recordCall(c.now-1, before, after)
+			}
+			before, after = before.Next(), after.Next()
+			continue
+		case c.events != nil:
+			before, after = c.skip(before, after)
+			skipped = true
+			continue
 		case after == nil:
 			c.errorf(b.Pos, "%s has lost the %s of %s", b, before.Op.Name, c.where(before.Pos))
-			return false
 		case before == nil:
 			c.mismatch(nil, after)
-			return false
-		case !c.match(point{s.node, c.tick()}, before, after):
-			return false
-		case after.Is(targets.InlineAsmBr):
-			s.asmBranch = c.now
-		case after.Op.Has(targets.Call):
-			s.lastCall = c.now
-			c.recordCall(c.now-1, before, after)
 		}
+		return false
 	}
 }
 
