@@ -10,7 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -73,6 +75,12 @@ func testPasses() []passes.Pass {
 			c.Warnf(second(f).Pos, "<b>odd</b>")
 			return nil
 		}},
+		{Name: "nag", Run: func(f *mir.Function, c *passes.Context) error {
+			for b := range f.Blocks() {
+				c.Warnf(b.Pos, "%s", b)
+			}
+			return nil
+		}},
 		{Name: "forget", Run: func(f *mir.Function, _ *passes.Context) error {
 			f.Entry().First().Erase()
 			return nil
@@ -106,18 +114,49 @@ func (p tab) click(selector string) {
 	require.NoError(p, chromedp.Do(p.ctx, chromedp.Click(chromedp.CSS(selector))))
 }
 
-func TestPageInBrowser(t *testing.T) {
-	const sum, first = "testdata/sum.mir", ".column:first-child "
-	browser := startBrowser(t)
+// press sends each key's text with its going down, as a keyboard does. chromedp.KeyEvent
+// sends it apart, and so types even what the page has taken as a command.
+func (p tab) press(keys ...string) {
+	p.Helper()
+	for _, key := range strings.Join(keys, "") {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		down.Text = events[1].Text
+		for _, event := range []*input.DispatchKeyEventParams{down, up} {
+			_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, *event)
+			require.NoError(p, err)
+		}
+	}
+}
 
+func (p tab) await(condition string) {
+	p.Helper()
+	eval[bool](p, "new Promise(done => { const poll = () => "+condition+" ? done(true) : setTimeout(poll); poll(); })")
+}
+
+// sees reports whether the element is on the screen, and nothing covers either end of it.
+func (p tab) sees(selector string) bool {
+	p.Helper()
+	return eval[bool](p, "{ const e = document.querySelector(`"+selector+"`), {left, right, top} = e.getBoundingClientRect(); "+
+		"[left + 1, right - 1].every(x => e.contains(document.elementFromPoint(x, top + 5))) }")
+}
+
+func TestPageInBrowser(t *testing.T) {
+	browser := startBrowser(t)
+	for _, group := range []func(*testing.T, context.Context){testContents, testPlaces, testMoving, testChoosing} {
+		group(t, browser)
+	}
+}
+
+const sum, first, last = "testdata/sum.mir", ".column:first-child ", ".column:last-child "
+
+func testContents(t *testing.T, browser context.Context) {
 	t.Run("names stay text", func(t *testing.T) {
 		p := open(t, browser, 0, "", sum)
-		assert.Equal(t, []string{"sum", "</script><b>"}, p.each("option", "textContent.split(' ')[0]"))
-		eval[bool](p, `new Promise(done => {
-			addEventListener('hashchange', () => done(true));
-			byID('function').selectedIndex = 1;
-			byID('function').dispatchEvent(new Event('change'));
-		})`)
+		p.press("f")
+		assert.Equal(t, []string{"</script><b>", "sum"}, p.each(".option", "firstChild.data"))
+		p.click(".option")
+		p.await(`page.fn.name !== 'sum'`)
 		assert.Equal(t, "</script><b> · "+sum, eval[string](p, "document.title"))
 		assert.Contains(t, strings.Join(p.texts(".row"), "\n"), `INLINEASM &"</script><b>$eax", 1`)
 		assert.Equal(t, []string{"$eax"}, p.texts(".reg"))
@@ -128,7 +167,8 @@ func TestPageInBrowser(t *testing.T) {
 		const twice = "name: f\nbody: |\n  bb.0:\n    $eax = MOV32ri 1\n    $eax = MOV32ri 2\n    RET64 $eax\n"
 		p := open(t, browser, 0, twice, "-mtriple=x86_64", "-w", "-run-pass=forget,none,forget", "-")
 		assert.Equal(t, []string{"proved", "differs"}, p.texts(".verdict"))
-		assert.Equal(t, []string{"f · differs"}, p.texts("option"))
+		p.click("#function")
+		assert.Equal(t, []string{"f · differs"}, p.texts(".option"))
 		assert.Contains(t, p.texts(".row.differs")[0], "$eax was 2, and is now 0")
 	})
 
@@ -145,7 +185,7 @@ func TestPageInBrowser(t *testing.T) {
 
 	t.Run("changes are marked and the rest is folded", func(t *testing.T) {
 		p := open(t, browser, 0, "", sum, "-function=sum", "-run-pass=fentry-insert,dead-mi-elimination,regalloc")
-		assert.Equal(t, []string{"fentry-insert"}, p.texts(".folded button"))
+		assert.Equal(t, []string{"fentry-insert"}, p.texts(".folded .name"))
 		assert.Equal(t, []string{"%9:gr32 = MOV32ri 7"}, p.texts(".column:nth-child(3) .removed"))
 		assert.NotEmpty(t, p.texts(".column:nth-child(4) .added"))
 		p.click(".folded .head")
@@ -160,11 +200,6 @@ func TestPageInBrowser(t *testing.T) {
 		assert.Equal(t, []string{"warning: <b>odd</b>"}, p.texts(".column:nth-child(2) .note"))
 		assert.Equal(t, []string{"%1:gr32 = COPY $esi"}, p.each(".column:nth-child(2) .note", "previousSibling.textContent"))
 		assert.Equal(t, []string{"%1:gr32 = COPY $esi"}, p.texts(".removed:has(+ .note.error)"))
-	})
-
-	t.Run("input that cannot be read", func(t *testing.T) {
-		p := open(t, browser, 1, "name: f\nbody: |\n  bb.0:\n    NONESUCH\n", "-mtriple=x86_64", "-")
-		assert.Regexp(t, `(?s)^error: .*<stdin>:4:5: NONESUCH$`, p.texts("#notes")[0])
 	})
 
 	t.Run("blocks and tracks of any graph keep apart", func(t *testing.T) {

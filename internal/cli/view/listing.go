@@ -23,8 +23,13 @@ type listing struct {
 	Ranges   []liveRange `json:"ranges,omitempty"`
 	Crowded  bool        `json:"crowded,omitempty"` // the ranges are too many, and left out
 
-	places places
-	instrs []*mir.Instr // by line; nil for other lines
+	Allocated bool          `json:"allocated,omitempty"` // its pass gave virtual registers their places
+	Holds     map[int][]int `json:"holds,omitempty"`     // by line: the offset of a mark, and the ID of a virtual register that went there
+	IsSource  bool          `json:"isSource,omitempty"`  // Lines are those of a file that could not be read
+
+	places  places
+	instrs  []*mir.Instr         // by line; nil for other lines
+	offsets map[*mir.Operand]int // of the marks
 }
 
 type block struct {
@@ -45,7 +50,7 @@ type edge struct {
 func (fn *function) list(f *mir.Function, style mirprint.Style) *listing {
 	text := strings.TrimSuffix(strings.TrimPrefix(mirprint.Function(f, style), "---\n"), "\n...\n")
 	header, body, _ := strings.Cut(text, "\nbody:")
-	l := &listing{Header: strings.Split(header, "\n"), places: places{f.Module.Source, map[mir.Pos]int{}}}
+	l := &listing{Header: strings.Split(header, "\n"), places: places{f.Module.Source, map[mir.Pos]int{}}, offsets: map[*mir.Operand]int{}}
 	var b *mir.Block
 	var next *mir.Instr
 	for _, line := range strings.Split(body, "\n")[1:] {
@@ -72,14 +77,18 @@ func (fn *function) list(f *mir.Function, style mirprint.Style) *listing {
 		case strings.HasPrefix(line, "  liveins:"):
 			for _, live := range b.LiveIns {
 				l.places.add(live.Pos, n)
-				m.mark(live.Reg, liveIn)
+				if live.Reg != mir.NoReg {
+					m.mark(fn.registerID(f, live.Reg), liveIn)
+				}
 			}
 		case line != "  }":
 			in, next = next, next.Next()
 			l.places.add(in.Pos, n)
 			for i := range in.Operands {
 				l.places.add(in.Operands[i].Pos, n)
-				m.operand(&in.Operands[i])
+				if offset, ok := m.operand(in, &in.Operands[i]); ok {
+					l.offsets[&in.Operands[i]] = offset
+				}
 			}
 		}
 		l.Lines, l.Marks, l.instrs = append(l.Lines, line), append(l.Marks, m.marks), append(l.instrs, in)

@@ -5,26 +5,32 @@ import (
 
 	"github.com/mirrun/mirrun/internal/text/token"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
-// A register is one that some listing of a function names.
+// A register is one that some listing of a function names, or a spill slot.
 type register struct {
 	Name  string `json:"name"`
 	Units []int  `json:"units,omitempty"` // physical registers overlap if they share one
+	First int    `json:"first"`           // its own ID, or that of the name it had before llc renumbered it
 }
 
 func (fn *function) registerID(f *mir.Function, r mir.Reg) int {
-	name := f.RegName(r)
+	id := fn.idOf(f.RegName(r))
+	if r.IsPhysical() && fn.Registers[id].Units == nil {
+		for _, u := range f.Target.Units(r) {
+			fn.Registers[id].Units = append(fn.Registers[id].Units, int(u))
+		}
+	}
+	return id
+}
+
+func (fn *function) idOf(name string) int {
 	id, known := fn.registerIDs[name]
 	if !known {
 		id = len(fn.Registers)
 		fn.registerIDs[name] = id
-		fn.Registers = append(fn.Registers, register{Name: name})
-		if r.IsPhysical() {
-			for _, u := range f.Target.Units(r) {
-				fn.Registers[id].Units = append(fn.Registers[id].Units, int(u))
-			}
-		}
+		fn.Registers = append(fn.Registers, register{Name: name, First: id})
 	}
 	return id
 }
@@ -47,20 +53,23 @@ type marker struct {
 	marks  []int  // an offset, a register's ID and a role for each
 }
 
-func (m *marker) operand(o *mir.Operand) {
-	if o.IsDef() {
-		m.mark(o.Reg, def)
-	} else if o.IsUse() {
-		m.mark(o.Reg, use)
+// operand marks o, which is of in, and returns its offset.
+func (m *marker) operand(in *mir.Instr, o *mir.Operand) (offset int, ok bool) {
+	slot, as := o.StackObject(), use
+	if o.IsDef() || slot != nil && in.Op.Has(targets.MayStore) && !in.Op.Has(targets.Call) {
+		as = def
 	}
+	if slot != nil && slot.Kind == mir.SpillSlot {
+		return m.mark(m.idOf(slot.String()), as)
+	} else if o.IsReg() && o.Reg != mir.NoReg {
+		return m.mark(m.registerID(m.f, o.Reg), as)
+	}
+	return 0, false
 }
 
-// mark moves past the next mention of r. What is in quotes or parentheses is no operand.
-func (m *marker) mark(r mir.Reg, as role) {
-	if r == mir.NoReg {
-		return
-	}
-	name, depth := m.f.RegName(r), 0
+// mark moves past the next mention of a register. What is in quotes or parentheses is no operand.
+func (m *marker) mark(id int, as role) (offset int, ok bool) {
+	name, depth := m.Registers[id].Name, 0
 	for t := range token.From(m.rest, 0) {
 		switch {
 		case t.Text == "(":
@@ -68,10 +77,11 @@ func (m *marker) mark(r mir.Reg, as role) {
 		case t.Text == ")":
 			depth--
 		case t.Text == name && depth == 0:
-			m.offset += len(utf16.Encode([]rune(m.rest[:t.Start])))
-			m.marks = append(m.marks, m.offset, m.registerID(m.f, r), int(as))
-			m.rest, m.offset = m.rest[t.End():], m.offset+len(name)
-			return
+			offset = m.offset + len(utf16.Encode([]rune(m.rest[:t.Start])))
+			m.marks = append(m.marks, offset, id, int(as))
+			m.rest, m.offset = m.rest[t.End():], offset+len(name)
+			return offset, true
 		}
 	}
+	return 0, false
 }

@@ -14,6 +14,7 @@ type note struct {
 	Where    string `json:"where,omitempty"`
 	Source   string `json:"source,omitempty"`  // the line of the input, if Line is noLine
 	Line     int    `json:"line"`              // or noLine
+	Column   int    `json:"column,omitempty"`  // from 1, if the listing is the source
 	Removed  bool   `json:"removed,omitempty"` // Line is of the listing before
 }
 
@@ -36,6 +37,27 @@ func placedNote(d *mir.Diagnostic, now, earlier places) note {
 		n.Line, n.Source, n.Removed = line, "", true
 	}
 	return n
+}
+
+// unread returns the file of the first finding that has a line, in the guise of a
+// function, or nil. The rest are the findings that are not shown in it.
+func unread(findings mir.Diagnostics) (file *function, rest mir.Diagnostics) {
+	var source *mir.Source
+	s := stage{Name: "source"}
+	for _, d := range findings {
+		if at := d.Position(); at.Line == 0 || source != nil && d.Source != source {
+			rest = append(rest, d)
+		} else {
+			n := newNote(d)
+			source, n.Line, n.Column, n.Source = d.Source, at.Line-1, at.Column, ""
+			s.Notes = append(s.Notes, n)
+		}
+	}
+	if source == nil {
+		return nil, rest
+	}
+	text := &listing{Lines: strings.Split(source.Text, "\n"), IsSource: true}
+	return &function{Name: source.Name, Stages: []stage{s}, Listings: []*listing{text}}, rest
 }
 
 // places says which line of a listing comes from which place in the input.

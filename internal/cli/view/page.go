@@ -18,8 +18,16 @@ var (
 	graphJS string
 	//go:embed rows.js
 	rowsJS string
+	//go:embed gutter.js
+	gutterJS string
 	//go:embed column.js
 	columnJS string
+	//go:embed controls.js
+	controlsJS string
+	//go:embed find.js
+	findJS string
+	//go:embed selection.js
+	selectionJS string
 	//go:embed page.js
 	pageJS string
 )
@@ -29,6 +37,7 @@ type contents struct {
 	Title     string    `json:"title"`
 	Notes     []note    `json:"notes,omitempty"`
 	Functions []summary `json:"functions,omitempty"`
+	IsSource  bool      `json:"isSource,omitempty"` // the one function stands for a file that could not be read
 }
 
 type summary struct {
@@ -39,8 +48,16 @@ type summary struct {
 
 // WritePage writes r as a page that needs no other file.
 func (r *Record) WritePage(w io.Writer) error {
-	index := contents{Title: r.Title, Notes: r.notes}
-	for _, fn := range r.functions {
+	index, functions, findings := contents{Title: r.Title}, r.functions, r.notes
+	if len(functions) == 0 && findings.Err() != nil {
+		if file, rest := unread(findings); file != nil {
+			functions, findings, index.IsSource = []*function{file}, rest, true
+		}
+	}
+	for _, d := range findings {
+		index.Notes = append(index.Notes, newNote(d))
+	}
+	for _, fn := range functions {
 		counts := map[string]int{}
 		for _, s := range fn.Stages {
 			for _, n := range s.Notes {
@@ -56,12 +73,12 @@ func (r *Record) WritePage(w io.Writer) error {
 	if err := writeData(out, index); err != nil {
 		return err
 	}
-	for _, fn := range r.functions {
+	for _, fn := range functions {
 		if err := writeData(out, fn); err != nil {
 			return err
 		}
 	}
-	out.WriteString("<script>\n'use strict';\n" + graphJS + rowsJS + columnJS + pageJS + "</script>" + bottom)
+	out.WriteString("<script>\n'use strict';\n" + graphJS + rowsJS + gutterJS + columnJS + controlsJS + findJS + selectionJS + pageJS + "</script>" + bottom)
 	return out.Flush()
 }
 

@@ -1,24 +1,29 @@
 // The page: the choice of function, the selected register, and the graph beside the columns.
 
-const byID = id => document.getElementById(id);
 const data = document.querySelectorAll('script[type="application/json"]');
-const contents = JSON.parse(data[0].textContent);
+const contents = JSON.parse(data[0].textContent), functions = contents.functions ?? [];
 
 const page = {
-  open(index) {
-    this.fn = JSON.parse(data[index + 1].textContent);
+  widths: new Map(), // of the columns that were resized, by index
+
+  open(summary) {
+    this.summary = summary;
+    this.fn = JSON.parse(data[functions.indexOf(summary) + 1].textContent);
     this.fn.registers ??= [];
-    this.selection = {lit: new Set()};
+    this.selection = new RegisterSelection(this.fn.registers);
     this.active = this.block = this.zoom = undefined;
     this.columns = this.fn.stages.map((_, i) => new Column(this, i));
-    byID('function').selectedIndex = index;
+    this.chooser.show(summary);
     byID('columns').replaceChildren(...this.columns.map(c => c.element));
-    document.title = `${this.fn.name} · ${contents.title}`;
+    document.title = this.fn.name === contents.title ? contents.title : `${this.fn.name} · ${contents.title}`;
+    this.finder.search();
+    this.finder.show();
     this.columns.forEach(c => c.layOut());
     const isError = note => note?.severity === 'error', failed = this.columns.find(c => c.stage.notes?.some(isError) || c.stage.verdict?.kind === 'differs');
     this.activate(failed ?? this.columns[0]);
     failed?.seek(row => isError(row.note), 1);
-    failed?.element.scrollIntoView();
+    this.active.element.scrollIntoView();
+    this.active.focus();
   },
 
   // activate makes column the one that the graph, the search and the keys are about.
@@ -59,74 +64,97 @@ const page = {
   // goTo brings a block into view in every column. still, if given, does not scroll.
   goTo(name, still) {
     this.markBlock(name);
-    for (const c of this.columns) if (!c.folded) c.seek(row => row.block === name, 1, {stay: c === still, margin: ROW});
+    for (const c of this.columns) if (!c.folded && c !== still) c.seek(row => row.block === name, 1, {margin: ROW});
+  },
+
+  // stepBlock goes to the block after or before the present one, in the order of the code.
+  stepBlock(direction) {
+    const {blocks = []} = this.active.listing, at = blocks.findIndex(b => b.name === this.block);
+    if (blocks.length) this.goTo(blocks[at < 0 ? 0 : wrapped(at + direction, blocks.length)].name);
   },
 
   select(id) {
-    if (id === this.selection.register) id = undefined;
-    const units = this.fn.registers[id]?.units ?? [];
-    this.selection = {register: id, lit: new Set(this.fn.registers.flatMap((r, i) => i === id || r.units?.some(u => units.includes(u)) ? i : []))};
-    this.columns.forEach(c => c.draw(true));
+    this.selection = new RegisterSelection(this.fn.registers, id === this.selection.register ? undefined : id);
+    this.redraw();
     this.showSelection();
   },
 
-  showSelection() {
-    const {register, lit} = this.selection, {blocks = [], marks} = this.active.listing, total = {def: 0, use: 0};
-    blocks.forEach((block, i) => {
-      const roles = lit.size ? marks.slice(block.line, blocks[i + 1]?.line).flatMap(m => litRoles(m, lit)) : [];
-      for (const role in total) {
-        total[role] += roles.filter(r => r === role).length;
-        this.graph.nodes[i].element.classList.toggle(role, roles.includes(role));
-      }
-    });
-    byID('selection').replaceChildren(...register === undefined ? ['Click a register or a block'] : [
-      html('b', '', this.fn.registers[register].name), ` in ${this.active.stage.name}: `,
-      html('span', 'lit def', counted(total.def, 'def')), html('span', 'lit use', counted(total.use, 'use')), 'n next · p previous']);
-  },
+  redraw() { this.columns.forEach(c => c.refresh()); },
 
-  step(test, step) { return !this.active.folded && this.active.seek(test, step); },
+  showSelection() {
+    const {listing} = this.active;
+    listing.blocks?.forEach((block, i) => {
+      const lit = this.selection.litIn(listing, block.line, listing.blocks[i + 1]?.line);
+      for (const role of ['def', 'use']) this.graph.nodes[i].element.classList.toggle(role, lit.some(m => m.role === role));
+    });
+    byID('selection').replaceChildren(...this.selection.describe(this.active, this.fn.listings));
+  },
 };
 
+// unescaped decodes what it can: a browser escapes only some of what is typed after a #.
+function unescaped(text) {
+  return text.replace(/(%[0-9a-f]{2})+/gi, run => {
+    try { return decodeURIComponent(run); } catch { return run; }
+  });
+}
+
+function openAddressed() {
+  const written = location.hash.slice(1), name = unescaped(written);
+  const named = functions.find(f => f.name === name) ?? functions.find(f => f.name === written);
+  const shown = named ?? functions.find(f => f.notes.error || f.differs) ?? functions[0];
+  byID('lost').hidden = !!named || !written;
+  byID('lost').textContent = `There is no function '${name}' in this page. This is '${shown.name}'.`;
+  page.open(shown);
+}
+
+function pick(summary) {
+  if (summary === page.summary && byID('lost').hidden) return page.active.focus();
+  location.hash = encodeURIComponent(summary.name);
+}
+
+function onKey(event) {
+  const command = event.ctrlKey || event.metaKey, typing = event.target.matches('#function, #find');
+  const find = () => byID('find').select();
+  const action = command ? {f: find}[event.key] : !typing && !event.altKey && {
+    '/': find,
+    f: () => byID('function').focus(),
+    n: () => page.active.seekSelected(1),
+    p: () => page.active.seekSelected(-1),
+    h: () => page.active.seekPeak(),
+    Escape: () => page.select(undefined),
+    ...event.target.id === 'graph' && {ArrowDown: () => page.stepBlock(1), ArrowUp: () => page.stepBlock(-1)},
+  }[event.key];
+  if (!action) return;
+  event.preventDefault();
+  action();
+}
+
 function start() {
-  const functions = contents.functions ?? [];
   document.title = byID('title').textContent = contents.title;
   for (const note of contents.notes ?? []) byID('notes').append(html('div', `note ${note.severity}`, noteText(note)));
   if (!functions.length) {
-    document.querySelectorAll('main, header > :not(#title)').forEach(e => e.hidden = true);
+    document.querySelectorAll('main, footer, header > :not(#title)').forEach(e => e.hidden = true);
     if (!contents.notes) byID('notes').append(html('div', '', 'There are no machine functions.'));
     return;
   }
-  for (const {name, notes, differs} of functions) {
-    byID('function').append(new Option([name, ...differs ? ['differs'] : [], ...Object.entries(notes).map(([severity, n]) => counted(n, severity))].join(' · ')));
-  }
-  const address = f => '#' + encodeURIComponent(f.name);
-  const openAddressed = () => {
-    const named = functions.findIndex(f => address(f) === location.hash);
-    page.open(named >= 0 ? named : Math.max(functions.findIndex(f => f.notes.error || f.differs), 0));
+  if (contents.isSource) document.querySelectorAll('#chooser, header label').forEach(e => e.hidden = true);
+  Object.assign(page, {chooser: new Chooser(functions, pick), finder: new Finder(page)});
+  byID('flow').append(grip(byID('flow'), 'the graph'));
+  byID('flow').hidden = !(byID('show-graph').checked = !isNarrow && !contents.isSource);
+  byID('show-removed').onchange = byID('show-ranges').onchange = () => {
+    page.columns.forEach(c => c.layOut());
+    page.finder.search();
+    page.finder.show();
   };
-  onhashchange = openAddressed;
-  byID('function').onchange = event => location.hash = address(functions[event.target.selectedIndex]);
-  byID('show-removed').onchange = byID('show-ranges').onchange = () => page.columns.forEach(c => c.layOut());
-  byID('show-graph').onchange = event => byID('flow').hidden = !event.target.checked;
+  byID('show-graph').onchange = event => {
+    byID('flow').hidden = !event.target.checked;
+    page.markBlock(page.block, page.graph.nodes[0]);
+  };
   byID('zoom-in').onclick = () => page.setZoom(page.zoom * 1.25);
   byID('zoom-out').onclick = () => page.setZoom(page.zoom / 1.25);
-  onresize = () => page.columns.forEach(c => c.draw(false));
-  onkeydown = event => {
-    const find = byID('find'), command = event.ctrlKey || event.metaKey;
-    if (event.target === find) {
-      if (event.key !== 'Enter') return;
-      const found = page.step(row => row.text.toLowerCase().includes(find.value.toLowerCase()), event.shiftKey ? -1 : 1);
-      find.style.color = found ? '' : 'var(--error)';
-    } else if (command ? event.key === 'f' : event.key === '/') {
-      // The browser's own search would miss the rows that are out of view.
-      event.preventDefault();
-      find.select();
-    } else if (event.key === 'Escape') {
-      page.select(undefined);
-    } else if (!command && !event.target.matches('select') && (event.key === 'n' || event.key === 'p')) {
-      page.step(row => row.line !== undefined && litRoles(row.marks, page.selection.lit).length, event.key === 'n' ? 1 : -1);
-    }
-  };
+  onresize = () => page.redraw();
+  onkeydown = onKey;
+  onhashchange = openAddressed;
   openAddressed();
 }
 

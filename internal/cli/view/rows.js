@@ -1,7 +1,8 @@
 // The rows of a column: a listing's lines, with the removed lines and the notes among
 // them. Every row has the same height, so that only those in view need to exist.
 
-const NOTE_WIDTH = 54, ROLES = ['use', 'def', 'livein'];
+const ROLES = ['use', 'def', 'livein'];
+const isNarrow = innerWidth <= 700, NOTE_WIDTH = isNarrow ? 38 : 54;
 
 function html(tag, className, ...children) {
   const e = document.createElement(tag);
@@ -10,7 +11,9 @@ function html(tag, className, ...children) {
   return e;
 }
 
+const byID = id => document.getElementById(id);
 const counted = (n, noun) => `${n} ${noun}${n === 1 ? '' : 's'}`;
+const wrapped = (index, length) => (index % length + length) % length;
 
 function tally(edits = []) {
   return edits.reduce((sum, [a, b, c, d]) => ({removed: sum.removed + b - a, added: sum.added + d - c}), {added: 0, removed: 0});
@@ -32,38 +35,44 @@ function noteText(note) {
 
 function noteRows(tone, text, note) {
   const pieces = text.match(new RegExp(`\\S.{0,${NOTE_WIDTH - 1}}(?=\\s|$)|\\S+`, 'gu'));
-  return pieces.map((text, i) => ({kind: `note ${tone}`, text: (i ? '    ' : '  ') + text, note: i ? undefined : note}));
+  const rows = pieces.map((text, i) => ({kind: `note ${tone}`, text: (i ? '    ' : '  ') + text, note: i ? undefined : note}));
+  return note?.column ? [{kind: `note ${tone}`, text: '^'.padStart(note.column)}, ...rows] : rows;
 }
 
-// buildRows returns the rows, and the row of each line. before is absent if nothing changed.
-function buildRows(stage, listing, before, {showHeader, showRemoved}) {
-  const rows = [], rowOf = [], header = listing.header ?? [];
+// buildRows returns all the rows of a stage. before is absent if nothing changed. A row has
+// a kind and a text, and may have: its line in the listing, the marks and holds of that, the
+// block or the note that it starts, and the switches that it needs in order to be shown.
+function buildRows(stage, listing, before) {
+  const rows = [], header = listing.header ?? [];
   const notes = Map.groupBy(stage.notes ?? [], n => n.removed ? `old ${n.line}` : n.line);
   const addNotes = key => notes.get(key)?.forEach(n => rows.push(...noteRows(n.severity, noteText(n), n)));
   const {kind, lines} = stage.verdict ?? {};
   if (kind === 'differs') rows.push(...noteRows(kind, lines.join('\n')));
   addNotes(-1);
   const {added, removed} = tally(before && listing.headerEdits);
-  rows.push({kind: 'toggle', text: `${showHeader ? '▾' : '▸'} header, ${counted(header.length, 'line')}` + (added + removed ? `, +${added} −${removed}` : '')});
-  if (showHeader) {
-    merge(header.length, before && listing.headerEdits, (change, now, old) => {
-      if (change !== 'removed') rows.push({kind: `header ${change}`, text: header[now]});
-      else if (showRemoved) rows.push({kind: 'header removed', text: before.header[old]});
-    });
-  }
+  if (header.length) rows.push({kind: 'toggle', text: `header, ${counted(header.length, 'line')}` + (added + removed ? `, +${added} −${removed}` : '')});
+  merge(header.length, before && listing.headerEdits, (change, now, old) => {
+    rows.push({kind: `header ${change}`, text: header[now] ?? before.header[old], needsHeader: true, needsRemoved: change === 'removed'});
+  });
   const labels = new Map(listing.blocks?.map(b => [b.line, b.name]));
   merge(listing.lines?.length ?? 0, before && listing.edits, (change, now, old) => {
     if (change !== 'removed') {
-      rowOf[now] = rows.length;
-      rows.push({kind: change, text: listing.lines[now], marks: listing.marks[now], line: now, block: labels.get(now)});
+      rows.push({kind: change, text: listing.lines[now], marks: listing.marks?.[now], holds: listing.holds?.[now], line: now, block: labels.get(now)});
       addNotes(now);
-    } else if (showRemoved || notes.has(`old ${old}`)) {
-      rows.push({kind: change, text: before.lines[old], marks: before.marks[old]});
+    } else {
+      rows.push({kind: change, text: before.lines[old], marks: before.marks[old], needsRemoved: !notes.has(`old ${old}`)});
     }
     addNotes(`old ${old}`);
   });
-  rowOf.push(rows.length);
-  return {rows, rowOf};
+  return rows;
+}
+
+// mentions returns the registers in a row, each with the virtual registers that went to it.
+function mentions({marks = [], holds = []}) {
+  return Array.from({length: marks.length / 3}, (_, i) => {
+    const [offset, id, role] = marks.slice(3 * i, 3 * i + 3);
+    return {offset, id, role: ROLES[role], holds: holds.filter((_, j) => j % 2 && holds[j - 1] === offset)};
+  });
 }
 
 function drawRow(row, registers, selection) {
@@ -82,21 +91,34 @@ function drawRow(row, registers, selection) {
     e.append(wantsOpcode ? html('span', 'opcode', piece) : piece);
     wantsOpcode = false;
   });
-  for (let i = 0; i < row.marks.length; i += 3) {
-    const [offset, id, role] = row.marks.slice(i, i + 3), {name, units} = registers[id];
+  for (const mention of mentions(row)) {
+    const {offset, id, role, holds} = mention, {name, units} = registers[id];
     plain(row.text.slice(at, offset));
-    const span = e.appendChild(html('span', `reg ${ROLES[role]}`, name));
+    const span = e.appendChild(html('span', `reg ${role}`, name));
     span.dataset.register = id;
     span.classList.toggle('physical', !!units);
-    span.classList.toggle('lit', selection.lit.has(id));
-    span.classList.toggle('overlap', selection.lit.has(id) && id !== selection.register);
+    span.classList.toggle('lit', selection.lights(mention));
+    span.classList.toggle('place', selection.wentTo(mention));
+    span.classList.toggle('overlap', !!units && selection.lit.has(id) && id !== selection.register);
+    if (holds.length) span.title = `holds ${holds.map(id => registers[id].name).join(', ')}`;
     at = offset + name.length;
   }
   plain(row.text.slice(at));
   return e;
 }
 
-// litRoles returns what a line does with the lit registers.
-function litRoles(marks = [], lit) {
-  return marks.filter((_, i) => i % 3 === 2 && lit.has(marks[i - 1])).map(role => ROLES[role]);
+// markText wraps the characters of e from one offset to another, and returns the wrappers.
+function markText(e, from, to) {
+  const walker = document.createTreeWalker(e, NodeFilter.SHOW_TEXT), ranges = [];
+  for (let at = 0, node; at < to && (node = walker.nextNode()); at += node.length) {
+    const range = new Range();
+    range.setStart(node, Math.min(Math.max(from - at, 0), node.length));
+    range.setEnd(node, Math.min(to - at, node.length));
+    if (!range.collapsed) ranges.push(range);
+  }
+  return ranges.map(range => {
+    const mark = html('mark', '');
+    range.surroundContents(mark);
+    return mark;
+  });
 }

@@ -26,8 +26,8 @@ type Record struct {
 
 	functions []*function
 	byName    map[string]*function
-	notes     []note // about no function
-	added     int    // stages
+	notes     mir.Diagnostics // about no function
+	added     int             // stages
 }
 
 type function struct {
@@ -37,6 +37,7 @@ type function struct {
 	Registers []register `json:"registers"`
 
 	registerIDs map[string]int
+	unallocated []version // the last with virtual registers, and those before it in the same allocation
 	bug         *Panic
 }
 
@@ -68,7 +69,7 @@ func (r *Record) Judge(function string, number int, v Verdict) {
 }
 
 // Remark adds a note about no one function.
-func (r *Record) Remark(d *mir.Diagnostic) { r.notes = append(r.notes, newNote(d)) }
+func (r *Record) Remark(d *mir.Diagnostic) { r.notes = append(r.notes, d) }
 
 // Add records m as the pass called name left it, with the findings of that pass.
 // m is nil if there is no module to show.
@@ -84,7 +85,7 @@ func (r *Record) Add(name string, m *mir.Module, findings mir.Diagnostics) {
 		if i >= 0 && d.Source == m.Source && d.Pos != mir.NoPos && r.wants(functions[i]) {
 			own[i] = append(own[i], d)
 		} else if d.Severity == mir.Error || i < 0 {
-			r.notes = append(r.notes, newNote(d))
+			r.notes = append(r.notes, d)
 		}
 	}
 	for _, f := range functions {
@@ -117,14 +118,21 @@ func (fn *function) add(s stage, f *mir.Function, style mirprint.Style, findings
 	}
 	earlier, now := before.places, before
 	var l *listing
-	crash := attempt(func() { l = fn.list(f, style) })
+	crash := attempt(func() {
+		fn.renumber(f, s.Name)
+		l = fn.list(f, style)
+	})
 	if crash == nil {
 		if now = l; len(fn.Listings) > 0 && !l.compare(before) {
 			before.places, now, earlier = l.places, before, places{}
 		} else {
-			crash = attempt(func() { fn.addLiveness(l, f) })
+			crash = attempt(func() {
+				if fn.addLiveness(l, f); findings.Err() == nil {
+					fn.addPlaces(l, f, s.Name)
+				}
+			})
 		}
-		l.instrs = nil
+		l.instrs, l.offsets = nil, nil
 	}
 	if now != before || len(fn.Listings) == 0 {
 		fn.Listings = append(fn.Listings, now)
