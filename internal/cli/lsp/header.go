@@ -39,9 +39,11 @@ func (c *completion) inHeader() {
 			here = open[len(open)-1]
 		}
 	}
-	if here.values != nil {
+	switch last := fromEnd(before, 1); {
+	case last.Text == ":" && last.End() == c.typed.Start: // a space must come first
+	case here.values != nil:
 		here.values(c)
-	} else if fromEnd(before, 1).Text != ":" {
+	case last.Text != ":":
 		for _, k := range here.children {
 			c.offer(offer{text: k.name + ":", kind: protocol.CompletionItemKindProperty})
 		}

@@ -117,6 +117,7 @@ func TestCompletion(t *testing.T) {
 		{"bb.1:", "bb.1 (‸", "landing-pad align", "killed"},
 		{key, "tr‸", "tracksRegLiveness:", "name:"},
 		{key, "legalized: ‸", "true false", "name:"},
+		{key, "legalized:‸", "", "true"},
 		{key, "frameInfo:\n  has‸", "hasCalls:", "hasWinCFI:"},
 		{key, "frameInfo: { hasCalls: true, ‸", "stackSize:", "true"},
 		{"size: 4 }", "size: 4,\n      ‸", "alignment: offset:", "body:"},
