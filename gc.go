@@ -7,12 +7,12 @@ import (
 )
 
 const (
-	firstCollection = 256 << 20 // the heap, in bytes, that a run may fill before any collection
-	minimumHeap     = 4 << 20   // the runtime's own figure for that, which scales with GOGC/100
+	firstCollection = 32 << 20 // the heap, in bytes, that a run may fill before any collection
+	minimumHeap     = 4 << 20  // the runtime's own figure for that, which scales with GOGC/100
 )
 
-// postponeCollection spares ordinary runs the garbage collector: nearly all they
-// allocate stays live until exit. A run that does reach a collection goes on at
+// postponeCollection spares a run on a test the garbage collector: nearly all that it
+// allocates stays live until exit. A run that does reach a collection goes on at
 // the usual pace, so its memory stays in step with its input.
 func postponeCollection() {
 	if os.Getenv("GOGC") != "" {

@@ -41,6 +41,7 @@ type parser struct {
 	instrSlab   slab[mir.Instr]
 	operandSlab slab[mir.Operand]
 	memSlab     slab[mir.MemOperand]
+	spareVRegs  []mir.VReg
 	operands    []mir.Operand    // of the instruction at hand
 	mems        []mir.MemOperand // likewise
 	ties        []tie            // likewise
@@ -116,7 +117,7 @@ func (p *parser) function(doc miryaml.Span) (*mir.Function, []problem) {
 // begin makes ready for a document of the given size in bytes.
 func (p *parser) begin(size int) {
 	p.scope = scope{
-		f:        &mir.Function{Module: p.module, Target: p.target},
+		f:        &mir.Function{Module: p.module, Target: p.target, VRegs: p.spareVRegs},
 		reported: map[string]int{}, namedVRegs: map[string]mir.Reg{}, generic: map[mir.Reg]bool{},
 	}
 	if p.model != nil {
@@ -130,6 +131,19 @@ func (p *parser) begin(size int) {
 	p.fixedObjects.reset(dense)
 	p.constants.reset(dense)
 	p.jumpTables.reset(dense)
+}
+
+// reuse has the next function take the storage of f, which is the last.
+func (p *parser) reuse(f *mir.Function) {
+	p.instrSlab.reuse()
+	p.operandSlab.reuse()
+	p.memSlab.reuse()
+	p.spareVRegs = f.VRegs[:0]
+}
+
+// keep leaves the last function its storage for good.
+func (p *parser) keep() {
+	p.instrSlab.used, p.operandSlab.used, p.memSlab.used, p.spareVRegs = nil, nil, nil, nil
 }
 
 // bindIR finds the IR function of the given name, and the subtarget it asks for.

@@ -45,6 +45,16 @@ type Options struct {
 // names; whether the code makes sense is for the verifier to say. A function that
 // is left out never reaches it, so its malformed instructions are among the errors.
 func Parse(name string, src []byte, opts Options) (*mir.Module, error) {
+	return Each(name, src, opts, nil)
+}
+
+// Each is like [Parse], but needs memory for only a few functions at a time. It hands
+// visit each one that is free of errors, with its place in the file, on all cores and in any
+// order. The function and its instructions are good only until visit returns, and those of
+// the module keep just their names and ModuleAsm. A lenient reading may visit one twice.
+//
+// With a nil visit, Each is Parse.
+func Each(name string, src []byte, opts Options, visit func(index int, f *mir.Function)) (*mir.Module, error) {
 	if len(src) > MaxFileSize {
 		message := fmt.Sprintf("the file is larger than the limit of %d MiB", MaxFileSize>>20)
 		return nil, mir.Diagnostics{{Source: &mir.Source{Name: name}, Pos: 1, Message: message}}
@@ -61,7 +71,7 @@ func Parse(name string, src []byte, opts Options) (*mir.Module, error) {
 	if m.Target, opts.Target, err = runline.Choose(m.Source, irindex.Open(m.IR).Triple, opts.Target); err != nil {
 		return nil, err
 	}
-	var r reading
+	r := reading{visit: visit}
 	if opts.Target.Lenient && described.Of(m.Target) == nil {
 		r.model = &written.Foreign{HasTables: opts.Target.File != ""}
 		known, t := &r.model.Known, m.Target
@@ -85,8 +95,9 @@ func Parse(name string, src []byte, opts Options) (*mir.Module, error) {
 
 // A reading says whose MIR a file is taken for.
 type reading struct {
-	dialect *dialect.Dialect // nil unless the machine is a built-in one of LLVM 22's
-	model   *written.Foreign // what each function's starts as; nil unless reading is lenient
+	dialect *dialect.Dialect         // nil unless the machine is a built-in one of LLVM 22's
+	model   *written.Foreign         // what each function's starts as; nil unless reading is lenient
+	visit   func(int, *mir.Function) // nil keeps the functions whole
 }
 
 // cleanText returns src without a byte order mark and with LF line ends.
@@ -125,6 +136,13 @@ func (r reading) functions(m *mir.Module, documents []miryaml.Span) ([]problem, 
 		return func(i int) {
 			functions[i], problems[i] = p.function(documents[i])
 			lacked[i], p.lacking = p.lacking, nil
+			if f := functions[i]; r.visit != nil && f != nil && problems[i] == nil && lacked[i] == nil {
+				r.visit(i, f)
+				functions[i] = &mir.Function{Name: f.Name, Module: m, Target: f.Target, Pos: f.Pos, ModuleAsm: f.ModuleAsm}
+				p.reuse(f)
+			} else {
+				p.keep()
+			}
 		}
 	})
 

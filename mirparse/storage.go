@@ -1,20 +1,40 @@
 package mirparse
 
+import "slices"
+
 // A slab hands out values from large allocations, which is much faster than
 // allocating each.
 type slab[T any] struct {
 	free []T
 	size int // of the last allocation
+
+	used, spare [][]T // its allocations: those that it has handed out from, and those that are empty again
 }
 
 func (s *slab[T]) take(n int) []T {
 	if len(s.free) < n {
-		s.size = min(max(16, 2*s.size), 2048)
-		s.free = make([]T, max(s.size, n))
+		s.refill(n)
 	}
 	taken := s.free[:n:n]
 	s.free = s.free[n:]
 	return taken
+}
+
+func (s *slab[T]) refill(n int) {
+	if last := len(s.spare) - 1; last >= 0 && len(s.spare[last]) >= n {
+		s.free, s.spare = s.spare[last], s.spare[:last]
+		clear(s.free)
+	} else {
+		s.size = min(max(16, 2*s.size), 512)
+		s.free = make([]T, max(s.size, n))
+	}
+	s.used = append(s.used, s.free)
+}
+
+// reuse takes back all that has been handed out.
+func (s *slab[T]) reuse() {
+	slices.Reverse(s.used)
+	s.free, s.used, s.spare = nil, s.used[:0], append(s.spare, s.used...)
 }
 
 func (s *slab[T]) one() *T { return &s.take(1)[0] }

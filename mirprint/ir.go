@@ -9,9 +9,9 @@ import (
 	"github.com/mirrun/mirrun/mir"
 )
 
-// printIR writes the IR module as it was written, and the assembly that passes
+// IR writes what comes before the functions of m: the IR module as it was written, and the assembly that passes
 // added to it. A module that the input left out is written only if it is needed.
-func printIR(w io.Writer, m *mir.Module, style Style) error {
+func IR(w io.Writer, m *mir.Module, style Style) error {
 	text := ""
 	if ir := irindex.Open(m.IR); ir != nil {
 		text = ir.Text

@@ -4,8 +4,8 @@ package mirprint
 
 import (
 	"io"
-	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/mirrun/mirrun/internal/base/parallel"
 	"github.com/mirrun/mirrun/internal/text/notation"
@@ -31,20 +31,15 @@ const (
 
 // Print writes m to w. The functions are formatted on all cores.
 func Print(w io.Writer, m *mir.Module, style Style) error {
-	texts := make([][]byte, len(m.Functions))
+	texts := make([]string, len(m.Functions))
 	parallel.Functions(m.Source, len(texts), func() func(int) {
-		var scratch []byte
-		return func(i int) {
-			p := newPrinter(m.Functions[i], style, scratch[:0])
-			p.function()
-			texts[i], scratch = slices.Clone(p.out), p.out
-		}
+		return func(i int) { texts[i] = Function(m.Functions[i], style) }
 	})
-	if err := printIR(w, m, style); err != nil {
+	if err := IR(w, m, style); err != nil {
 		return err
 	}
 	for _, text := range texts {
-		if _, err := w.Write(text); err != nil {
+		if _, err := io.WriteString(w, text); err != nil {
 			return err
 		}
 	}
@@ -53,10 +48,18 @@ func Print(w io.Writer, m *mir.Module, style Style) error {
 
 // Function returns the document of f, from "---" to "...".
 func Function(f *mir.Function, style Style) string {
-	p := newPrinter(f, style, nil)
+	scratch, _ := scratches.Get().(*[]byte)
+	if scratch == nil {
+		scratch = new([]byte)
+	}
+	defer scratches.Put(scratch)
+	p := newPrinter(f, style, (*scratch)[:0])
 	p.function()
+	*scratch = p.out
 	return string(p.out)
 }
+
+var scratches sync.Pool
 
 // Instr returns in, which must be in a function, on one line. Only the registers
 // that it defines show their class.

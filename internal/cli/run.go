@@ -12,6 +12,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/base/diff"
 	"github.com/mirrun/mirrun/internal/cli/report"
+	"github.com/mirrun/mirrun/internal/driver"
 	"github.com/mirrun/mirrun/internal/text/compat"
 	"github.com/mirrun/mirrun/internal/text/mirfmt"
 	"github.com/mirrun/mirrun/mir"
@@ -80,7 +81,13 @@ func (o *runOptions) run(inv *Invocation, operands []string) error {
 	if o.printChanged {
 		job.OnChange = inv.printChange
 	}
-	w, err := inv.begin(job, input)
+	in, err := inv.input(input)
+	if err != nil {
+		return err
+	} else if write := inv.stream(job, in); write != nil {
+		return o.emit(inv, input, write)
+	}
+	w, err := inv.beginOn(job, in)
 	if err != nil {
 		return err
 	} else if w.Module == nil {
@@ -164,4 +171,12 @@ func (inv *Invocation) printDiff(w io.Writer, unified string) {
 		unified = diff.Colorize(unified)
 	}
 	io.WriteString(w, unified)
+}
+
+// stream is [driver.Job.Stream], unless there are flags for llc to complain of.
+func (inv *Invocation) stream(job *driver.Job, in driver.Input) func(io.Writer) error {
+	if inv.foreign.words != nil {
+		return nil
+	}
+	return job.Stream(in)
 }
