@@ -141,7 +141,7 @@ func (t *thread) perform(fr *frame, o *micro.Op) bool {
 		}
 	case micro.Forbid:
 		if word(a, "whether it overflows") != 0 {
-			t.fail("%s overflows, which has no defined outcome", t.doer())
+			t.fail("%s has no defined outcome with these operands", t.doer())
 		}
 	case micro.Fail:
 		t.result.End = Refused

@@ -50,6 +50,9 @@ func (c *compiler) structural() bool {
 	case gop.Store:
 		c.store()
 	case gop.MemCpy, gop.MemCpyInline, gop.MemMove:
+		if name != gop.MemMove && c.options.Open {
+			c.forbidOverlap(c.read(0).ZExt(c.Word), c.read(1).ZExt(c.Word), c.read(2).ZExt(c.Word))
+		}
 		c.moveBytes(micro.CopyBytes, c.read(0), c.read(1), c.read(2))
 	case gop.MemSet:
 		c.moveBytes(micro.FillBytes, c.read(0), c.read(1), c.read(2))
@@ -200,6 +203,13 @@ func (c *compiler) store() {
 		v = v.Splice(last, c.b.Doubt(micro.Chosen, v.Slice(last, 8)))
 	}
 	c.b.Store(c.read(1), v, access, c.BigEndian)
+}
+
+// forbidOverlap allows two stretches of memory to be apart, or the same.
+func (c *compiler) forbidOverlap(x, y, size micro.Value) {
+	b := c.b
+	runsInto := func(x, y micro.Value) micro.Value { return b.Binary(micro.ULT, b.Binary(micro.Sub, y, x), size) }
+	c.forbid(b.Binary(micro.And, b.Binary(micro.Ne, x, y), b.Binary(micro.Or, runsInto(x, y), runsInto(y, x))))
 }
 
 func (c *compiler) moveBytes(code micro.Code, to, from, size micro.Value) {

@@ -188,9 +188,9 @@ func (e *evaluator) statements(list meaning.Statements, s *scope, condition micr
 }
 
 // forbid stops the run if the bit is set.
-func (e *evaluator) forbid(bit micro.Value) {
+func (c *compiler) forbid(bit micro.Value) {
 	if n, ok := bit.Constant(); !ok || n != 0 {
-		e.b.Emit(micro.Op{Code: micro.Forbid, In: 1, A: e.b.InSlot(bit)})
+		c.b.Emit(micro.Op{Code: micro.Forbid, In: 1, A: c.b.InSlot(bit)})
 	}
 }
 

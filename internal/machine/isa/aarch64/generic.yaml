@@ -24,7 +24,7 @@ instructions:
   "G_DUP d, a": d = a
   "G_DUPLANE{w:size} d, a, k": d = repeat(lane(a, {w}, k), lanecount(d))
   "G_REV{g:size} d, a": d = reversed(a, lanewidth(a), {g})
-  "G_EXT d, a, b, bytes": d = lanes(lanecount(d), i, lane(concat(b, a), lanewidth(d), i + (bytes >> (ctz(lanewidth(d)) - 3))))
+  "G_EXT d, a, b, bytes": d = lanes(lanecount(d) * (lanewidth(d) >> 3), i, lane(concat(b, a), 8, i + bytes))
   "G_{op:permutation}{part:1=0|2=1} d, a, b": d = {op}(a, b, lanecount(d), lanewidth(d), {part})
   "G_BSP d, mask, a, b": d = choose(mask, a, b)
   "G_{op:VASHR=ashr|VLSHR=lsr|SRSHR_I=srshr|URSHR_I=urshr|SQSHLU_I=sqlslu} d, a, k": d = {op}(a, k)
