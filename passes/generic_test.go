@@ -41,6 +41,10 @@ var integerOperations = slices.Concat(
 var floatOperations = slices.Concat(
 	forEach("%r:_(T) = G_? %a, %b", "FADD FSUB FMUL FDIV FCOPYSIGN"),
 	forEach("%r:_(T) = G_? %a", "FNEG FABS"),
+	forEach("%m:_(T) = G_FABS %a|%r:_(T) = G_? %m", "FSQRT FFLOOR"),
+	forEach("%s:_(T) = G_FADD %a, %b|%c:_(s1) = G_FCMP floatpred(olt), %a, %b|G_BRCOND %c, %bb.2|bb.1:|bb.2:|%t:_(T) = G_PHI %s, %bb.0, %b, %bb.1|%r:_(T) = G_? %t, %a, %b", "FMA"),
+	forEach("%f:_(T) = G_UITOFP %a|%r:_(T) = G_? %f", "FNEG"),
+	forEach("%i:_(s8) = G_TRUNC %a|%f:_(T) = G_UITOFP %i(s8)|%j:_(?) = G_FPTOUI %f|%r:_(T) = G_UITOFP %j", "s8 s32 s64"),
 	forEach("%c:_(s1) = G_FCMP floatpred(?), %a, %b|%r:_(T) = G_ZEXT %c", "oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une"),
 	forEach("%i:_(s8) = G_TRUNC %a|%f:_(T) = G_? %i(s8)|%r:_(T) = G_FPTOSI %f", "SITOFP UITOFP"),
 )
@@ -87,6 +91,7 @@ func TestGenericCodeKeepsItsMeaning(t *testing.T) {
 		{Triple: "cpu74"}, {Triple: "mem3"}, {Triple: "tcele"}, {Triple: "tcele", Features: "-ld8,-ld16,-long-imm"},
 		{Triple: "tce", Features: "-ld8,-ld16,+shifts,+mul,+div"}, {File: "../testdata/machines/toy.yaml"},
 		{Triple: "tcele64"}, {Triple: "tcele64", Features: "-ld8,-long-imm,+shifts,+rotate,+mul,+div,+float"}, {Triple: "tce", Features: "+rotate,+float,+half"},
+		{Triple: "tcele", Features: "+float,-long-imm"}, {File: "../testdata/machines/fpu.yaml"}, {File: "../testdata/machines/fpu.yaml", Features: "+double"},
 	} {
 		t.Run(fmt.Sprint(spec), func(t *testing.T) {
 			t.Parallel()
@@ -100,8 +105,12 @@ func TestGenericCodeKeepsItsMeaning(t *testing.T) {
 				}
 			}
 			for _, operation := range floatOperations {
-				a, b := int64(math.Float64bits(random.NormFloat64())), int64(math.Float64bits(random.NormFloat64()))
-				checkOperation(t, spec, operationSource(operation, int(pick(32, 64)), a, pick(a, b, b, -1), random))
+				const finite = ^(1<<62 | 1<<30 | 1<<14 | 1<<46) // at every width, in either byte order
+				a, b, bits := int64(random.Uint64())&finite, int64(random.Uint64())&finite, int(pick(16, 32, 64))
+				if strings.Contains(operation, "G_ZEXT") { // which NaN an operation gives is not fixed
+					b = pick(a, b, b, -1)
+				}
+				checkOperation(t, spec, operationSource(operation, bits, a, b, random))
 			}
 		})
 	}

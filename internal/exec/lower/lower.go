@@ -121,7 +121,7 @@ func (p *Program) learnFacts() {
 
 func (p *Program) classBits(c *targets.Class) int {
 	if p.Described != nil {
-		return p.Word
+		return p.Described.BitsOf(c)
 	}
 	return cmp.Or(p.Facts.Widths[c.Name], p.Target.ClassBits(c), p.Word)
 }

@@ -17,6 +17,7 @@ type Machine struct {
 	*machinedesc.Machine
 	backend.Builder
 
+	typed
 	byMeaning map[string][]*Variant // the smallest first
 	forms     func() map[*targets.Opcode][]*backend.Form
 }
@@ -31,6 +32,7 @@ func Of(t *targets.Target) *Machine {
 		for _, v := range m.Variants {
 			m.byMeaning[v.Meaning] = append(m.byMeaning[v.Meaning], v)
 		}
+		m.findTyped()
 		m.forms = sync.OnceValue(m.findForms)
 		return m
 	})

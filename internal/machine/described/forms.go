@@ -88,7 +88,22 @@ func (m *Machine) formOf(v *Variant) (*backend.Form, string) {
 		}
 		return operand(slices.IndexFunc(form.Places, func(p backend.Place) bool { return p.Start == start }))
 	})
-	return form, machinedesc.MeaningOf(abstract, v.Clobbers)
+	key := machinedesc.MeaningOf(abstract, v.Clobbers)
+	if v.IsTyped {
+		key += holdings(v)
+	}
+	return form, key
+}
+
+// holdings lists the floats and vectors that v's operands hold.
+func holdings(v *Variant) string {
+	var types []string
+	for _, o := range v.Operands {
+		if o.Class != nil && !o.Class.Holds.IsWord() {
+			types = append(types, o.Class.Holds.String())
+		}
+	}
+	return strings.Join(slices.Compact(types), ",")
 }
 
 // mentions counts how often v's meaning names operand i.

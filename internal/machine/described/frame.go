@@ -28,12 +28,13 @@ func (m *Machine) Reserved(f *mir.Function) []mir.Reg {
 
 type frame struct {
 	*Machine
-	f       *mir.Function
-	sp, fp  mir.Reg // fp is NoReg if the function has none
-	saved   []backend.SavedReg
-	fpDepth int64 // how far below the incoming stack pointer fp points
-	moves   bool  // the stack pointer moves in the body
-	err     error // from a step that cannot return one
+	f          *mir.Function
+	sp, fp     mir.Reg // fp is NoReg if the function has none
+	saved      []backend.SavedReg
+	savedBytes int64
+	fpDepth    int64 // how far below the incoming stack pointer fp points
+	moves      bool  // the stack pointer moves in the body
+	err        error // from a step that cannot return one
 }
 
 // Lower refuses a frame that is aligned more than the stack.
@@ -84,10 +85,11 @@ func (fr *frame) AssignSaves(written []mir.Reg) []backend.SavedReg {
 	}
 	depth, word := fr.Shape().EntrySize, uint64(fr.WordBytes())
 	for _, r := range written {
-		if depth += int64(word); r == fr.fp {
+		size := fr.bytesIn(r)
+		if depth, fr.savedBytes = depth+size, fr.savedBytes+size; r == fr.fp {
 			fr.fpDepth = depth
 		}
-		fr.saved = append(fr.saved, backend.SavedReg{Reg: r, Slot: fr.f.Frame.NewFixedObject(mir.SpillSlot, -depth, word, word)})
+		fr.saved = append(fr.saved, backend.SavedReg{Reg: r, Slot: fr.f.Frame.NewFixedObject(mir.SpillSlot, -depth, uint64(size), word)})
 	}
 	return fr.saved
 }
@@ -104,7 +106,7 @@ func (fr *frame) Order(locals []*mir.StackObject) {
 	slices.SortStableFunc(locals, func(a, b *mir.StackObject) int { return cmp.Compare(b.Size, a.Size) })
 }
 
-func (fr *frame) savedBytes() int64 { return int64(len(fr.saved)) * fr.WordBytes() }
+func (fr *frame) bytesIn(r mir.Reg) int64 { return int64(fr.bitsIn(r) / 8) }
 
 func (fr *frame) Prologue(b *mir.Block) error {
 	at := backend.Cursor{Block: b, Before: b.First()}
@@ -113,17 +115,17 @@ func (fr *frame) Prologue(b *mir.Block) error {
 			fr.add(at, mir.FrameSetup, fr.offsetBy(fr.fp, fr.sp, 0))
 		}
 	}
-	fr.add(at, mir.FrameSetup, fr.offsetBy(fr.sp, fr.sp, fr.savedBytes()-int64(fr.f.Frame.StackSize)))
+	fr.add(at, mir.FrameSetup, fr.offsetBy(fr.sp, fr.sp, fr.savedBytes-int64(fr.f.Frame.StackSize)))
 	return fr.err
 }
 
 func (fr *frame) Epilogue(b *mir.Block) error {
 	at := backend.CursorAt(b, b.FirstTerminator())
 	if fr.moves { // the stack pointer must never rise above what is still to be restored
-		fr.add(at, mir.FrameDestroy, fr.offsetBy(fr.fp, fr.fp, fr.fpDepth-fr.Shape().EntrySize-fr.savedBytes()))
+		fr.add(at, mir.FrameDestroy, fr.offsetBy(fr.fp, fr.fp, fr.fpDepth-fr.Shape().EntrySize-fr.savedBytes))
 		fr.add(at, mir.FrameDestroy, fr.offsetBy(fr.sp, fr.fp, 0))
 	} else {
-		fr.add(at, mir.FrameDestroy, fr.offsetBy(fr.sp, fr.sp, int64(fr.f.Frame.StackSize)-fr.savedBytes()))
+		fr.add(at, mir.FrameDestroy, fr.offsetBy(fr.sp, fr.sp, int64(fr.f.Frame.StackSize)-fr.savedBytes))
 	}
 	for _, s := range slices.Backward(fr.saved) {
 		fr.add(at, mir.FrameDestroy, fr.pop(s.Reg))

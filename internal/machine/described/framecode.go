@@ -12,35 +12,35 @@ import (
 	"github.com/mirrun/mirrun/targets"
 )
 
-// stackStep returns the word that a push or a pop accesses, and how it moves the stack
+// stackStep returns what a push or a pop of r accesses, and how it moves the stack
 // pointer: by Sub or by Add.
-func (fr *frame) stackStep(op meaning.Op) (word *meaning.Expr, step meaning.Statement) {
+func (fr *frame) stackStep(op meaning.Op, r mir.Reg) (word *meaning.Expr, step meaning.Statement) {
 	sp := &meaning.Expr{Op: meaning.Register, Name: fr.Stack.Pointer}
-	step = meaning.Statement{To: sp, Value: meaning.New(op, sp, meaning.Constant(fr.WordBytes()))}
+	step = meaning.Statement{To: sp, Value: meaning.New(op, sp, meaning.Constant(fr.bytesIn(r)))}
 	if op == meaning.Sub {
 		sp = step.Value
 	}
-	return &meaning.Expr{Op: meaning.Memory, N: fr.WordBytes(), Args: []*meaning.Expr{sp}}, step
+	return &meaning.Expr{Op: meaning.Memory, N: fr.bytesIn(r), Args: []*meaning.Expr{sp}}, step
 }
 
 func (fr *frame) push(r mir.Reg) []*mir.Instr {
-	word, step := fr.stackStep(meaning.Sub)
+	word, step := fr.stackStep(meaning.Sub, r)
 	if in := fr.doingAll(meaning.Statements{{To: word, Value: operand(0)}, step}, mir.Use(r)); in != nil {
 		return []*mir.Instr{in}
 	}
-	return append(fr.offsetBy(fr.sp, fr.sp, -fr.WordBytes()), fr.atTop(mir.Use(r)))
+	return append(fr.offsetBy(fr.sp, fr.sp, -fr.bytesIn(r)), fr.atTop(mir.Use(r)))
 }
 
 func (fr *frame) pop(r mir.Reg) []*mir.Instr {
-	word, step := fr.stackStep(meaning.Add)
+	word, step := fr.stackStep(meaning.Add, r)
 	if in := fr.doingAll(meaning.Statements{{To: operand(0), Value: word}, step}, mir.Def(r)); in != nil {
 		return []*mir.Instr{in}
 	}
-	return append([]*mir.Instr{fr.atTop(mir.Def(r))}, fr.offsetBy(fr.sp, fr.sp, fr.WordBytes())...)
+	return append([]*mir.Instr{fr.atTop(mir.Def(r))}, fr.offsetBy(fr.sp, fr.sp, fr.bytesIn(r))...)
 }
 
 func (fr *frame) atTop(reg mir.Operand) *mir.Instr {
-	return fr.Transfer(reg, fr.MinimalClass(reg.Reg), []mir.Operand{mir.Use(fr.sp), mir.Imm(0)}, 1)
+	return fr.transfer(reg, fr.MinimalClass(reg.Reg), []mir.Operand{mir.Use(fr.sp), mir.Imm(0)}, fr.bitsIn(reg.Reg))
 }
 
 // offsetBy returns what sets to to from plus n. An n that fits no instruction is
@@ -150,7 +150,7 @@ func (fr *frame) rebase(in *mir.Instr, v *Variant, i int, base mir.Reg, offset i
 		operands[i+1] = mir.Imm(offset)
 	}
 	for _, twin := range fr.byMeaning[v.Meaning] {
-		if len(twin.Operands) == len(operands) && fr.takes(twin, operands) {
+		if len(twin.Operands) == len(operands) && holdings(twin) == holdings(v) && fr.takes(twin, operands) {
 			implicit := in.Operands[len(operands):]
 			in.Op, in.Operands = fr.Opcode(twin.Name), nil
 			in.Add(append(operands, implicit...)...)

@@ -18,7 +18,12 @@ func (m *Machine) doing(to, value *meaning.Expr, operands ...mir.Operand) *mir.I
 	return m.doingAll(meaning.Statements{{To: to, Value: value}}, operands...)
 }
 
-func (m *Machine) doingAll(does meaning.Statements, operands ...mir.Operand) (best *mir.Instr) {
+func (m *Machine) doingAll(does meaning.Statements, operands ...mir.Operand) *mir.Instr {
+	return m.doingWith(func(*Variant, []int) bool { return true }, does, operands...)
+}
+
+// doingWith looks only at the variants that suit, given where each operand would go.
+func (m *Machine) doingWith(suits func(v *Variant, places []int) bool, does meaning.Statements, operands ...mir.Operand) (best *mir.Instr) {
 	for order := range permutations(len(operands)) {
 		arranged := make([]mir.Operand, len(operands))
 		for i, place := range order {
@@ -31,7 +36,7 @@ func (m *Machine) doingAll(does meaning.Statements, operands ...mir.Operand) (be
 			return nil
 		})
 		for _, v := range m.byMeaning[machinedesc.MeaningOf(key, nil)] {
-			if in := m.Build(v, arranged...); in != nil && v.Selectable && (best == nil || v.Size < best.Op.Size) {
+			if in := m.Build(v, arranged...); in != nil && v.Selectable && suits(v, order) && (best == nil || v.Size < best.Op.Size) {
 				best = in
 			}
 		}
@@ -63,8 +68,16 @@ func (m *Machine) binary(op meaning.Op, to mir.Reg, a, b mir.Operand) *mir.Instr
 	return m.doing(operand(0), meaning.New(op, operand(1), operand(2)), mir.Def(to), a, b)
 }
 
+// move keeps as many bits as both registers have.
 func (m *Machine) move(to mir.Reg, from mir.Operand) *mir.Instr {
-	if in := m.doing(operand(0), operand(1), mir.Def(to), from); in != nil || !from.IsReg() {
+	bits := m.WordBits
+	if from.IsReg() {
+		bits = min(m.bitsIn(to), m.bitsIn(from.Reg))
+	}
+	keepsAll := func(v *Variant, _ []int) bool {
+		return !slices.ContainsFunc(v.Operands, func(o machinedesc.Operand) bool { return o.Class != nil && o.Class.Bits < bits })
+	}
+	if in := m.doingWith(keepsAll, meaning.Statements{{To: operand(0), Value: operand(1)}}, mir.Def(to), from); in != nil || !from.IsReg() || bits > m.WordBits {
 		return in
 	}
 	return m.binary(meaning.Add, to, from, mir.Imm(0))
@@ -83,14 +96,18 @@ func (m *Machine) Addressing() backend.Addressing {
 	return backend.Addressing{Plain: []mir.Operand{{}, mir.Imm(0)}, Offset: 1}
 }
 
-// Transfer moves a word.
+// Transfer moves all of a register.
 func (m *Machine) Transfer(reg mir.Operand, class *targets.Class, address []mir.Operand, _ uint64) *mir.Instr {
+	return m.transfer(reg, class, address, m.BitsOf(class))
+}
+
+func (m *Machine) transfer(reg mir.Operand, class *targets.Class, address []mir.Operand, bits int) *mir.Instr {
 	// A virtual register fits any class, so a member of its own stands in for it.
 	member := reg
 	if order := m.AllocationOrder(class); reg.Reg.IsVirtual() {
 		member.Reg = order[0]
 	}
-	word := &meaning.Expr{Op: meaning.Memory, N: m.WordBytes(), Args: []*meaning.Expr{meaning.New(meaning.Add, operand(1), operand(2))}}
+	word := &meaning.Expr{Op: meaning.Memory, N: int64(bits / 8), Args: []*meaning.Expr{meaning.New(meaning.Add, operand(1), operand(2))}}
 	to, value := word, operand(0)
 	if reg.IsDef() {
 		to, value = value, to
@@ -99,7 +116,10 @@ func (m *Machine) Transfer(reg mir.Operand, class *targets.Class, address []mir.
 	if base.Reg.IsVirtual() || base.StackObject() != nil {
 		base = mir.Use(m.General().Regs[0])
 	}
-	in := m.doing(to, value, member, base, address[1])
+	in := m.doingWith(func(v *Variant, places []int) bool {
+		own := v.Operands[places[0]].Class
+		return own != nil && own.Bits == bits && (!reg.Reg.IsVirtual() || !v.IsTyped || m.Class(own.Name).HasSubClass(class))
+	}, meaning.Statements{{To: to, Value: value}}, member, base, address[1])
 	if in != nil {
 		access, _ := m.PlainAccess(in)
 		in.Operands[access.Value], in.Operands[access.Address] = reg, address[0]
@@ -119,7 +139,7 @@ func (m *Machine) SlotAccess(in *mir.Instr) (backend.SlotAccess, bool) {
 	return backend.SlotAccessOf(m, in)
 }
 
-// PlainAccess recognizes a load or store of a word.
+// PlainAccess recognizes a load or store of a whole register.
 func (m *Machine) PlainAccess(in *mir.Instr) (access backend.PlainAccess, ok bool) {
 	v := m.VariantOf(in)
 	if v == nil || len(v.Does) != 1 || v.Does[0].Action != meaning.Assign || v.Writes != nil {
@@ -129,9 +149,12 @@ func (m *Machine) PlainAccess(in *mir.Instr) (access backend.PlainAccess, ok boo
 	if access.IsStore = value.Op == meaning.Memory; access.IsStore {
 		memory, value = value, memory
 	}
-	access.Address, ok = m.wordAddress(v, memory)
-	access.Value, access.Bytes = int(value.N), int(m.WordBytes())
-	return access, ok && value.Op == meaning.Operand && v.Operands[value.N].Kind == machinedesc.RegisterOperand
+	if memory.Op != meaning.Memory || value.Op != meaning.Operand || v.Operands[value.N].Kind != machinedesc.RegisterOperand {
+		return access, false
+	}
+	access.Address, ok = baseOf(v, memory.Args[0])
+	access.Value, access.Bytes = int(value.N), int(memory.N)
+	return access, ok && 8*access.Bytes == v.Operands[value.N].Class.Bits
 }
 
 // wordAddress returns the index of the base, if e is the word at a base and an offset.

@@ -27,6 +27,7 @@ type Description struct {
 	CheapMemory bool // an operand in memory costs no more than a register
 
 	common       Common
+	classByName  map[string]*Class
 	arches       []arch
 	layout       string // without its byte order
 	features     []feature
@@ -54,7 +55,12 @@ type Class struct {
 	Name        string
 	Registers   []string
 	Allocatable bool
+	Holds       meaning.Type
+	Bits        int // of what it holds, and at least a word
 }
+
+// ClassNamed returns nil if there is none.
+func (d *Description) ClassNamed(name string) *Class { return d.classByName[name] }
 
 // Has reports whether the register is in c.
 func (c *Class) Has(register string) bool { return slices.Contains(c.Registers, register) }

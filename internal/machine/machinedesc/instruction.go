@@ -100,8 +100,6 @@ func (l *loader) findImplicit(does node, v *Variant) {
 	add := func(list *[]string, e *meaning.Expr) {
 		switch {
 		case e == nil:
-		case e.Op == meaning.Memory && e.N > l.WordBytes():
-			does.fail("an access cannot be wider than a word")
 		case e.Op == meaning.Holds && l.Conditions == nil:
 			does.fail("holds needs the machine to list its conditions")
 		case e.Op != meaning.Register:
@@ -148,6 +146,7 @@ func (l *loader) addVariants(in *instruction, v Variant, parameters []parameter,
 		}
 		return values[e.Name]
 	})
+	l.addTypes(&v, does)
 	v.Meaning = MeaningOf(v.Does, v.Clobbers)
 	markDefs(&v, does)
 	for _, p := range parameters {
@@ -161,6 +160,36 @@ func (l *loader) addVariants(in *instruction, v Variant, parameters []parameter,
 		}
 	}
 	in.variants = append(in.variants, &v)
+}
+
+func (l *loader) addTypes(v *Variant, does node) {
+	classOf := func(e *meaning.Expr) *Class {
+		if e.Op == meaning.Register {
+			return l.widest(e.Name)
+		}
+		return v.Operands[e.N].Class
+	}
+	widest := l.WordBits
+	v.Does.Walk(func(e *meaning.Expr) {
+		if (e.Op == meaning.Operand || e.Op == meaning.Register) && classOf(e) != nil {
+			widest, v.IsTyped = max(widest, classOf(e).Bits), v.IsTyped || !classOf(e).Holds.IsWord()
+		}
+	})
+	v.Does.Walk(func(e *meaning.Expr) {
+		if e.Op == meaning.Memory && 8*int(e.N) > widest {
+			does.fail("an access cannot be wider than a word, or than the instruction's registers")
+		}
+	})
+	var err error
+	v.Does, err = meaning.Typer{WordBits: l.WordBits, Holds: func(e *meaning.Expr) meaning.Type {
+		if c := classOf(e); c != nil {
+			return c.Holds
+		}
+		return meaning.Type{}
+	}}.Typed(v.Does)
+	if err != nil {
+		does.fail("%v", err)
+	}
 }
 
 // addOperands gives v the operands of p as one of its types, and returns p's value.

@@ -48,7 +48,7 @@ func Load(name string, contents []byte, common Common) (d *Description, err erro
 		}
 	}()
 	l := &loader{
-		Description: &Description{common: common},
+		Description: &Description{common: common, classByName: map[string]*Class{}},
 		ranges:      map[string]featureRange{}, meanings: map[string]meaning.Statements{}, opcodes: map[string]*instruction{},
 	}
 	root := parseYAML(text, len(contents))
@@ -123,14 +123,20 @@ func (l *loader) readEndian(n node) {
 
 func (l *loader) readClasses(n node) {
 	n.entries(func(key, members node) {
-		c := &Class{Name: key.name(true)}
+		c := &Class{Name: key.name(true), Bits: l.WordBits}
 		l.checkNewType(key)
+		if l.classByName[c.Name] = c; members.Kind == yaml.MappingNode {
+			members.fields(field{"registers", true, func(n node) { members = n }}, field{"holds", false, func(n node) { l.readHolds(n, c) }})
+		}
 		for _, member := range members.items() {
 			if c.Has(member.name(true)) || member.Value == "noreg" {
 				member.fail("%s cannot be added to this class", member.Value)
 			}
 			if c.Registers = append(c.Registers, member.Value); !slices.Contains(l.Registers, member.Value) {
 				l.Registers = append(l.Registers, member.Value)
+			}
+			if c.Bits > l.WordBits && l.Classes[0].Has(member.Value) {
+				member.fail("%s is in the first class, so it has %d bits and cannot hold a %s", member.Value, l.WordBits, c.Holds)
 			}
 			if len(l.Registers) > maxRegisters {
 				member.fail("a machine may have at most %d registers", maxRegisters)
@@ -143,6 +149,42 @@ func (l *loader) readClasses(n node) {
 	if l.Classes == nil {
 		n.fail("a machine needs a class of registers")
 	}
+}
+
+func (l *loader) readHolds(n node, c *Class) {
+	var ok bool
+	if c.Holds, ok = meaning.ParseType(n.text()); !ok {
+		n.failAt(0, fmt.Sprintf("a vector has 2, 4, 8 or more lanes of i8, i16, i32, i64 or floats, and up to %d bits", meaning.MaxTypeBits),
+			"expected half, float, double or a vector such as 4 x i8")
+	} else if l.Classes == nil {
+		n.failAt(0, "add a second class with the same registers", "the first class holds words")
+	}
+	c.Bits = max(c.Bits, c.Holds.Bits())
+}
+
+// widest returns the widest class that has the register, and of those the first.
+func (d *Description) widest(register string) (found *Class) {
+	for _, c := range d.Classes {
+		if (found == nil || c.Bits > found.Bits) && c.Has(register) {
+			found = c
+		}
+	}
+	return found
+}
+
+// wordRegister reads a register that calls or frames keep a word in.
+func (l *loader) wordRegister(n node) string {
+	if c := l.widest(l.register(n)); c.Bits > l.WordBits {
+		n.failAt(0, "floats and vectors are passed in words", "a register of one word is needed here, and %s holds a %s", n.Value, c.Holds)
+	}
+	return n.Value
+}
+
+func (l *loader) wordRegisters(n node) (names []string) {
+	for _, item := range n.items() {
+		names = append(names, l.wordRegister(item))
+	}
+	return names
 }
 
 func (l *loader) register(n node) string {
@@ -223,15 +265,15 @@ func (l *loader) readAddress(n node) {
 func (l *loader) readCalls(n node) {
 	c := &l.Calls
 	n.fields(
-		field{"arguments", false, func(n node) { c.Arguments = l.registers(n) }},
+		field{"arguments", false, func(n node) { c.Arguments = l.wordRegisters(n) }},
 		field{"results", true, func(n node) {
-			if c.Results = l.registers(n); c.Results == nil {
+			if c.Results = l.wordRegisters(n); c.Results == nil {
 				n.fail("a result needs a register")
 			}
 		}},
 		field{"saved", false, func(n node) { c.Saved = l.registers(n) }},
 		field{"home-slots", false, func(n node) { c.HomeSlots = n.boolean() }},
-		field{"link", false, func(n node) { c.Link = l.register(n) }},
+		field{"link", false, func(n node) { c.Link = l.wordRegister(n) }},
 	)
 }
 
@@ -239,13 +281,13 @@ func (l *loader) readStack(n node) {
 	s := &l.Stack
 	s.Align, s.Open, s.Close = l.WordBytes(), "ADJCALLSTACKDOWN", "ADJCALLSTACKUP"
 	n.fields(
-		field{"pointer", true, func(n node) { s.Pointer = l.register(n) }},
+		field{"pointer", true, func(n node) { s.Pointer = l.wordRegister(n) }},
 		field{"frame-pointer", false, func(n node) {
-			if s.FramePointer = l.register(n); !slices.Contains(l.Calls.Saved, n.Value) {
+			if s.FramePointer = l.wordRegister(n); !slices.Contains(l.Calls.Saved, n.Value) {
 				n.fail("the frame pointer must be among the registers that calls save")
 			}
 		}},
-		field{"scratch", false, func(n node) { s.Scratch = l.register(n) }},
+		field{"scratch", false, func(n node) { s.Scratch = l.wordRegister(n) }},
 		field{"align", false, func(n node) {
 			if s.Align = n.number(); s.Align < l.WordBytes() || s.Align > 4096 || s.Align&(s.Align-1) != 0 {
 				n.fail("the alignment must be a power of two from %d to 4096", l.WordBytes())

@@ -209,7 +209,11 @@ func (s *source) Commutable(id int) (i, j int, ok bool) {
 func (s *source) Register(id int) targetdata.Register {
 	r := targetdata.Register{MinimalClass: -1}
 	for class, c := range s.classes {
-		if id > 0 && c.Has(s.Registers[id-1]) {
+		if id == 0 || !c.Has(s.Registers[id-1]) {
+			continue
+		}
+		// The class says how the register is saved, so it is the widest, and holds words if one does.
+		if widest := s.widest(s.Registers[id-1]); c.Holds == widest.Holds {
 			r.MinimalClass, r.Units = class, []int{id - 1}
 		}
 	}
@@ -224,7 +228,7 @@ func (s *source) Class(id int) targetdata.Class {
 	c := s.classes[id]
 	class := targetdata.Class{Name: c.Name, SourceName: strings.ToUpper(c.Name), Allocatable: c.Allocatable, Regs: s.ids(targetdata.Registers, c.Registers...)}
 	for sub, other := range s.classes {
-		if sub >= id && c.Includes(other) {
+		if sub >= id && c.Bits == other.Bits && c.Includes(other) {
 			class.SubClasses = append(class.SubClasses, sub)
 		}
 	}
@@ -267,7 +271,9 @@ func (s *source) Numbers(setting targetdata.Setting, holds targetdata.Subtarget)
 	case targetdata.MaybeReserved:
 		return s.ids(targetdata.Registers, s.Stack.FramePointer)
 	case targetdata.ClassSizes:
-		return slices.Repeat([]int{s.WordBits, s.WordBits / 8, s.WordBits / 8}, len(s.classes))
+		for _, c := range s.classes {
+			numbers = append(numbers, c.Bits, c.Bits/8, s.WordBits/8)
+		}
 	}
 	return numbers
 }

@@ -21,6 +21,7 @@ type Variant struct {
 
 	Selectable   bool // instruction selection may choose it
 	IsTerminator bool
+	IsTyped      bool   // one of its registers holds floats or vectors
 	Expansion    []Step // what postrapseudos makes of a pseudo
 
 	slots []slot
@@ -70,7 +71,7 @@ type Operand struct {
 type Machine struct {
 	*Description
 	BigEndian bool
-	Variants  []*Variant // those that it has, the smallest first and then by name
+	Variants  []*Variant // those that it has, the smallest first, then those on words, and then by name
 
 	byName  map[string][]*Variant
 	lacking map[string]string
@@ -96,7 +97,10 @@ func (d *Description) Configure(has func(feature string) bool) *Machine {
 			m.Variants, m.byName[in.name] = append(m.Variants, &v), append(m.byName[in.name], &v)
 		}
 	}
-	slices.SortStableFunc(m.Variants, func(a, b *Variant) int { return cmp.Or(a.Size-b.Size, strings.Compare(a.Name, b.Name)) })
+	rank := map[bool]int{true: 1}
+	slices.SortStableFunc(m.Variants, func(a, b *Variant) int {
+		return cmp.Or(a.Size-b.Size, rank[a.IsTyped]-rank[b.IsTyped], strings.Compare(a.Name, b.Name))
+	})
 	return m
 }
 

@@ -4,8 +4,9 @@
 //	mem16[base + offset] = value
 //	if holds($sr, cc) goto target
 //
-// In a description, every value is one machine word. The meanings of LLVM's machines use
-// the whole language, which has widths: see docs/meanings.md. All of an instruction's expressions are evaluated
+// In a description, a value is one machine word, unless its class holds floats or vectors.
+// The meanings of LLVM's machines use the whole language, which has widths: see
+// docs/meanings.md. All of an instruction's expressions are evaluated
 // before any of its statements takes effect.
 package meaning
 
@@ -51,6 +52,23 @@ const (
 	Holds    // whether the Flags Args[0] meet the machine's condition number Args[1]
 	RotL     // by Args[1] modulo the width
 	RotR
+	FAdd
+	FSub
+	FMul
+	FDiv
+	FSqrt
+	FNeg
+	FAbs
+	FMA
+	FCmp     // N is LLVM's number for the predicate
+	FConvert // to a float of N bits, as are the next two
+	SToF
+	UToF
+	FToS // to a word, as is the next
+	FToU
+	Pack  // a vector of the low bits of each argument, lane 0 first
+	Splat // one with those of Args[0] in every lane
+	Lane  // number Args[1] of Args[0], zero-extended; 0 if there is none
 
 	// These are of the whole language only.
 	Slice // the bits of Args[0] from Args[1] down to Args[2]
@@ -61,13 +79,24 @@ var opNames = [...]string{
 	Memory: "mem", SignExtend: "sext", Add: "add", Sub: "sub", Mul: "mul", SDiv: "sdiv", UDiv: "udiv", SRem: "srem", URem: "urem",
 	And: "and", Or: "or", Xor: "xor", Shl: "shl", LShr: "lshr", AShr: "ashr", Eq: "eq", Ne: "ne",
 	SLT: "slt", SLE: "sle", ULT: "ult", ULE: "ule", Select: "select", SumFlags: "sumflags", Compare: "compare", Holds: "holds",
-	RotL: "rotl", RotR: "rotr",
+	RotL: "rotl", RotR: "rotr", FAdd: "fadd", FSub: "fsub", FMul: "fmul", FDiv: "fdiv", FSqrt: "fsqrt", FNeg: "fneg", FAbs: "fabs", FMA: "fma",
+	FCmp: "a comparison of floats", FConvert: "fconvert", SToF: "stof", UToF: "utof", FToS: "ftos", FToU: "ftou", Pack: "pack", Splat: "splat", Lane: "lane",
 	Slice: "slice", Apply: "",
 }
 
+func (op Op) String() string { return opNames[op] }
+
+// Compares reports whether op gives 0 or 1, or in each lane of a vector 0 or -1.
+func (op Op) Compares() bool { return Eq <= op && op <= ULE || op == FCmp }
+
+// isArithmetic reports whether the result of op has the type of its arguments.
+func (op Op) isArithmetic() bool { return Add <= op && op <= AShr || RotL <= op && op <= FMA }
+
+func (op Op) isFloat() bool { return FAdd <= op && op <= FCmp }
+
 // Commutes reports whether the first two arguments of op may be swapped.
 func (op Op) Commutes() bool {
-	return slices.Contains([]Op{Add, Mul, And, Or, Xor, Eq, Ne, SumFlags}, op)
+	return slices.Contains([]Op{Add, Mul, And, Or, Xor, Eq, Ne, SumFlags, FAdd, FMul}, op)
 }
 
 // An Expr is an expression. It is never changed once it is made.
@@ -76,6 +105,7 @@ type Expr struct {
 	N    int64
 	Name string
 	Args []*Expr
+	Type Type // what it works on; the result, for Pack and Splat
 }
 
 // New returns op applied to args.
@@ -110,6 +140,9 @@ func (e *Expr) String() string {
 	if e.N != 0 {
 		name += fmt.Sprint(e.N)
 	}
+	if !e.Type.IsWord() {
+		name += "<" + e.Type.String() + ">"
+	}
 	return name + "(" + strings.Join(args, ",") + ")"
 }
 
@@ -121,7 +154,7 @@ func (e *Expr) Map(replace func(*Expr) *Expr) *Expr {
 	} else if with := replace(e); with != nil {
 		return with
 	}
-	mapped := &Expr{Op: e.Op, N: e.N, Name: e.Name, Args: slices.Clone(e.Args)}
+	mapped := &Expr{Op: e.Op, N: e.N, Name: e.Name, Type: e.Type, Args: slices.Clone(e.Args)}
 	for i, arg := range e.Args {
 		mapped.Args[i] = arg.Map(replace)
 	}

@@ -22,7 +22,7 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Parse reads the statements of a described machine, in which every value is a word.
+// Parse reads the statements of a described machine.
 func Parse(text string) (list Statements, err *Error) {
 	err = (&parser{text: text}).whole(MaxLength, func(p *parser) { list = p.statements() })
 	return list, err
@@ -289,20 +289,28 @@ func ParseNumber(text string) (int64, error) {
 }
 
 func (p *parser) function(at int, name string, args []*Expr) *Expr {
-	e, want, last := &Expr{Args: args}, 2, RotR
+	e, want, last := &Expr{Args: args}, 2, Lane
 	if p.wide { // which leaves the names of the flag functions free
 		last = Select
 	}
 	extension := slices.Index([]string{"sext8", "sext16", "sext32"}, name)
+	predicate := slices.Index(strings.Fields("foeq fogt foge folt fole fone ford funo fueq fugt fuge fult fule fune"), name)
 	switch swapped := slices.Index([]string{"sgt", "sge", "ugt", "uge"}, name); {
 	case swapped >= 0:
 		e.Op = SLT + Op(swapped)
 		slices.Reverse(e.Args)
 	case !p.wide && extension >= 0:
 		e.Op, e.N, want = SignExtend, 8<<extension, 1
+	case !p.wide && predicate >= 0:
+		e.Op, e.N = FCmp, int64(1+predicate)
 	case slices.Contains(opNames[Add:last+1], name):
-		if e.Op = Op(slices.Index(opNames[:], name)); e.Op == Select || e.Op == SumFlags {
+		switch e.Op = Op(slices.Index(opNames[:], name)); e.Op {
+		case FSqrt, FNeg, FAbs, FConvert, SToF, UToF, FToS, FToU, Splat:
+			want = 1
+		case Select, SumFlags, FMA:
 			want = 3
+		case Pack:
+			want = len(args)
 		}
 		if p.wide && len(args) != want { // a definition may have that name too
 			return &Expr{Op: Apply, Name: name, Args: args}

@@ -124,7 +124,7 @@ func (s *selector) match(e *meaning.Expr, n *node, c cover, found func(cover)) {
 		}
 	case e.Op == meaning.Holds:
 		s.matchFlags(e, n, c, found)
-	case e.Op != n.op || e.N != n.n || e.Op == meaning.Register:
+	case e.Op != n.op || e.N != n.n || e.Type != n.on || e.Op == meaning.Register:
 	case e.Op == meaning.Memory:
 		s.matchAddress(e.Args[0], n.args[0], c, found)
 	case e.Op == meaning.Select:
@@ -232,7 +232,8 @@ func (s *selector) inRegister(c cover, i int, n *node) (b binding, cost int, ok 
 		return b, 0, false
 	}
 	if b.from = s.computing(n, goal{class: class}); b.from == nil {
-		return b, 0, false
+		b.operand = mir.Use(n.reg)
+		return b, costOfBranching, n.isComparison() && n.reg != mir.NoReg && class.HasSubClass(s.classOf(n.reg))
 	}
 	// A value that has an instruction of its own is left to that, in its own place.
 	if cost += b.from.cost; n.args != nil && n.reg != mir.NoReg && class.HasSubClass(s.classOf(n.reg)) {

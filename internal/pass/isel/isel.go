@@ -93,9 +93,15 @@ func (s *selector) survey() error {
 	return nil
 }
 
-// holdsWord also allows the one bit that a comparison gives to a branch or a select.
+// holdsWord also allows the one bit that a comparison gives to a branch or a select,
+// a lane on its way to a word, and a float or vector in its class.
 func (s *selector) holdsWord(in *mir.Instr, r mir.Reg) bool {
 	t := s.f.VReg(r).Type
+	if holds := s.holds(r); !holds.IsWord() {
+		return !t.IsValid() || t.Bits() == holds.Bits()
+	} else if s.f.VReg(r).Class != nil && t.Bits() < s.WordBits && (gop.Op(in.Op.Name) == gop.ExtractVectorElt || gop.Op(in.Op.Name) == gop.AnyExt) {
+		return true
+	}
 	isCondition := gop.Op(in.Op.Name) == gop.ICmp && in.Operands[0].Reg == r || gop.Op(in.Op.Name) == gop.BrCond || gop.Op(in.Op.Name) == gop.Select && in.Operands[1].Reg == r
 	return !t.IsValid() || !t.IsVector() && t.Bits() == s.WordBits || t == mir.Scalar(1) && isCondition
 }
@@ -125,7 +131,7 @@ func (s *selector) instr(in *mir.Instr) bool {
 }
 
 func isCast(in *mir.Instr) bool {
-	return slices.Contains([]gop.Op{gop.PtrToInt, gop.IntToPtr, gop.BitCast, gop.Freeze}, gop.Op(in.Op.Name))
+	return slices.Contains([]gop.Op{gop.PtrToInt, gop.IntToPtr, gop.BitCast, gop.Freeze, gop.Trunc, gop.AnyExt}, gop.Op(in.Op.Name))
 }
 
 func (s *selector) isDead(in *mir.Instr) bool {
@@ -166,7 +172,9 @@ func (s *selector) generic(in *mir.Instr) bool {
 		c = s.doing(statement)
 	} else if value := s.root(in); value != nil {
 		result = in.Operands[0].Reg
-		c = s.computing(value, goal{class: s.classOf(result)})
+		if c = s.computing(value, goal{class: s.classOf(result)}); c == nil && value.isComparison() {
+			return s.byBranch(in, value)
+		}
 	}
 	if c == nil {
 		return false

@@ -1,9 +1,11 @@
 package isel
 
 import (
+	"slices"
+
+	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
-	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -12,6 +14,7 @@ import (
 type node struct {
 	op   meaning.Op
 	n    int64
+	on   meaning.Type
 	args []*node
 	leaf mir.Operand // of a symbol; $sp for a copy of it that is still good
 
@@ -37,7 +40,7 @@ func derive(op meaning.Op, args ...*node) *node { return &node{op: op, args: arg
 
 func (n *node) is(value int64) bool { return n.op == meaning.Number && n.n == value }
 
-func (n *node) isComparison() bool { return meaning.Eq <= n.op && n.op <= meaning.ULE }
+func (n *node) isComparison() bool { return meaning.Eq <= n.op && n.op <= meaning.ULE && n.on.IsWord() }
 
 // operand returns the tree of a register that the instruction at hand reads.
 func (s *selector) operand(r mir.Reg, depth int) *node {
@@ -51,7 +54,7 @@ func (s *selector) operand(r mir.Reg, depth int) *node {
 		return whole
 	} else if depth > 2*maxDepth || def.Op.Has(targets.MayLoad) {
 		return whole
-	} else if (isCast(def) || def.Is(targets.Copy)) && from.IsVirtual() {
+	} else if (isCast(def) || def.Is(targets.Copy)) && from.IsVirtual() && !s.isApart(from) {
 		n := s.operand(from, depth+1)
 		n.shared = n.shared || s.counts.Of(r).Uses > 1 && n.args != nil
 		return n
@@ -67,6 +70,13 @@ func (s *selector) operand(r mir.Reg, depth int) *node {
 	return n
 }
 
+// isApart reports whether r holds floats or vectors, in registers that words are not in.
+func (s *selector) isApart(r mir.Reg) bool {
+	return !s.holds(r).IsWord() && !s.General().HasSubClass(s.classOf(r))
+}
+
+func (s *selector) holds(r mir.Reg) meaning.Type { return s.Holds(s.f.VReg(r).Class) }
+
 // root returns the tree of the instruction at hand, or nil.
 func (s *selector) root(in *mir.Instr) *node {
 	switch gop.Op(in.Op.Name) {
@@ -81,7 +91,7 @@ func (s *selector) root(in *mir.Instr) *node {
 // memory returns what a load or store accesses. No instruction matches one that is not aligned.
 func (s *selector) memory(in *mir.Instr) *node {
 	size := int64(in.Mem[0].Type.Bytes())
-	if int64(in.Mem[0].Align()) < size {
+	if int64(in.Mem[0].Align()) < min(size, s.WordBytes()) {
 		size = 0
 	}
 	return &node{op: meaning.Memory, n: size, args: []*node{s.operand(in.Operands[1].Reg, 1)}}
@@ -89,6 +99,9 @@ func (s *selector) memory(in *mir.Instr) *node {
 
 func (s *selector) describe(in *mir.Instr, depth int) *node {
 	source := func(i int) *node { return s.operand(in.Operands[i].Reg, depth) }
+	if n := s.describeTyped(in, source); n != nil {
+		return n
+	}
 	switch gop.Op(in.Op.Name) {
 	case gop.Constant:
 		return number(in.Operands[1].Value.(mir.TypedInt).Value.Int64())
@@ -103,15 +116,59 @@ func (s *selector) describe(in *mir.Instr, depth int) *node {
 	case gop.ICmp:
 		return comparison(in.Operands[1].Value.(mir.Predicate), source(2), source(3))
 	}
-	if op, ok := gmir.Operation(gop.Op(in.Op.Name)); ok {
+	if op, ok := described.OperationOf(gop.Op(in.Op.Name)); ok && op <= meaning.RotR {
 		return &node{op: op, args: []*node{source(1), source(2)}}
 	}
 	return nil
 }
 
+// describeTyped returns nil unless in works on floats or vectors, or makes one.
+func (s *selector) describeTyped(in *mir.Instr, source func(int) *node) *node {
+	last := len(in.Operands) - 1
+	if last < 1 || !in.Operands[0].Reg.IsVirtual() {
+		return nil
+	}
+	name, result, first := gop.Op(in.Op.Name), s.holds(in.Operands[0].Reg), 1
+	if k, ok := in.Operands[1].Value.(mir.TypedInt); ok && name == gop.Constant && 0 < result.Bits() && result.Bits() < s.WordBits {
+		return number(k.Value.Int64() & (1<<result.Bits() - 1))
+	}
+	predicate, compares := in.Operands[1].Value.(mir.Predicate)
+	if compares {
+		first++
+	}
+	op, ok := described.OperationOf(name)
+	if !ok && name != gop.ICmp || !in.Operands[first].Reg.IsVirtual() {
+		return nil
+	}
+	n := &node{op: op, on: s.holds(in.Operands[first].Reg)}
+	if n.on.IsWord() && result.IsWord() {
+		return nil
+	}
+	for i := first; i <= last; i++ {
+		n.args = append(n.args, source(i))
+	}
+	switch {
+	case name == gop.ICmp:
+		whole := comparison(predicate, n.args[0], n.args[1])
+		n.op, n.args = whole.op, whole.args
+	case op == meaning.FCmp:
+		n.n = int64(predicate)
+	case op == meaning.FConvert || op == meaning.SToF || op == meaning.UToF:
+		n.n = int64(result.LaneBits)
+	case op == meaning.Pack:
+		if n.on = result; !slices.ContainsFunc(in.Operands[1:], func(o mir.Operand) bool { return o.Reg != in.Operands[1].Reg }) &&
+			s.Can(described.Operation{Op: meaning.Splat, Type: result}) {
+			n.op, n.args = meaning.Splat, n.args[:1]
+		}
+	case n.on.IsWord(): // a select, for one, which no word's instruction may stand for
+		n.on = result
+	}
+	return n
+}
+
 func comparison(p mir.Predicate, a, b *node) *node {
-	op := [...]meaning.Op{meaning.Eq, meaning.Ne, meaning.ULT, meaning.ULE, meaning.ULT, meaning.ULE, meaning.SLT, meaning.SLE, meaning.SLT, meaning.SLE}[p-mir.IntEQ]
-	if p == mir.IntUGT || p == mir.IntUGE || p == mir.IntSGT || p == mir.IntSGE {
+	op, swapped := described.ComparisonOf(p)
+	if swapped {
 		a, b = b, a
 	}
 	return &node{op: op, args: []*node{a, b}}
@@ -144,7 +201,7 @@ func asCondition(n *node) *node {
 func sayings(n *node, isCondition bool) []*node {
 	all := []*node{n}
 	switch {
-	case n.derived:
+	case n.derived, !n.on.IsWord():
 	case n.op == symbol:
 		all = append(all, derive(meaning.Add, n, number(0)))
 	case n.op == meaning.Add && n.args[1].op == meaning.Number:

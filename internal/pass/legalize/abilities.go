@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -9,14 +10,18 @@ import (
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 )
 
-// abilities is what a machine's instructions can compute in ordinary registers.
+// abilities is what a machine's instructions can compute in ordinary registers, or in
+// those of one float or vector.
 type abilities struct {
 	operations  map[meaning.Op]bool                // on any registers
 	shifts      map[meaning.Op][]machinedesc.Range // by an amount that is not in a register
 	extensions  map[int64]bool                     // by bits
 	loads       map[load]bool
+	stores      map[int64]bool // by bytes
 	constants   []machinedesc.Range
 	takesGlobal bool // its address can be an immediate
+
+	typed map[meaning.Type]*abilities
 }
 
 type load struct {
@@ -31,15 +36,42 @@ func abilitiesOf(m *described.Machine) abilities {
 	if can, ok := known.Load(m); ok {
 		return can.(abilities)
 	}
-	can := abilities{operations: map[meaning.Op]bool{}, shifts: map[meaning.Op][]machinedesc.Range{}, extensions: map[int64]bool{}, loads: map[load]bool{}}
+	typed := map[meaning.Type]*abilities{}
+	in := func(t meaning.Type) *abilities {
+		if typed[t] == nil {
+			typed[t] = &abilities{
+				operations: map[meaning.Op]bool{}, shifts: map[meaning.Op][]machinedesc.Range{}, extensions: map[int64]bool{},
+				loads: map[load]bool{}, stores: map[int64]bool{}, typed: typed,
+			}
+		}
+		return typed[t]
+	}
 	for _, v := range m.Variants {
-		if s := m.MainEffect(v); s != nil && s.Action == meaning.Assign && s.To.Op == meaning.Operand && m.IsGeneral(&v.Operands[s.To.N]) {
-			can.learn(m, v, s.Value)
+		switch s := m.MainEffect(v); {
+		case s == nil || s.Action != meaning.Assign:
+		case s.To.Op == meaning.Memory && s.Value.Op == meaning.Operand:
+			for _, t := range m.TypesIn(&v.Operands[s.Value.N]) {
+				in(t).stores[s.To.N] = true
+			}
+		case s.To.Op == meaning.Operand && s.Value.Type.IsWord():
+			result := &v.Operands[s.To.N]
+			if m.IsGeneral(result) {
+				in(meaning.Type{}).learn(m, v, s.Value)
+			}
+			for _, t := range m.TypesIn(result) {
+				if !t.IsWord() {
+					in(t).learn(m, v, s.Value)
+				}
+			}
 		}
 	}
+	can := *in(meaning.Type{})
 	known.Store(m, can)
 	return can
 }
+
+// in returns what can be done with a result, or a stored value, in t's class.
+func (can *abilities) in(t meaning.Type) *abilities { return cmp.Or(can.typed[t], &abilities{}) }
 
 func (can *abilities) learn(m *described.Machine, v *described.Variant, e *meaning.Expr) {
 	isRegister := func(e *meaning.Expr) bool { return e.Op == meaning.Operand && m.IsGeneral(&v.Operands[e.N]) }

@@ -6,9 +6,9 @@ import (
 	"math/big"
 	"math/bits"
 
+	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
-	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -71,7 +71,7 @@ func (l *legalizer) narrow(exact integer, bits int, signed bool) (low, overflows
 
 func (l *legalizer) withOverflow(in *mir.Instr) bool {
 	name := gop.Op(in.Op.Name)
-	op, _ := gmir.Operation(name.Unchecked())
+	op, _ := described.OperationOf(name.Unchecked())
 	ok := name.Unchecked() != "" && in.Op.NumDefs == 2
 	if ok {
 		signed := name.IsSigned()

@@ -6,8 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
-	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -16,6 +16,7 @@ type integer struct {
 	bits  int
 	words []word
 	above filling // the bits of the last word that are beyond the width
+	held  mir.Reg // instead of words: a register of a class for floats or vectors
 }
 
 type filling uint8
@@ -35,7 +36,7 @@ func fillingFor(signed bool) filling {
 
 func (l *legalizer) whole(w word) integer { return integer{bits: l.Machine.WordBits, words: []word{w}} }
 
-func truth(w word) integer { return integer{1, []word{w}, zeros} }
+func truth(w word) integer { return integer{bits: 1, words: []word{w}, above: zeros} }
 
 func (l *legalizer) constant(bits int, n int64) integer { return l.bigConstant(bits, big.NewInt(n)) }
 
@@ -72,7 +73,7 @@ func (l *legalizer) fill(v integer, with filling) integer {
 	default:
 		*top = l.signExtendWord(*top, used)
 	}
-	return integer{v.bits, words, with}
+	return integer{bits: v.bits, words: words, above: with}
 }
 
 // resize truncates v, or extends it.
@@ -90,7 +91,7 @@ func (l *legalizer) resize(v integer, bits int, with filling) integer {
 	for len(words) < n {
 		words = append(words, extra)
 	}
-	return integer{bits, words, with}
+	return integer{bits: bits, words: words, above: with}
 }
 
 // signOf gives -1 for a negative word, and else 0.
@@ -237,6 +238,16 @@ func (l *legalizer) slice(v integer, start, bits int) integer {
 	return l.resize(l.shifted(meaning.LShr, integer{bits: size * len(words), words: words}, start%size), bits, anything)
 }
 
+// merge joins parts of one width, the low one first.
+func (l *legalizer) merge(parts []integer) integer {
+	bits := len(parts) * parts[0].bits
+	v := l.constant(bits, 0)
+	for i, part := range parts {
+		v = l.bitwise(meaning.Or, v, l.shifted(meaning.Shl, l.resize(part, bits, zeros), i*part.bits))
+	}
+	return v
+}
+
 func (l *legalizer) shift(op meaning.Op, a, amount integer) integer {
 	amount = l.resize(amount, l.Machine.WordBits, zeros)
 	if n, isNumber := l.known(amount); isNumber {
@@ -258,7 +269,7 @@ func (l *legalizer) hard(op meaning.Op, a, b integer) integer {
 		return l.routine(op, a, b)
 	}
 	with := fillingOf(op)
-	return integer{bits: a.bits, words: []word{l.emit(gmir.Opcode(op), l.fill(a, with).words[0], l.fill(b, with).words[0])}}
+	return integer{bits: a.bits, words: []word{l.emit(described.OpcodeOf(op), l.fill(a, with).words[0], l.fill(b, with).words[0])}}
 }
 
 func (l *legalizer) multiply(a, b integer) integer {

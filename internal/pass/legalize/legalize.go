@@ -1,7 +1,8 @@
 // Package legalize rewrites generic code to use only what a described machine has.
 //
-// Afterwards every register is one word, and every operation is one that some
-// instruction means. A wide value becomes several words and a narrow one the low bits of
+// Afterwards every register is one word, or of a class for floats or vectors, and every
+// operation is one that some instruction means.
+// A wide value becomes several words and a narrow one the low bits of
 // a word. What the machine lacks becomes simpler operations, or a call:
 //
 //	%2:_(s32) = G_ADD %0, %1     =>     %low:_(s16) = G_ADD %0low, %1low
@@ -19,6 +20,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/analysis/cfg"
 	"github.com/mirrun/mirrun/internal/machine/described"
+	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
@@ -40,6 +42,7 @@ type legalizer struct {
 	nextConstant int // an ID above all in the pool
 	phis         []phi
 	loops        countedLoops
+	holding
 
 	firstFresh int  // the index of the first register made for the instruction at hand
 	inCall     bool // between the pseudos around a call
@@ -61,6 +64,7 @@ func Legalize(f *mir.Function) error {
 	for _, c := range f.Constants {
 		l.nextConstant = max(l.nextConstant, c.ID+1)
 	}
+	l.findHomes()
 	room := maxGrowth + growthPerRegister*len(f.VRegs)
 	for _, b := range cfg.DefsFirst(f) {
 		l.inCall = b.CallFrameSize != 0
@@ -86,17 +90,28 @@ func (l *legalizer) refuse(why string) {
 }
 
 func (l *legalizer) instr(in *mir.Instr) {
+	hasVector := false
 	for _, o := range in.Operands {
-		if o.Reg.IsVirtual() && (l.F.VReg(o.Reg).Type.IsVector() || l.bitsOf(o.Reg) > maxBits) {
-			l.refuse("vectors, or integers this wide")
+		if !o.Reg.IsVirtual() {
+			continue
+		} else if l.F.VReg(o.Reg).Type.Scalable || l.bitsOf(o.Reg) > maxBits {
+			l.refuse("a value this wide")
 			return
 		}
+		hasVector = hasVector || l.F.VReg(o.Reg).Type.IsVector()
 	}
 	switch {
 	case in.IsPHI():
 		l.beginPHI(in)
 	case in.Is(targets.Copy) && l.isGeneric(in.Operands[0].Reg) && l.isGeneric(in.Operands[1].Reg):
-		l.result(0, l.source(1))
+		l.result(0, l.kept(1))
+		in.Erase()
+	case in.Is(targets.Copy) && l.copyHeld(in):
+		in.Erase()
+	case hasVector && !in.IsDebug():
+		if !l.vector(in) {
+			l.refuse("this operation on vectors")
+		}
 		in.Erase()
 	case in.Op.Has(targets.Generic):
 		if !l.lower(in) {
@@ -108,7 +123,9 @@ func (l *legalizer) instr(in *mir.Instr) {
 	}
 }
 
-func (l *legalizer) isGeneric(r mir.Reg) bool { return r.IsVirtual() && l.F.VReg(r).Class == nil }
+func (l *legalizer) isGeneric(r mir.Reg) bool {
+	return r.IsVirtual() && (l.F.VReg(r).Class == nil || l.values[r.Index()].held == r)
+}
 
 func (l *legalizer) bitsOf(r mir.Reg) int { return cmp.Or(l.F.VReg(r).Type.Bits(), l.Machine.WordBits) }
 
@@ -133,11 +150,22 @@ func (l *legalizer) keep(in *mir.Instr) {
 }
 
 // source returns the value of operand i of the instruction at hand.
-func (l *legalizer) source(i int) integer { return l.valueOf(l.Before.Operands[i].Reg) }
+func (l *legalizer) source(i int) integer { return l.inWords(l.kept(i)) }
+
+// kept is like source, but the value may be held.
+func (l *legalizer) kept(i int) integer { return l.valueOf(l.Before.Operands[i].Reg) }
+
+// keptFrom returns operand i and those after it.
+func (l *legalizer) keptFrom(i int) (values []integer) {
+	for ; i < len(l.Before.Operands); i++ {
+		values = append(values, l.kept(i))
+	}
+	return values
+}
 
 // valueOf gives 0 for a register that has no def yet, as in an unreachable block.
 func (l *legalizer) valueOf(r mir.Reg) integer {
-	if v := l.values[r.Index()]; v.words != nil {
+	if v := l.values[r.Index()]; v.bits != 0 {
 		return v
 	}
 	return l.constant(l.bitsOf(r), 0)
@@ -149,11 +177,20 @@ func (l *legalizer) resultBits(i int) int { return l.bitsOf(l.Before.Operands[i]
 // result records the value of operand i. A word that was just made for it takes its name.
 func (l *legalizer) result(i int, v integer) {
 	old, last := l.Before.Operands[i].Reg, l.Before.Prev()
-	made := v.words[0].reg
-	if len(v.words) == 1 && l.Before.Op.NumDefs == 1 && made.IsVirtual() && made.Index() >= l.firstFresh &&
+	made := mir.NoReg
+	if t := l.F.VReg(old).Type; len(v.words) == 1 && !t.IsVector() {
+		made = v.words[0].reg
+	} else if v.held != mir.NoReg && l.F.VReg(v.held).Type == t {
+		made = v.held
+	}
+	if l.Before.Op.NumDefs == 1 && made.IsVirtual() && made.Index() >= l.firstFresh &&
 		last != nil && len(last.Operands) > 0 && last.Operands[0].IsDef() && last.Operands[0].Reg == made {
-		l.F.VReg(old).Type = l.F.VReg(made).Type
-		last.Operands[0].Reg, v.words = old, []word{{reg: old}}
+		l.F.VReg(old).Type, last.Operands[0].Reg = l.F.VReg(made).Type, old
+		if v.held == mir.NoReg {
+			v.words = []word{{reg: old}}
+		} else {
+			l.F.VReg(old).Class, l.F.VReg(old).Bank, v.held = l.F.VReg(made).Class, nil, old
+		}
 	}
 	l.values[old.Index()] = v
 }
@@ -161,8 +198,12 @@ func (l *legalizer) result(i int, v integer) {
 func (l *legalizer) beginPHI(in *mir.Instr) {
 	old, p := in.Operands[0].Reg, phi{old: in}
 	v := integer{bits: l.bitsOf(old), words: make([]word, l.Machine.WordsIn(l.bitsOf(old)))}
+	if t := l.homes[old]; !t.IsWord() {
+		v = l.computed(gop.Phi, t)
+		p.words = append(p.words, l.lastAdded())
+	}
 	for i := range v.words {
-		if v.words[i].reg = old; v.bits != l.Machine.WordBits {
+		if v.words[i].reg = old; v.bits != l.Machine.WordBits || l.F.VReg(old).Type.IsVector() {
 			v.words[i].reg = l.F.NewGenericVReg(l.Word())
 		}
 		p.words = append(p.words, l.Add(mir.NewInstr(in.Op, mir.Def(v.words[i].reg))))
@@ -175,7 +216,11 @@ func (l *legalizer) completePHIs() {
 	for _, p := range l.phis {
 		for pair := range slices.Chunk(p.old.Operands[1:], 2) {
 			l.Block, l.Before, l.Pos = pair[1].Block(), pair[1].Block().FirstTerminator(), p.old.Pos
-			for i, w := range l.valueOf(pair[0].Reg).words {
+			if t := l.homes[p.old.Operands[0].Reg]; !t.IsWord() {
+				p.words[0].Add(mir.Use(l.hold(l.valueOf(pair[0].Reg), t)), pair[1])
+				continue
+			}
+			for i, w := range l.inWords(l.valueOf(pair[0].Reg)).words {
 				in := p.words[i]
 				in.Add(mir.Use(l.as(l.F.VReg(in.Operands[0].Reg).Type, w)), pair[1])
 			}

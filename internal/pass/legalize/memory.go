@@ -74,7 +74,7 @@ func (l *legalizer) loadPiece(p piece, with filling) integer {
 	}
 	r := l.F.NewGenericVReg(l.Word())
 	l.Do(map[bool]gop.Op{false: gop.ZExtLoad, true: gop.SExtLoad}[signed], mir.Def(r), mir.Use(p.address)).Mem = []mir.MemOperand{p.access}
-	return integer{int(8 * size), []word{{reg: r}}, fillingFor(signed)}
+	return integer{bits: int(8 * size), words: []word{{reg: r}}, above: fillingFor(signed)}
 }
 
 // loadWithinWord loads the word around p, and shifts p's bytes to its low end.

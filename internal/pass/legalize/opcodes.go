@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
-	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 )
 
 // lower adds what stands for a generic instruction, and reports whether it knows it.
 func (l *legalizer) lower(in *mir.Instr) bool {
-	if l.effect(in) || l.withOverflow(in) {
+	if l.moveHeld(in) || l.effect(in) || l.withOverflow(in) {
 		return true
 	}
 	if in.Op.NumDefs != 1 {
@@ -31,7 +31,7 @@ func (l *legalizer) lower(in *mir.Instr) bool {
 }
 
 func (l *legalizer) arithmetic(in *mir.Instr) (integer, bool) {
-	switch op, _ := gmir.Operation(gop.Op(in.Op.Name)); op {
+	switch op, _ := described.OperationOf(gop.Op(in.Op.Name)); op {
 	case meaning.Add, meaning.Sub:
 		return l.sum(op, l.source(1), l.source(2)), true
 	case meaning.And, meaning.Or, meaning.Xor:
@@ -68,12 +68,11 @@ func (l *legalizer) conversion(in *mir.Instr) (integer, bool) {
 	case gop.Extract:
 		return l.slice(l.source(1), int(in.Operands[2].Imm), bits), true
 	case gop.MergeValues:
-		v := l.constant(bits, 0)
-		for i := range in.Operands[1:] {
-			part := l.source(i + 1)
-			v = l.bitwise(meaning.Or, v, l.shifted(meaning.Shl, l.resize(part, bits, zeros), i*part.bits))
+		parts := make([]integer, len(in.Operands)-1)
+		for i := range parts {
+			parts[i] = l.source(i + 1)
 		}
-		return v, true
+		return l.merge(parts), true
 	}
 	return integer{}, false
 }

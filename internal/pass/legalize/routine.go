@@ -20,7 +20,7 @@ func (l *legalizer) call(name string, resultBits int, arguments ...integer) inte
 	}
 	passed := make([]gmir.Argument, len(arguments))
 	for i, a := range arguments {
-		for _, w := range a.words {
+		for _, w := range l.inWords(a).words {
 			passed[i].Words = append(passed[i].Words, l.register(w))
 		}
 	}

@@ -3,9 +3,9 @@ package legalize
 import (
 	"fmt"
 
+	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
-	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -24,13 +24,18 @@ func (l *legalizer) number(n int64) word {
 
 func (l *legalizer) unsigned(n int64) uint64 { return uint64(n) & (1<<l.Machine.WordBits - 1) }
 
+// encodes reports whether an instruction moves the number w.
+func (l *legalizer) encodes(w word) bool {
+	return l.can.moves(w.n) || l.can.moves(int64(l.unsigned(w.n)))
+}
+
 // register returns a register that holds w. A number that no instruction moves is a
 // negation, or else comes from the constant pool.
 func (l *legalizer) register(w word) mir.Reg {
 	switch {
 	case w.reg != mir.NoReg:
 		return w.reg
-	case l.can.moves(w.n) || l.can.moves(int64(l.unsigned(w.n))):
+	case l.encodes(w):
 		return l.Constant(l.Word(), w.n)
 	case w.n < 0 && l.can.moves(l.number(-w.n).n) && l.can.moves(0):
 		return l.emit(gop.Sub, word{}, l.number(-w.n)).reg
@@ -39,6 +44,12 @@ func (l *legalizer) register(w word) mir.Reg {
 }
 
 func (l *legalizer) fromPool(t mir.Type, value string) mir.Reg {
+	address, access := l.inPool(value)
+	return l.Load(t, address, access)
+}
+
+// inPool returns where a constant is.
+func (l *legalizer) inPool(value string) (mir.Reg, mir.MemOperand) {
 	align := uint64(l.Machine.WordBytes())
 	if l.pool[value] == nil {
 		l.pool[value] = &mir.Constant{ID: l.nextConstant, Value: value, Align: align}
@@ -46,7 +57,7 @@ func (l *legalizer) fromPool(t mir.Type, value string) mir.Reg {
 		l.F.Constants = append(l.F.Constants, l.pool[value])
 	}
 	address := l.Value(gop.ConstantPool, l.Pointer(), mir.Ref(l.pool[value]))
-	return l.Load(t, address, mir.MemOperand{Base: mir.ConstantPoolRegion, BaseAlign: align})
+	return address, mir.MemOperand{Base: mir.ConstantPoolRegion, BaseAlign: align}
 }
 
 // as returns w in a register of type t: a word, a pointer, or no type for either.
@@ -73,6 +84,9 @@ func (l *legalizer) emit(opcode gop.Op, sources ...word) word {
 	return word{reg: l.Value(opcode, l.Word(), operands...)}
 }
 
+// frozen keeps poison out of the masks that stand for a select.
+func (l *legalizer) frozen(w word) word { return l.emit(gop.Freeze, w) }
+
 // simple applies an operation that every machine needs: Add, Sub, And, Or or Xor.
 func (l *legalizer) simple(op meaning.Op, a, b word) word {
 	if a.reg == mir.NoReg && op.Commutes() {
@@ -86,7 +100,7 @@ func (l *legalizer) simple(op meaning.Op, a, b word) word {
 	case op == meaning.And && b.is(-1), op != meaning.And && b.is(0):
 		return a
 	}
-	return l.emit(gmir.Opcode(op), a, b)
+	return l.emit(described.OpcodeOf(op), a, b)
 }
 
 // shiftBy shifts by 0 to one less than a word, with the largest steps that there are.
@@ -97,7 +111,7 @@ func (l *legalizer) shiftBy(op meaning.Op, a word, n int64) word {
 	for n > 0 {
 		switch step := l.can.largestShift(op, n); {
 		case step > 0:
-			a, n = l.emit(gmir.Opcode(op), a, l.number(step)), n-step
+			a, n = l.emit(described.OpcodeOf(op), a, l.number(step)), n-step
 		case op == meaning.Shl:
 			a, n = l.emit(gop.Add, a, a), n-1
 		default:
@@ -124,7 +138,7 @@ func (l *legalizer) rotateWord(a, amount word, left bool) (word, bool) {
 		if n.is(0) {
 			return a, true
 		} else if n.reg != mir.NoReg || l.can.largestShift(op, n.n) == n.n {
-			return l.emit(gmir.Opcode(op), a, n), true
+			return l.emit(described.OpcodeOf(op), a, n), true
 		}
 	}
 	return word{}, false

@@ -2,7 +2,8 @@
 # With no -mattr it is the minimal machine. The facts are from cpc/openasip.
 #
 # An opcode is an operation and a letter for each operand, the result first: r for a
-# word register, b for a guard bit, i for an immediate.
+# word register, b for a guard bit, f for a float, h for a half, v for a vector, and i for
+# an immediate.
 format: 1
 name: tce
 word: 32
@@ -13,7 +14,12 @@ features: {ld8: true, ld16: true, long-imm: true, shifts: false, rotate: false, 
            float: false, half: false, simd: false}
 
 classes:
-  r32iregs: [ires0, i4, fp, sp, kludge_register]
+  r32iregs: &words [ires0, i4, fp, sp, kludge_register]
+  fpregs: {registers: *words, holds: float}
+  hfpregs: {registers: *words, holds: half}
+  v4i8regs: {registers: *words, holds: 4 x i8}
+  v2i16regs: {registers: *words, holds: 2 x i16}
+  v4i32regs: {registers: [v0, v1, v2, v3], holds: 4 x i32}
   r1regs: [b0, b1]
   rareg: [ra]
   loopreg: [lc] # the count of the hardware loop
@@ -93,6 +99,72 @@ instructions:
     operands: b:r32iregs, k:0..0, a:{class}
     does: mem{N}[b + k] = a
     needs: "{order}-endian"
+
+  # Floats. Words' instructions move, load and store them.
+  - name: "{OP}{F}{f}{f}{f}"
+    for:
+      OP op: [ADD fadd, SUB fsub, MUL fmul, DIV fdiv]
+      F f class needs: &floats [F f fpregs float, H h hfpregs half]
+    operands: d:{class}, a:{class}, b:{class}
+    does: d = {op}(a, b)
+    needs: "{needs}"
+  - name: "{OP}{F}{f}{f}"
+    for: {OP op: [ABS fabs, NEG fneg, SQRT fsqrt], F f class needs: *floats}
+    operands: d:{class}, a:{class}
+    does: d = {op}(a)
+    needs: "{needs}"
+  - name: "{OP}{F}{D}{f}{f}"
+    for:
+      OP test: [EQ foeq, NE fune, GT fogt, GE foge, LT folt, LE fole]
+      D d: [r r32iregs, b r1regs]
+      F f class needs: *floats
+    operands: d:{d}, a:{class}, b:{class}
+    does: d = {test}(a, b)
+    needs: "{needs}"
+  - name: "{OP}"
+    for:
+      OP op d a needs:
+        - CIFfr stof fpregs r32iregs float
+        - CIFUfr utof fpregs r32iregs float
+        - CFIrf ftos r32iregs fpregs float
+        - CFIUrf ftou r32iregs fpregs float
+        - CIHhr stof hfpregs r32iregs half
+        - CIHUhr utof hfpregs r32iregs half
+        - CHIrh ftos r32iregs hfpregs half
+        - CHIUrh ftou r32iregs hfpregs half
+        - CHFfh fconvert fpregs hfpregs half
+        - CFHhf fconvert hfpregs fpregs half
+    operands: d:{d}, a:{a}
+    does: d = {op}(a)
+    needs: "{needs}"
+
+  # Vectors. Those of one word are in the word registers too.
+  - name: "{OP}{V}vvv"
+    for:
+      OP op: [ADD add, SUB sub, MUL mul, AND and, IOR or, XOR xor, SHL shl, SHR ashr, SHRU lshr, EQ eq, GT sgt, GTU ugt]
+      V class: &vectors [8X4 v4i8regs, 16X2 v2i16regs, 32X4 v4i32regs]
+    operands: d:{class}, a:{class}, b:{class}
+    does: d = {op}(a, b)
+    needs: simd
+  - name: PACK{V}v{FORM}
+    for: {V class: [8X4 v4i8regs, 32X4 v4i32regs], FORM x: [rrrr r32iregs, iiii imm]}
+    operands: v:{class}, a:{x}, b:{x}, c:{x}, d:{x}
+    does: v = pack(a, b, c, d)
+    needs: simd
+  - name: PACK16X2v{FORM}
+    for: {FORM x: [rr r32iregs, ii imm]}
+    operands: v:v2i16regs, a:{x}, b:{x}
+    does: v = pack(a, b)
+    needs: simd
+  - name: VBCAST{V}v{A}
+    for: {V class: *vectors, A a: [r r32iregs, i imm]}
+    operands: d:{class}, a:{a}
+    does: d = splat(a)
+    needs: simd
+  - {name: "EXTRACTELEM{V}rvi", for: {V class: *vectors}, operands: "d:r32iregs, a:{class}, i:0..3", does: "d = lane(a, i)", needs: simd}
+  - {name: MOV32X4vv, operands: "d:v4i32regs, a:v4i32regs", does: d = a, needs: simd}
+  - {name: LD32X4vr, operands: "d:v4i32regs, b:r32iregs, k:0..0", does: "d = mem128[b + k]", needs: simd}
+  - {name: ST32X4rv, operands: "b:r32iregs, k:0..0, a:v4i32regs", does: "mem128[b + k] = a", needs: simd}
 
   - {name: TCEBR, operands: to:block, does: goto to}
   - {name: TCEBRIND, operands: to:r32iregs, does: goto to}

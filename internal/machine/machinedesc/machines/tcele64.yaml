@@ -1,6 +1,7 @@
 # The 64-bit TCE (OpenASIP) processor. It is tce.yaml with wider words, and one byte order.
 #
-# In an opcode, s is a word register, b a guard bit and a an immediate.
+# In an opcode, s is a word register, b a guard bit, a an immediate, and h, f and d a half,
+# a float and a double. With float it has doubles too.
 format: 1
 name: tcele64
 word: 64
@@ -12,6 +13,9 @@ features: {ld8: true, ld16: true, long-imm: true, shifts: false, rotate: false, 
 
 classes:
   r64iregs: &words [ires0, l4, fp, sp, kludge_register]
+  r64dfpregs: {registers: *words, holds: double}
+  fpregs: {registers: *words, holds: float}
+  hfpregs: {registers: *words, holds: half}
   r1regs: [b0, b1]
   rareg: [ra]
   loopreg: [lc] # the count of the hardware loop
@@ -75,6 +79,44 @@ instructions:
       OP class N: [ST8ss r64iregs 8, ST16ss r64iregs 16, ST32ss r64iregs 32, ST64ss r64iregs 64, ST64sb r1regs 64, ST64RAss rareg 64]
     operands: b:r64iregs, k:0..0, a:{class}
     does: mem{N}[b + k] = a
+
+  # Floats. Words' instructions move, load and store them.
+  - name: "{OP}{F}{f}{f}{f}"
+    for:
+      OP op: [ADD fadd, SUB fsub, MUL fmul, DIV fdiv]
+      F f class needs: &floats [D d r64dfpregs float, F f fpregs float, H h hfpregs half]
+    operands: d:{class}, a:{class}, b:{class}
+    does: d = {op}(a, b)
+    needs: "{needs}"
+  - name: "{OP}{F}{f}{f}"
+    for: {OP op: [ABS fabs, NEG fneg, SQRT fsqrt], F f class needs: *floats}
+    operands: d:{class}, a:{class}
+    does: d = {op}(a)
+    needs: "{needs}"
+  - name: "{OP}{F}{D}{f}{f}"
+    for:
+      OP test: [EQ foeq, NE fune, GT fogt, GE foge, LT folt, LE fole]
+      D d: [s r64iregs, b r1regs]
+      F f class needs: *floats
+    operands: d:{d}, a:{class}, b:{class}
+    does: d = {test}(a, b)
+    needs: "{needs}"
+  - name: CL{F}{U}{f}s
+    for: {F f class needs: *floats, U op: [["", stof], U utof]}
+    operands: d:{class}, a:r64iregs
+    does: d = {op}(a)
+    needs: "{needs}"
+  - name: C{F}L{U}s{f}
+    for: {F f class needs: *floats, U op: [["", ftos], U ftou]}
+    operands: d:r64iregs, a:{class}
+    does: d = {op}(a)
+    needs: "{needs}"
+  - name: "{OP}"
+    for:
+      OP d a needs: [CFDdf r64dfpregs fpregs float, CDFfd fpregs r64dfpregs float, CHFfh fpregs hfpregs half, CFHhf hfpregs fpregs half]
+    operands: d:{d}, a:{a}
+    does: d = fconvert(a)
+    needs: "{needs}"
 
   - {name: TCEBR, operands: to:block, does: goto to}
   - {name: TCEBRIND, operands: to:r64iregs, does: goto to}
