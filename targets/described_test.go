@@ -40,7 +40,7 @@ func TestFactsFollowFromMeanings(t *testing.T) {
 }
 
 func TestBuiltinDescriptions(t *testing.T) {
-	for triple, layout := range map[string]string{"cpu74": "e-m:e-p:16", "tce": "E-p:32", "tcele": "e-p:32", "mem3": "e-p:32"} {
+	for triple, layout := range map[string]string{"cpu74": "e-m:e-p:16", "tce": "E-p:32", "tcele": "e-p:32", "tcele64": "e-p:64", "mem3": "e-p:32"} {
 		target, err := targets.New(targets.Spec{Triple: triple, Features: "-ld8,+mul"})
 		require.NoError(t, err)
 		assert.True(t, strings.HasPrefix(target.DataLayout(), layout), triple)
@@ -64,6 +64,14 @@ func TestFaultsInDescriptions(t *testing.T) {
 		{"name: JUMP", "name: «COPY", "already an instruction"},
 		{"[r gpr, i short]", "[r gpr, «i]", "1 values for the 2 variables"},
 		{`"r:gpr, x:gpr=r,`, `«"r:gpr, x:gpr=y,`, "cannot be tied"},
+		{"link: [lr]", "link: {registers: [lr], holds: «3 x i8}", "4 x i8"},
+		{"link: [lr]", "link: {registers: [lr, «d], holds: double}", "cannot hold a double"},
+		{"gpr: [a, b, c, d, fp, sp]", "gpr: {registers: [a, b, c, d, fp, sp], holds: «float}", "holds words"},
+		{"does: r = k", "does: «r = fabs(k)", "class that holds floats"},
+		{"does: r = k", "does: «r = stof(k)", "holds one float"},
+		{"does: r = k", "does: «r = splat(k)", "makes a vector"},
+		{"does: r = k", "does: «r = lane(k, 0)", "takes a vector"},
+		{"does: r = k", "does: «r = mem64[k]", "wider than a word"},
 	} {
 		before, after, _ := strings.Cut(strings.Replace(toy(t), c.from, c.to, 1), "«")
 		_, err := describedBy(t, before+after)
@@ -74,8 +82,21 @@ func TestFaultsInDescriptions(t *testing.T) {
 	}
 }
 
+func TestFlagsAreReserved(t *testing.T) {
+	target, err := describedBy(t, strings.NewReplacer("link: [lr]", "link: [lr]\n  status: [sr]\n  other: [x]",
+		"does: r = k}", `does: "r = k; $sr = k == 0"}`).Replace(toy(t)))
+	require.NoError(t, err)
+	for name, want := range map[string]bool{"sr": true, "x": false, "a": false} {
+		r, _ := target.Reg(name)
+		assert.Equal(t, want, target.Reserved(r), name)
+	}
+}
+
 func FuzzDescription(f *testing.F) {
 	f.Add(toy(f))
+	f.Add(strings.NewReplacer("link: [lr]", "link: [lr]\n  v: {registers: [v0], holds: 2 x float}",
+		"instructions:", `instructions:
+  - {name: V, operands: "r:v, x:v, k:gpr", does: "r = folt(x, k) ? pack(lane(x, 1), k) : fneg(x)"}`).Replace(toy(f)))
 	f.Fuzz(func(t *testing.T, text string) {
 		target, err := describedBy(t, text)
 		for id := 0; err == nil && id < target.NumOpcodes(); id++ {

@@ -135,17 +135,22 @@ func (t *thread) callRoutine(name string, call, back *micro.CallSite) bool {
 	outer, outerCall := t.routine, t.current
 	t.routine, t.current = name, routineCall{*r.placed, back, t.stackPointer()}
 	arguments := make([]libc.Value, len(r.placed.Arguments))
-	var special micro.Cell
+	var special, shifted micro.Cell
 	for i, v := range r.placed.Arguments {
 		limbs := t.argument(v)
 		for _, limb := range limbs {
 			if special.Marks |= limb.Marks; r.Reach != libc.Computes {
 				t.need(limb, "an argument of "+name)
+			} else if r.Shifts && i == 0 && limb.Marks&micro.Poisoned == 0 {
+				shifted = limb
 			} else if limb.Undefined != 0 {
 				special.Undefined, special.Origin = micro.Ones(64), limb.Origin
 			}
 		}
 		arguments[i] = valueOf(limbs)
+	}
+	if shifted.Undefined != 0 && special.Undefined == 0 { // as when a byte is loaded with the word around it
+		special.Undefined, special.Origin = r.Run([]libc.Value{{Low: shifted.Undefined}, arguments[1]}).Low, shifted.Origin
 	}
 	t.giveResult(r.placed, t.resultAddress(r.placed), r.Run(arguments), special)
 	t.routine, t.current = outer, outerCall

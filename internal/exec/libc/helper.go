@@ -78,7 +78,9 @@ func (l *Library) integerHelper(name string) *Routine {
 	case "mul3", "div3", "udiv3", "mod3", "umod3":
 		return binary(map[string]string{"mul": "mul", "div": "sdiv", "udiv": "udiv", "mod": "srem", "umod": "urem"}[operation], t)
 	case "ashl3", "lshr3", "ashr3":
-		return binary(strings.Replace(operation, "ashl", "shl", 1), l.int)
+		r := binary(strings.Replace(operation, "ashl", "shl", 1), l.int)
+		r.Shifts = t.bits <= 64
+		return r
 	case "divmod4", "udivmod4":
 		kind := map[string]string{"divmod": "s", "udivmod": "u"}[operation]
 		quotient, remainder := l.operation(kind+"div", t), l.operation(kind+"rem", t)

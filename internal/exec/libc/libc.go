@@ -54,6 +54,7 @@ type Routine struct {
 	Signature abi.Signature
 	Reach     Reach
 	Run       func(arguments []Value) Value
+	Shifts    bool // each bit of the result is 0 or one bit of the first argument, which has at most 64
 }
 
 // A Library belongs to one program.

@@ -96,7 +96,7 @@ func (p prototype) does(reach Reach, run func(a words)) *Routine {
 }
 
 func (p prototype) wide(reach Reach, run func(a []Value) Value) *Routine {
-	return &Routine{p.Signature, reach, run}
+	return &Routine{Signature: p.Signature, Reach: reach, Run: run}
 }
 
 func truth(holds bool) uint64 {

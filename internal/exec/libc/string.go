@@ -175,7 +175,7 @@ func (l *Library) checkedRoutine(name string) *Routine {
 	unchecked := l.Routine(plain)
 	s, room := unchecked.Signature, len(unchecked.Signature.Params)
 	s.Params = append(s.Params[:room:room], declare(void, l.word).Params...)
-	return &Routine{s, Touches, func(a []Value) Value {
+	return &Routine{Signature: s, Reach: Touches, Run: func(a []Value) Value {
 		l.checkRoom(needed(a), a[room].Low)
 		return unchecked.Run(a)
 	}}

@@ -37,7 +37,11 @@ func (l *legalizer) arithmetic(in *mir.Instr) (integer, bool) {
 	case meaning.And, meaning.Or, meaning.Xor:
 		return l.bitwise(op, l.source(1), l.source(2)), true
 	case meaning.Shl, meaning.LShr, meaning.AShr:
-		return l.shift(op, l.source(1), l.source(2)), true
+		v := l.shift(op, l.source(1), l.source(2))
+		if _, isNumber := l.known(l.source(2)); !isNumber && len(v.words) == 1 && l.can.operations[op] {
+			v.words = []word{l.frozen(v.words[0])}
+		}
+		return v, true
 	case meaning.Mul:
 		return l.multiply(l.source(1), l.source(2)), true
 	case meaning.SDiv, meaning.UDiv, meaning.SRem, meaning.URem:

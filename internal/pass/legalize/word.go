@@ -84,7 +84,7 @@ func (l *legalizer) emit(opcode gop.Op, sources ...word) word {
 	return word{reg: l.Value(opcode, l.Word(), operands...)}
 }
 
-// frozen keeps poison out of the masks that stand for a select.
+// frozen is for a result that may be poison, which the masks that stand for a select would spread.
 func (l *legalizer) frozen(w word) word { return l.emit(gop.Freeze, w) }
 
 // simple applies an operation that every machine needs: Add, Sub, And, Or or Xor.
