@@ -70,8 +70,8 @@ func TestFaultsInDescriptions(t *testing.T) {
 		{"does: r = k", "does: «r = fabs(k)", "class that holds floats"},
 		{"does: r = k", "does: «r = stof(k)", "holds one float"},
 		{"does: r = k", "does: «r = splat(k)", "makes a vector"},
-		{"does: r = k", "does: «r = lane(k, 0)", "takes a vector"},
-		{"does: r = k", "does: «r = mem64[k]", "wider than a word"},
+		{"does: r = k", `does: «"r = lane(k, 0)"`, "takes a vector"},
+		{"does: r = k", `does: «"r = mem64[k]"`, "wider than a word"},
 	} {
 		before, after, _ := strings.Cut(strings.Replace(toy(t), c.from, c.to, 1), "«")
 		_, err := describedBy(t, before+after)
