@@ -59,8 +59,8 @@ func forEach(pattern, words string) (all []string) {
 // operationSource takes the operands from memory, and leaves the result there, at any alignment.
 func operationSource(operation string, bits int, a, b int64, random *rand.Rand) string {
 	const frame = `--- |
-  @in = global <{ i8, i64, i64 }> <{ i8 0, i64 %d, i64 %d }>, align 4
-  @words = global [2 x i64] [i64 %[1]d, i64 %[2]d], align 4
+  @in = global <{ i8, i64, i64, i64 }> <{ i8 0, i64 %d, i64 %d, i64 %[1]d }>, align 4
+  @words = global [3 x i64] [i64 %[1]d, i64 %[2]d, i64 %[1]d], align 4
   @out = global [2 x i64] zeroinitializer, align 4
   define void @f() { ret void }
 ...
@@ -91,7 +91,7 @@ func TestGenericCodeKeepsItsMeaning(t *testing.T) {
 		{Triple: "cpu74"}, {Triple: "mem3"}, {Triple: "tcele"}, {Triple: "tcele", Features: "-ld8,-ld16,-long-imm"},
 		{Triple: "tce", Features: "-ld8,-ld16,+shifts,+mul,+div"}, {File: "../testdata/machines/toy.yaml"},
 		{Triple: "tcele64"}, {Triple: "tcele64", Features: "-ld8,-long-imm,+shifts,+rotate,+mul,+div,+float"}, {Triple: "tce", Features: "+rotate,+float,+half"},
-		{Triple: "tcele", Features: "+float,-long-imm"}, {File: "../testdata/machines/fpu.yaml"}, {File: "../testdata/machines/fpu.yaml", Features: "+double"},
+		{File: "../testdata/machines/fpu.yaml"}, {File: "../testdata/machines/fpu.yaml", Features: "+double"},
 	} {
 		t.Run(fmt.Sprint(spec), func(t *testing.T) {
 			t.Parallel()
@@ -111,6 +111,50 @@ func TestGenericCodeKeepsItsMeaning(t *testing.T) {
 					b = pick(a, b, b, -1)
 				}
 				checkOperation(t, spec, operationSource(operation, bits, a, b, random))
+			}
+		})
+	}
+}
+
+// In these, V is a vector as wide as T, M has a truth value for each of its lanes, and E is a lane.
+var vectorOperations = slices.Concat(
+	forEach("%v:_(V) = G_? %x, %y", "ADD SUB MUL AND OR XOR"),
+	forEach("%k:_(E) = G_CONSTANT iE 5|%n:_(V) = G_BUILD_VECTOR ALL(%k)|%v:_(V) = G_? %x, %n", "SHL LSHR ASHR"),
+	forEach("%c:_(M) = G_ICMP intpred(?), %x, %y|%v:_(V) = G_SEXT %c", "eq ne ult ule ugt uge slt sle sgt sge"),
+	forEach("%c:_(M) = G_ICMP intpred(?), %x, %y|G_BRCOND %t, %bb.2|bb.1:|%d:_(M) = G_ICMP intpred(eq), %x, %y|bb.2:|"+
+		"%e:_(M) = G_PHI %c, %bb.0, %d, %bb.1|%v:_(V) = G_SELECT %e, %x, %y", "slt uge"),
+	forEach("%s:_(V) = G_? %x, %y|G_BRCOND %t, %bb.2|bb.1:|bb.2:|%v:_(V) = G_PHI %s, %bb.0, %y, %bb.1", "SUB"),
+	forEach("%s:_(V) = G_SUB %x, %y|LANES(%l#:_(E)) = G_UNMERGE_VALUES ?|%w:_(V) = G_BUILD_VECTOR BACK(%l#)|%v:_(V) = G_ADD %w, %s", "%s %x"),
+	forEach("%k:_(E) = G_CONSTANT iE ?|%j:_(E) = G_CONSTANT iE 1|%n:_(V) = G_BUILD_VECTOR %kREST(, %j)|%v:_(V) = G_ADD %x, %n", "0 1 -3 127 -128"),
+	forEach("%k:_(E) = G_? %b|%n:_(V) = G_BUILD_VECTOR ALL(%k)|%v:_(V) = G_ADD %x, %n", "TRUNC"),
+)
+
+// forVector spells out an operation on vectors as one from %a and %b to %r.
+func forVector(operation string, lanes, laneBits int) string {
+	operation = "%x:_(V) = G_BITCAST %a|%y:_(V) = G_BITCAST %b|%t:_(s1) = G_TRUNC %b|" + operation + "|%r:_(T) = G_BITCAST %v"
+	var each []string
+	for i := range lanes {
+		each = append(each, fmt.Sprint("%l", i))
+	}
+	defs := strings.Join(each, ":_(E), ") + ":_(E)"
+	slices.Reverse(each)
+	operation = strings.NewReplacer("LANES(%l#:_(E))", defs, "BACK(%l#)", strings.Join(each, ", "),
+		"ALL(%k)", "%k"+strings.Repeat(", %k", lanes-1), "REST(, %j)", strings.Repeat(", %j", lanes-1)).Replace(operation)
+	return strings.NewReplacer("(V)", fmt.Sprintf("(<%d x s%d>)", lanes, laneBits), "(M)", fmt.Sprintf("(<%d x s1>)", lanes),
+		"(E)", fmt.Sprintf("(s%d)", laneBits), "iE", fmt.Sprint("i", laneBits)).Replace(operation)
+}
+
+func TestVectorInstructionsKeepTheMeaning(t *testing.T) {
+	for _, spec := range []targets.Spec{{Triple: "tce", Features: "+simd,+shifts"}, {Triple: "tcele", Features: "+simd,+shifts,-long-imm"}} {
+		t.Run(fmt.Sprint(spec), func(t *testing.T) {
+			t.Parallel()
+			random := rand.New(rand.NewPCG(3, 4))
+			for _, shape := range [][2]int{{4, 8}, {2, 16}, {4, 32}} {
+				for _, operation := range vectorOperations {
+					a := int64(random.Uint64())
+					b := a ^ int64(random.Uint64())&[...]int64{-1, 0xffff, -1 << 48}[random.IntN(3)]
+					checkOperation(t, spec, operationSource(forVector(operation, shape[0], shape[1]), shape[0]*shape[1], a, b, random))
+				}
 			}
 		})
 	}

@@ -44,7 +44,7 @@ func TestBuiltinDescriptions(t *testing.T) {
 		target, err := targets.New(targets.Spec{Triple: triple, Features: "-ld8,+mul"})
 		require.NoError(t, err)
 		assert.True(t, strings.HasPrefix(target.DataLayout(), layout), triple)
-		assert.Equal(t, target.Name() == "tce", target.HasFeature("ld16") && target.HasFeature("mul") && !target.HasFeature("ld8"))
+		assert.Equal(t, strings.HasPrefix(triple, "tce"), target.HasFeature("ld16") && target.HasFeature("mul") && !target.HasFeature("ld8"))
 	}
 }
 

@@ -132,7 +132,11 @@ func (c describer) vector(e *meaning.Expr) micro.Value {
 	lanes, bits := make([]micro.Value, e.Type.Lanes), e.Type.LaneBits
 	if e.Op == meaning.Pack || e.Op == meaning.Splat {
 		for i := range lanes {
-			lanes[i] = c.value(e.Args[i%len(e.Args)]).ZExt(bits)
+			if arg := e.Args[i%len(e.Args)]; arg.Op == meaning.Number {
+				lanes[i] = micro.Number(arg.N, bits)
+			} else {
+				lanes[i] = c.value(arg).ZExt(bits)
+			}
 		}
 	} else {
 		args := make([][]micro.Value, len(lanes))

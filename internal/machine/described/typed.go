@@ -23,11 +23,12 @@ type typed struct {
 	inUse      map[*machinedesc.Class]bool // some instruction takes it, with these features
 	classes    map[meaning.Type]*machinedesc.Class
 	operations map[Operation]bool
+	packs      []*Variant               // those that make a vector of immediates
 	copies     map[[2]meaning.Type]bool // to, from
 }
 
 func (m *Machine) findTyped() {
-	m.typed = typed{map[*machinedesc.Class]bool{}, map[meaning.Type]*machinedesc.Class{}, map[Operation]bool{}, map[[2]meaning.Type]bool{}}
+	m.typed = typed{map[*machinedesc.Class]bool{}, map[meaning.Type]*machinedesc.Class{}, map[Operation]bool{}, nil, map[[2]meaning.Type]bool{}}
 	for _, v := range m.Variants {
 		for _, o := range v.Operands {
 			m.inUse[o.Class] = true
@@ -50,6 +51,8 @@ func (m *Machine) findTyped() {
 			}
 		case m.isOnRegisters(v, s):
 			m.operations[Operation{s.Value.Op, s.Value.N, s.Value.Type}] = true
+		case s.Value.Op == meaning.Pack && m.Takes(&v.Operands[s.To.N], s.Value.Type):
+			m.packs = append(m.packs, v)
 		}
 	}
 }
@@ -96,7 +99,17 @@ func (m *Machine) isOnRegisters(v *Variant, s *meaning.Statement) bool {
 			return false
 		}
 	}
-	return e.Args != nil && m.Takes(&v.Operands[s.To.N], to)
+	return e.Args != nil && (e.Op != meaning.Pack || len(e.Args) <= m.spareWords()) && m.Takes(&v.Operands[s.To.N], to)
+}
+
+// spareWords counts the registers that words can be allocated in any function.
+func (m *Machine) spareWords() (n int) {
+	for _, r := range m.Description.Classes[0].Registers {
+		if r != m.Stack.FramePointer && !slices.Contains(m.Description.Reserved, r) {
+			n++
+		}
+	}
+	return n
 }
 
 // Takes reports whether o can be any register that values of type t are kept in.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/machine/gop"
+	"github.com/mirrun/mirrun/internal/machine/machinedesc"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -35,4 +36,14 @@ func (m *Machine) VectorOperation(in *mir.Instr) (t meaning.Type, ok bool) {
 		return t, ok && types[0].ElementBits == 1
 	}
 	return t, op != meaning.Lane && op != meaning.Pack && types[0] == last && can(op)
+}
+
+// PacksNumbers reports whether one instruction makes a t with these lanes, as immediates.
+func (m *Machine) PacksNumbers(t meaning.Type, lanes []int64) bool {
+	return slices.ContainsFunc(m.packs, func(v *Variant) bool {
+		pack := m.MainEffect(v).Value
+		return pack.Type == t && slices.EqualFunc(pack.Args, lanes, func(e *meaning.Expr, n int64) bool {
+			return e.Op == meaning.Operand && mentions(v, int(e.N)) == 1 && v.Operands[e.N].Kind == machinedesc.ImmediateOperand && v.Operands[e.N].Range.Has(n)
+		})
+	})
 }

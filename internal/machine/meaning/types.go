@@ -125,7 +125,10 @@ func (t *Typer) findOwn(e *Expr) Type {
 	case e.Op == Operand || e.Op == Register:
 		return t.Holds(e)
 	case e.Op == Select:
-		return t.among(e.Args[1:])
+		if arms, condition := t.among(e.Args[1:]), t.own(e.Args[0]); arms.IsVector() || !condition.IsVector() {
+			return arms
+		}
+		return t.own(e.Args[0]).Truth()
 	case e.Op.Compares():
 		return t.among(e.Args).Truth()
 	case e.Op == Lane:

@@ -151,16 +151,16 @@ func (l *legalizer) pack(lanes []integer, t meaning.Type) integer {
 // packConstant reports false unless each lane can be an immediate, and they are few or all the same.
 func (l *legalizer) packConstant(lanes []integer, t meaning.Type) (integer, bool) {
 	const mostLanes = 4
-	numbers := make([]integer, len(lanes))
+	numbers, immediates := make([]integer, len(lanes)), make([]int64, len(lanes))
 	for i, lane := range lanes {
 		if numbers[i] = l.fill(lane, signs); !l.encodes(numbers[i].words[0]) {
 			numbers[i] = l.fill(lane, zeros)
 		}
-		if !l.encodes(numbers[i].words[0]) {
+		if immediates[i] = numbers[i].words[0].n; t.LaneBits > l.Machine.WordBits || !l.encodes(numbers[i].words[0]) {
 			return integer{}, false
 		}
 	}
-	if !l.splats(numbers, t) && (len(lanes) > mostLanes || !l.packs(meaning.Pack, t)) {
+	if !l.splats(numbers, t) && (len(lanes) > mostLanes || !l.packs(meaning.Pack, t) && !l.Machine.PacksNumbers(t, immediates)) {
 		return integer{}, false
 	}
 	return l.pack(numbers, t), true

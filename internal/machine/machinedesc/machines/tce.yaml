@@ -146,9 +146,9 @@ instructions:
     operands: d:{class}, a:{class}, b:{class}
     does: d = {op}(a, b)
     needs: simd
-  - name: PACK{V}v{FORM}
-    for: {V class: [8X4 v4i8regs, 32X4 v4i32regs], FORM x: [rrrr r32iregs, iiii imm]}
-    operands: v:{class}, a:{x}, b:{x}, c:{x}, d:{x}
+  - name: PACK{V}viiii # there are not four word registers to spare
+    for: {V class: [8X4 v4i8regs, 32X4 v4i32regs]}
+    operands: v:{class}, a:imm, b:imm, c:imm, d:imm
     does: v = pack(a, b, c, d)
     needs: simd
   - name: PACK16X2v{FORM}
