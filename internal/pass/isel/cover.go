@@ -202,9 +202,14 @@ func (s *selector) bind(i int, n *node, c cover, found func(cover)) {
 		ok = s.Fits(nil, want, &b.operand)
 	}
 	if ok {
-		c.operands, c.cost = slices.Clone(c.operands), c.cost+cost
-		c.operands[i] = b
-		found(c)
+		with := c
+		with.operands, with.cost = slices.Clone(c.operands), c.cost+cost
+		with.operands[i] = b
+		found(with)
+	}
+	if want.TiedTo >= 0 && b.operand.Reg == s.sp { // where the stack pointer may not be overwritten, its copy may
+		c.cost += costOfByte
+		s.bind(i, &node{op: opaque, reg: n.reg, shared: true}, c, found)
 	}
 }
 
