@@ -65,7 +65,7 @@ func (t *thread) functionOf(source *mir.Function) *function {
 		return f
 	}
 	f = &function{Function: t.Lower(source)}
-	if t.lowered[source], f.quick = f, t.quickOps(f.Ops); f.Lowered || t.options.Alone {
+	if t.lowered[source], f.quick = f, t.quickOps(f.Ops); f.Lowered {
 		f.redZone = t.Facts.Stack.RedZone
 	}
 	for _, in := range source.Entry().LiveIns {

@@ -238,6 +238,9 @@ func (t *thread) supplyArguments(f *function) {
 	} else if t.options.Alone {
 		if declared := t.declared(f.Source, f.Source.Name); declared != nil {
 			t.keepPromises(declared.Arguments...)
+			if declared.CountReg != mir.NoReg {
+				t.register(declared.CountReg).Write(t.cells, t.Slots, []micro.Cell{{Bits: abi.MaxCount}})
+			}
 		}
 	}
 }

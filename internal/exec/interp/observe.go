@@ -38,7 +38,7 @@ type Observation struct {
 	Values []Observed
 	Memory []memory.Change // since the last call
 	Doubts micro.Marks     // of the course that has led here
-	IsTail bool            // an end, whose results are those of the last call
+	IsTail bool            // a tail call; or an end, whose results are those of one
 
 	thread   *thread
 	physical []micro.Cell

@@ -114,7 +114,7 @@ func (t *thread) renewMemory(marks micro.Marks) {
 }
 
 func (t *thread) callUnknown(address uint64, name string, call *micro.CallSite, isTail bool) {
-	o := Observation{Kind: CallKind, What: "call of @" + name}
+	o := Observation{Kind: CallKind, What: "call of @" + name, IsTail: isTail}
 	switch {
 	case !t.options.Seeded && name == "":
 		t.fail("%s calls %#x, which is no function", t.doer(), address)

@@ -78,6 +78,11 @@ func (e *evaluator) builtin(x *meaning.Expr, s *scope) (term, bool) {
 		return term{Value: b.Spoil(micro.Poison, broken, t.Value), isNumber: t.isNumber}, true
 	case signature{"entry", 2}:
 		v = e.tableEntry(arg(0).Value, arg(1).Value)
+	case signature{"perhaps", 2}:
+		if v = arg(0).Value; e.options.Open && e.Described == nil {
+			v = b.Temp(v.Bits())
+			e.emitOpaque(micro.OpaqueOp{Name: "perhaps", Inputs: []micro.Value{arg(1).Value}, Outputs: []micro.Value{v}})
+		}
 	case signature{"chosen", 2}:
 		t := arg(1)
 		return term{Value: b.Select(b.NonZero(arg(0).Value), b.Doubt(micro.Chosen, t.Value), t.Value), isNumber: t.isNumber}, true

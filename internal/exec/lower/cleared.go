@@ -16,13 +16,19 @@ const clearedReach = 4096
 
 type clearing struct {
 	*compiler
-	seen   map[*mir.Instr]bool
-	budget int
+	seen    map[*mir.Instr]bool
+	entered map[entry]bool
+	budget  int
+}
+
+type entry struct {
+	*mir.Block
+	part
 }
 
 // isCleared reports whether that holds of an operand of in, on every path.
 func (c *compiler) isCleared(in *mir.Instr, o *mir.Operand) bool {
-	return (&clearing{c, map[*mir.Instr]bool{}, clearedReach}).operandIsCleared(in, o)
+	return (&clearing{c, map[*mir.Instr]bool{}, map[entry]bool{}, clearedReach}).operandIsCleared(in, o)
 }
 
 func (c *clearing) operandIsCleared(in *mir.Instr, o *mir.Operand) bool {
@@ -38,15 +44,27 @@ func (c *clearing) before(at *mir.Instr, p part) bool {
 	if p.reg.IsPhysical() && c.whole(p.reg)[0].Slot == 0 {
 		return true
 	}
-	for in := at.Prev(); in != nil && !at.IsPHI() && len(c.definitions[p.reg]) != 1; in = in.Prev() {
+	if defs := c.definitions[p.reg]; len(defs) == 1 || at.IsPHI() {
+		return len(defs) > 0 && !slices.ContainsFunc(defs, func(in *mir.Instr) bool { return !c.by(in, c.defOf(in, p.reg), p) })
+	}
+	return c.upFrom(at.Prev(), at.Block(), p)
+}
+
+// upFrom looks at the defs that reach the end of last, which is nil for the start of b.
+func (c *clearing) upFrom(last *mir.Instr, b *mir.Block, p part) bool {
+	for in := last; in != nil; in = in.Prev() {
 		if c.budget--; c.budget < 0 {
 			return true
 		} else if def := c.defOf(in, p.reg); def != nil && !in.Is(targets.Bundle) {
 			return c.by(in, def, p)
 		}
 	}
-	defs := c.definitions[p.reg]
-	return len(defs) > 0 && !slices.ContainsFunc(defs, func(in *mir.Instr) bool { return !c.by(in, c.defOf(in, p.reg), p) })
+	if c.budget--; c.entered[entry{b, p}] || c.budget < 0 {
+		return true
+	} else if c.entered[entry{b, p}] = true; b == c.f.Source.Entry() {
+		return p.reg.IsVirtual() && len(c.definitions[p.reg]) > 0 // it has no value on this path
+	}
+	return !slices.ContainsFunc(b.Preds(), func(pred *mir.Block) bool { return !c.upFrom(pred.Last(), pred, p) })
 }
 
 func (c *clearing) defOf(in *mir.Instr, r mir.Reg) *mir.Operand {

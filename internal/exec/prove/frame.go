@@ -99,7 +99,10 @@ func (e *execution) moveStack(s *state, to cell) {
 
 // keepLive makes the stack live from its red zone up. What it gains is undefined.
 func (e *execution) keepLive(s *state, sp uint64) {
-	if sp -= e.Code.Facts.Stack.RedZone; sp < s.live {
+	if e.Function.Lowered {
+		sp -= e.Code.Facts.Stack.RedZone
+	}
+	if sp < s.live {
 		s.frame = e.wiped(s.frame, span{e.address(sp), s.live - sp})
 	}
 	s.live = sp

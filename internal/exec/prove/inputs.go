@@ -79,7 +79,10 @@ func (e *execution) supplyArguments(s *state) {
 		e.write(s, place, limbs)
 	}
 	if declared := e.declared(f.Source.Name); declared != nil {
-		e.keepPromises(s, declared.Arguments...)
+		if e.keepPromises(s, declared.Arguments...); declared.CountReg != mir.NoReg {
+			place := e.Code.Register(declared.CountReg)
+			e.write(s, place, e.read(s, micro.Number(abi.MaxCount, place.Bits())))
+		}
 	}
 }
 

@@ -189,17 +189,17 @@ func recut(before, after interp.Result) string {
 
 func (p *pair) compareOne(was, now interp.Observation) *mismatch {
 	var found firmest
-	listed := was.Values
-	if was.IsTail {
+	listed, listsNone := was.Values, was.IsTail && was.Kind == interp.EndKind
+	if listsNone {
 		listed = now.Values
 	}
 	for i, v := range listed {
 		old, _ := was.Value(v.Key)
-		if !was.IsTail {
+		if !listsNone {
 			old = v
 		}
 		subject := func() string { return fmt.Sprintf("at the %s, %s", was.What, v.Name) }
-		other, ok := now.Value(v.Key)
+		other, ok := now.Value(cmp.Or(p.renamed[v.Key], v.Key))
 		if !ok && len(now.Values) == len(listed) && v.Key[0] != '$' && was.Instr.Op.Name == now.Instr.Op.Name {
 			other, ok = now.Values[i], true
 		}
@@ -266,7 +266,11 @@ func (p *pair) compareMemory(was, now interp.Observation) *mismatch {
 		default:
 			address, old, other, a, b = a[0].Address, a[0].Now, b[0].Now, a[1:], b[1:]
 		}
-		if !p.refines(old.Cut(8), other.Cut(8)) {
+		if p.refines(old.Cut(8), other.Cut(8)) {
+			continue
+		} else if was.IsTail != now.IsTail && address-p.before.Code.StackTop < nearby {
+			found.add(&mismatch{doubt: "only one side makes a tail call, which has arguments on the stack"})
+		} else {
 			found.add(&mismatch{
 				subject: fmt.Sprintf("at the %s, the byte at %s", was.What, was.Place(address)),
 				was:     showByte(old), now: showByte(other), marks: p.marksOfCells(old, other), isVague: other.Undefined&^old.Undefined != 0,

@@ -3,6 +3,7 @@ package validate
 // The two sides of a function, and the modules around them.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -99,8 +100,9 @@ func (s *side) run(in interp.Inputs) (interp.Result, *mir.Diagnostic) {
 type pair struct {
 	before, after *side
 	promises      promises
-	patience      int64  // the steps that Before may take
-	standingDoubt string // why any mismatch proves nothing, or ""
+	patience      int64             // the steps that Before may take
+	renamed       map[string]string // what After calls a register of Before's
+	standingDoubt string            // why any mismatch proves nothing, or ""
 
 	moved func() (*pair, error) // the same in another layout; nil where no number meets an address by chance
 }
@@ -117,14 +119,39 @@ func (m *modules) pair(before, after *mir.Function, o interp.Options) (p *pair, 
 		o.Moved = true
 		p.moved = sync.OnceValues(func() (*pair, error) { return m.pair(before, after, o) })
 	}
-	if (before.Properties|after.Properties)&mir.FailedISel != 0 {
+	if result := p.findRenamed(); (before.Properties|after.Properties)&mir.FailedISel != 0 {
 		p.standingDoubt = "instruction selection has given up half way"
+	} else if result != "" {
+		p.standingDoubt = fmt.Sprintf("After does not say which calls leave a result in $%s", result)
 	} else if !m.sameVariables {
 		p.standingDoubt = "the module's variables have changed"
 	} else if name := newVariable(after, irindex.Open(before.Module.IR)); name != "" {
 		p.standingDoubt = fmt.Sprintf("what the new variable @%s holds is not known", name)
 	}
 	return p, nil
+}
+
+// findRenamed notes the registers that After knows by their late names. It returns one that a call defines, or "".
+func (p *pair) findRenamed() (result string) {
+	names := func(f *mir.Function, name string, counts func(*mir.Instr, *mir.Operand) bool) bool {
+		r, _ := f.Target.Reg(name)
+		for in := range f.Instrs() {
+			if slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == r && counts(in, &o) }) {
+				return true
+			}
+		}
+		return false
+	}
+	p.renamed = map[string]string{}
+	for name, late := range p.before.Code.Facts.Renamed {
+		if !names(p.after.source, name, func(*mir.Instr, *mir.Operand) bool { return true }) {
+			p.renamed["$"+name] = "$" + late
+			if names(p.before.source, name, func(in *mir.Instr, o *mir.Operand) bool { return in.Has(targets.Call) && o.IsDef() }) {
+				result = min(cmp.Or(result, name), name)
+			}
+		}
+	}
+	return result
 }
 
 // newVariable returns the name of one that f uses and old lacks, or "".

@@ -149,7 +149,7 @@ func overlap(accesses []interp.Access, asked func(a, b interp.Access) bool) bool
 		for _, b := range sorted[i+1 : min(i+maxCompared, len(sorted))] {
 			if b.Address-a.Address >= a.Size {
 				break
-			} else if (a.Stores || b.Stores) && a.Instr != b.Instr && asked(a, b) {
+			} else if (a.Stores || b.Stores) && !a.IsArgument && a.Instr != b.Instr && asked(a, b) {
 				return true
 			}
 		}

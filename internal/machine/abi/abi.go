@@ -72,6 +72,9 @@ type Value struct {
 	Size, Align uint64 // of that memory or copy
 }
 
+// MaxCount is a Count that suits any call, for it may be more than are used.
+const MaxCount = 8
+
 // A Call says where everything of a call goes.
 type Call struct {
 	Arguments []Value

@@ -48,6 +48,7 @@ define:
   "reversed(x, w, g)": lanes(udiv(width(x), w), i, lane(x, w, i ^ (udiv(g, w) - 1)))
 
   # A condition code. Its lowest bit negates it, but for "always".
+  "truth(c)": c[0]
   "holds(cc)": "cc >> 1 == 7 ? 1 : cc & 1 ? ~tested(cc >> 1) : tested(cc >> 1)"
   "tested(c)": >-
     c == 0 ? $zf : c == 1 ? $cf : c == 2 ? $nf : c == 3 ? $vf :

@@ -4,7 +4,8 @@ machine: generic
 
 define:
   # Whether a condition in a register counts as true, and how a true one is written to d.
-  "truth(c)": c[0]
+  # Which bits of a wide condition count is for each machine to say.
+  "truth(c)": "vector | (width(c) == 1) ? c[0] : ule(c, 1) ? c[0] : perhaps(c[0], c)"
   "boolean(c, d)": "vector ? sext(c, width(d)) : c"
   # x, which is poison if the instruction has the flag and breaks its promise.
   "promised(flag, broken, x)": "flag ? poison(broken, x) : x"

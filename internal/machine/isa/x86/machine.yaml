@@ -74,6 +74,7 @@ define:
   "ror(a, n)": a >> (n & (width(a) - 1)) | a << (-n & (width(a) - 1))
 
   # A condition code. Its lowest bit negates it.
+  "truth(c)": c[0]
   "holds(cc)": "ugt(cc, 15) ? refuse() : cc & 1 ? ~tested(cc >> 1) : tested(cc >> 1)"
   "tested(c)": >-
     c == 0 ? $of : c == 1 ? $cf : c == 2 ? $zf : c == 3 ? $cf | $zf :
