@@ -10,7 +10,7 @@ import (
 // own passes, and are opaque to others.
 func Hooks(t *targets.Target) backend.Handle {
 	m := machine{backend.Builder{Target: t}}
-	return backend.Hold(backend.Hooks{Rules: m, Ranges: m, Convention: m, Moves: m, SlotParts: m, Scalable: m, Jumps: m, Pseudos: m, Sleds: m, Padding: m, Frame: frames{m}})
+	return backend.Hold(backend.Hooks{Rules: m, Ranges: m, Convention: m, Moves: m, SlotParts: m, Scalable: m, Jumps: m, Pseudos: m, Sleds: m, Events: m, Padding: m, Frame: frames{m}})
 }
 
 type machine struct{ backend.Builder }

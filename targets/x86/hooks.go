@@ -13,7 +13,7 @@ func Hooks(t *targets.Target) backend.Handle {
 	hooks := backend.Hooks{Rules: m, Lapses: m, Ranges: m, Forms: m, Jumps: m, Rewrites: m, Convention: m, Moves: m, Pseudos: m, Padding: m, Frame: frames{m}}
 	hooks.SlotParts, hooks.RegisterStack, hooks.Folds = m, m, m
 	if m.is64Bit() {
-		hooks.Sleds = m
+		hooks.Sleds, hooks.Events = m, m
 	}
 	return backend.Hold(hooks)
 }

@@ -16,6 +16,7 @@ type Hooks struct {
 	Jumps      Jumps
 	Rewrites   Rewrites
 	Sleds      Sleds
+	Events     Events
 	Padding    Padding
 
 	SlotParts     SlotParts

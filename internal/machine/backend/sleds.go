@@ -1,6 +1,9 @@
 package backend
 
-import "github.com/mirrun/mirrun/mir"
+import (
+	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
+)
 
 // Sleds gives the shapes of the code that XRay's runtime overwrites.
 type Sleds interface {
@@ -26,6 +29,8 @@ const (
 	ExitSled
 	TailCallSled
 	ArgumentEntrySled // an entry whose handler is also given the first argument
+	CustomEventSled
+	TypedEventSled
 )
 
 // A Sled is one instruction, then room that does not run until it is patched.
@@ -34,6 +39,34 @@ type Sled struct {
 	Align           uint64 // of its first byte
 	OpensWithReturn bool   // the function's own return stands before the room
 	Room            []*mir.Instr
+}
+
+// Events gives the sleds through which a program reports events of its own.
+type Events interface {
+	EventRegs() EventRegs
+
+	// EventSled returns a sled whose room moves two or three arguments, in order, calls
+	// the trampoline, and restores the registers that they went to.
+	EventSled(trampoline mir.ExternalSymbol, arguments []EventArgument) Sled
+}
+
+// EventRegs are the registers that matter to an event's sled.
+type EventRegs struct {
+	To           []mir.Reg      // the three in which the runtime takes arguments
+	From         *targets.Class // those that an argument may come from
+	StackPointer mir.Reg        // which a sled cannot pass on
+}
+
+// An EventArgument is in one register, and is passed in another or the same.
+type EventArgument struct{ From, To mir.Reg }
+
+// PassEvent has call read the arguments, and returns it. It gets no register mask,
+// for a trampoline preserves them all.
+func PassEvent(call *mir.Instr, arguments []EventArgument) *mir.Instr {
+	for _, a := range arguments {
+		call.Add(mir.Use(a.To).With(mir.Implicit))
+	}
+	return call
 }
 
 // Padding gives the instructions that do nothing but leave space for a patch.

@@ -19,6 +19,7 @@ type expander struct {
 	f     *mir.Function
 	hooks backend.Hooks
 	table table
+	warn  func(*mir.Diagnostic)
 
 	// The first pseudos that were dropped for lack of a hook.
 	lostSled, lostPadding *mir.Instr
@@ -27,13 +28,13 @@ type expander struct {
 // Expand is xray-expand. It replaces each PATCHABLE_* pseudo with the code that
 // llc would emit for it, and lists the sleds in f.ModuleAsm. Where the target has
 // no hook for that, the pseudo gives way to the instruction it wraps, if any, and
-// warn is told of what LLVM would have made.
+// warn is told of what LLVM would have made, as it is of a sled that garbles an event.
 func Expand(f *mir.Function, warn func(*mir.Diagnostic)) error {
 	pseudos, err := findPseudos(f)
 	if len(pseudos) == 0 {
 		return err
 	}
-	e := &expander{f: f, hooks: machines.Hooks(f.Target), table: table{f: f}}
+	e := &expander{f: f, hooks: machines.Hooks(f.Target), table: table{f: f}, warn: warn}
 	// Padding comes first, because it depends on what follows it in the input.
 	var sleds []*mir.Instr
 	for _, pseudo := range pseudos {
@@ -52,7 +53,7 @@ func Expand(f *mir.Function, warn func(*mir.Diagnostic)) error {
 	if err := e.expandSleds(sleds); err != nil {
 		return err
 	}
-	e.reportLosses(warn)
+	e.reportLosses()
 	return nil
 }
 
@@ -156,11 +157,11 @@ func (e *expander) dropSleds(pseudos []*mir.Instr) error {
 	return nil
 }
 
-func (e *expander) reportLosses(warn func(*mir.Diagnostic)) {
+func (e *expander) reportLosses() {
 	report := func(lost *mir.Instr, what string) {
 		d := e.f.Errorf(lost.Pos, "'%s' gets no %s: xray-expand cannot yet make LLVM's for %s", e.f.Name, what, e.f.Target.Triple().Arch)
 		d.Severity = mir.Warning
-		warn(d.WithFix("to keep them, leave out xray-expand and let llc expand the pseudos"))
+		e.warn(d.WithFix("to keep them, leave out xray-expand and let llc expand the pseudos"))
 	}
 	if e.lostPadding != nil {
 		report(e.lostPadding, "entry nops")

@@ -34,6 +34,10 @@ func TestExpansionHasLLCsBytes(t *testing.T) {
 		{"sleds.ll", x8664},
 		{"sleds.ll", x8664 + " -O0"},
 		{"sleds.ll", x8664 + " -mcpu=silvermont"},
+		{"events.ll", x8664},
+		{"events.ll", x8664 + " -O0"},
+		{"events.ll", aarch64},
+		{"events.ll", aarch64 + " -O0"},
 		{"padding.ll", x8664},
 		{"padding.ll", x8664 + " -mcpu=x86-64"},
 		{"padding.ll", x8664 + " -mcpu=bdver1"},
@@ -54,7 +58,7 @@ func TestExpansionHasLLCsBytes(t *testing.T) {
 }
 
 func TestHandWrittenExpansionsHaveLLCsBytes(t *testing.T) {
-	for _, name := range []string{"basic", "tail-calls", "padding"} {
+	for _, name := range []string{"basic", "tail-calls", "padding", "events"} {
 		want, got := expand(t, read(t, "mir/xray-expand/"+name+".mir"), x8664)
 		assert.Equal(t, disassemble(t, want), disassemble(t, got), name)
 	}
@@ -91,15 +95,23 @@ func TestTablesAreLLCs(t *testing.T) {
 		require.True(t, found)
 		return dump
 	}
-	want, got := expand(t, mirBefore(t, lastPass, read(t, "ll/Inputs/sleds.ll"), x8664))
-	assert.Equal(t, tables(want), tables(got))
+	for _, name := range []string{"sleds", "events"} {
+		want, got := expand(t, mirBefore(t, lastPass, read(t, "ll/Inputs/"+name+".ll"), x8664))
+		assert.Equal(t, tables(want), tables(got), name)
+	}
 }
 
-func TestRuntimePatchesSleds(t *testing.T) {
+// needRuntime skips a test that cannot run programs linked with XRay's runtime.
+func needRuntime(t *testing.T) {
+	t.Helper()
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("needs Linux on x86-64")
 	}
 	harness.Tool(t, "ld.lld")
+}
+
+func TestRuntimePatchesSleds(t *testing.T) {
+	needRuntime(t)
 	var objects []string
 	for _, name := range []string{"traced", "shared"} {
 		_, object := expand(t, mirBefore(t, lastPass, read(t, "ll/Inputs/"+name+".ll")))
@@ -111,6 +123,46 @@ func TestRuntimePatchesSleds(t *testing.T) {
 		out, err := exec.Command(program).CombinedOutput()
 		require.NoError(t, err, "%s", out)
 		assert.Equal(t, strings.Fields("0:outer 1:outer  0:outer 2:outer 0:inner 1:inner  0:inner 1:inner"), strings.Fields(string(out)), linker)
+	}
+}
+
+func TestRuntimeCallsEventHandlers(t *testing.T) {
+	needRuntime(t)
+	_, object := expand(t, mirBefore(t, lastPass, read(t, "ll/Inputs/events.ll"), x8664))
+	program := filepath.Join(t.TempDir(), "events")
+	llvm(t, "clang++", "", writeTemp(t, "events.o", object), "-fxray-instrument", "-fxray-modes=none", "-fuse-ld=lld", "-o", program)
+	out, err := exec.Command(program).CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	assert.Equal(t, "sled\n7:sleds\n", string(out))
+}
+
+func TestEventsHaveLLCsBytesInAnyRegisters(t *testing.T) {
+	for triple, regs := range map[string][]string{x8664: {"$rdi", "$rsi", "$rdx", "$r12"}, aarch64: {"$x0", "$x1", "$x2", "$sp"}} {
+		var code []string
+		for _, a := range regs {
+			for _, b := range regs {
+				code = append(code, fmt.Sprintf("  PATCHABLE_EVENT_CALL %s, %s", a, b))
+				for _, c := range regs {
+					code = append(code, fmt.Sprintf("  PATCHABLE_TYPED_EVENT_CALL %s, %s, %s", a, b, c))
+				}
+			}
+		}
+		want, got := expand(t, function(`"function-instrument"="xray-always"`, code...), triple)
+		assert.Equal(t, disassemble(t, want), disassemble(t, got), triple)
+	}
+}
+
+func TestEventsWarnOfALostArgument(t *testing.T) {
+	for arguments, want := range map[string]string{
+		"$rsi, $rdi, $rdx": "wrong argument 2: .* overwrites \\$rdi",
+		"$rdi, $rcx, $rsi": "wrong argument 3: .* overwrites \\$rsi",
+		"$rsp, $rsi, $rdx": "wrong argument 1: .* overwrites \\$rsp",
+		"$rdi, $rdi, $rdi": "^$",
+		"$rsi, $rdx, $rcx": "^$",
+	} {
+		_, stderr, status := tryMirrun(function("", "PATCHABLE_TYPED_EVENT_CALL "+arguments, "  RET64"), x8664, "-run-pass=xray-expand")
+		assert.Zero(t, status)
+		assert.Regexp(t, want, stderr, arguments)
 	}
 }
 
@@ -126,7 +178,8 @@ func TestExpandRefuses(t *testing.T) {
 		{x8664, "", "PATCHABLE_TAIL_CALL 4942, @f, 16", "condition code from 0 to 15"},
 		{x8664, "", "PATCHABLE_TAIL_CALL 4956, @f, 0", "does not handle TCRETURNdi64"},
 		{x8664, "", "PATCHABLE_FUNCTION_EXIT", "no sled for a bare PATCHABLE_FUNCTION_EXIT"},
-		{x8664, "", "PATCHABLE_EVENT_CALL $rdi, $rsi", "does not handle PATCHABLE_EVENT_CALL"},
+		{x8664, "", "PATCHABLE_EVENT_CALL $rdi, $xmm0", "a physical register of the class gr64"},
+		{"-mtriple=riscv64", "", "PATCHABLE_EVENT_CALL $x10, $x11", "does not handle PATCHABLE_EVENT_CALL on riscv64"},
 		{x8664, "", "PATCHABLE_OP", "must start with a size"},
 		{x8664, "", "PATCHABLE_OP 20", "the longest nop of this CPU"},
 		{x8664, "", "PATCHABLE_OP 5\n    $eax = MOV32rm $rdi, 1, $noreg, 0, $noreg", "cannot tell whether MOV32rm"},

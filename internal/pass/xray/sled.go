@@ -21,6 +21,7 @@ package xray
 import (
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/analysis/liveness"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/patchable"
 	"github.com/mirrun/mirrun/mir"
@@ -28,15 +29,12 @@ import (
 )
 
 func (e *expander) expandSled(pseudo *mir.Instr, label mir.Label) error {
-	kind, err := e.sledKind(pseudo)
-	if err != nil {
-		return err
-	}
+	kind := e.sledKind(pseudo)
 	wrapped, fault := patchable.Unwrap(pseudo)
 	if fault != nil {
 		return fault
 	}
-	sled, err := e.hooks.Sleds.Shape(pseudo, kind)
+	sled, err := e.shape(pseudo, kind)
 	if err != nil {
 		return err
 	}
@@ -50,20 +48,28 @@ func (e *expander) expandSled(pseudo *mir.Instr, label mir.Label) error {
 	return nil
 }
 
-func (e *expander) sledKind(pseudo *mir.Instr) (backend.SledKind, error) {
+func (e *expander) sledKind(pseudo *mir.Instr) backend.SledKind {
 	switch pseudo.Op.Pseudo {
-	case targets.PatchableFunctionEnter:
-		if hasAttribute(e.f, "xray-log-args") {
-			return backend.ArgumentEntrySled, nil
-		}
-		return backend.EntrySled, nil
 	case targets.PatchableRet, targets.PatchableFunctionExit:
-		return backend.ExitSled, nil
+		return backend.ExitSled
 	case targets.PatchableTailCall:
-		return backend.TailCallSled, nil
+		return backend.TailCallSled
+	case targets.PatchableEventCall:
+		return backend.CustomEventSled
+	case targets.PatchableTypedEventCall:
+		return backend.TypedEventSled
 	}
-	return 0, e.f.Unsupportedf(pseudo.Pos, "xray-expand does not handle %s", pseudo.Op.Name).
-		WithFix("leave out xray-expand and let llc expand the pseudos")
+	if hasAttribute(e.f, "xray-log-args") {
+		return backend.ArgumentEntrySled
+	}
+	return backend.EntrySled
+}
+
+func (e *expander) shape(pseudo *mir.Instr, kind backend.SledKind) (backend.Sled, error) {
+	if kind == backend.CustomEventSled || kind == backend.TypedEventSled {
+		return e.eventSled(pseudo)
+	}
+	return e.hooks.Sleds.Shape(pseudo, kind)
 }
 
 // placeWrapped puts the return or tail call after its pseudo. A sled must run
@@ -118,7 +124,9 @@ func (e *expander) placeSled(pseudo *mir.Instr, sled backend.Sled) *mir.Instr {
 	room.Append(at(pseudo, sled.Room)...)
 	if resume != nil {
 		room.AddSucc(mir.Edge{To: resume, Probability: mir.Certain})
-		room.LiveIns = slices.Clone(resume.LiveIns)
+		if e.f.Properties.Has(mir.TracksLiveness) {
+			room.LiveIns = liveness.LiveIns(room)
+		}
 	}
 	pseudo.Erase()
 	return b.First()

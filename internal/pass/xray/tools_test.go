@@ -17,6 +17,7 @@ import (
 const (
 	testdata = "../../../testdata/"
 	x8664    = "-mtriple=x86_64-unknown-linux-gnu"
+	aarch64  = "-mtriple=aarch64-unknown-linux-gnu"
 	// lastPass is where llc stops and resumes: only emission comes after it.
 	lastPass = "unpack-mi-bundles"
 )
