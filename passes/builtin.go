@@ -108,7 +108,7 @@ func Builtin() []Pass {
 			Description: "Lay out the stack frame, add the prologue and epilogues, and resolve frame indices",
 			Requires:    mir.NoVRegs,
 			Run: func(f *mir.Function, c *Context) error {
-				return frame.Lower(f, frame.Options{Optimize: c.OptLevel > 0, LLCCompat: c.LLCCompat})
+				return frame.Lower(f, frame.Options{Optimize: c.OptLevel > 0, LLCCompat: c.LLCCompat, Warn: c.Report})
 			},
 		},
 		{

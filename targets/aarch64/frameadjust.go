@@ -2,7 +2,9 @@ package aarch64
 
 import (
 	"iter"
+	"slices"
 
+	"github.com/mirrun/mirrun/internal/analysis/liveness"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -83,16 +85,40 @@ func (e emitter) cfi(directive mir.CFI) {
 	backend.Cursor{Block: e.Block, Before: e.Before}.AddCFI(e.flags, directive)
 }
 
+// spare returns a register that holds nothing here, and needs no saving.
+func (e emitter) spare() mir.Reg {
+	preserved, _ := e.CalleeSaved(e.f)
+	live := liveness.UnitsBefore(e.Block, e.Before)
+	live.AddLiveIns(e.Block)
+	for _, r := range slices.Concat(e.Regs("x9"), e.Class("gpr64").Regs) {
+		if !e.isReserved(r) && !slices.Contains(preserved, r) && !live.IsLive(r) {
+			return r
+		}
+	}
+	e.refuse("realigning or probing the stack where no register is free")
+	return mir.NoReg
+}
+
+func (e emitter) refuse(what string) {
+	if e.err == nil {
+		e.err = e.f.Unsupportedf(e.Block.Pos, "prologepilog does not support %s", what)
+	}
+}
+
 func (a *aapcsFrame) LowerCallFrame(pseudo *mir.Instr) *mir.Instr {
 	e, next := emitter{a, backend.CursorAt(pseudo.Block(), pseudo), 0}, pseudo.Next()
 	var popped int64 // by the callee
 	if pseudo.Op.Has(targets.FrameDestroy) {
 		popped = pseudo.Operands[1].Imm
 	}
-	if !a.allocas {
+	switch growth := a.StackGrowth(pseudo); {
+	case !a.allocas:
 		e.add(a.sp, a.sp, -popped)
-	} else if popped == 0 {
-		e.add(a.sp, a.sp, -a.StackGrowth(pseudo))
+	case a.Probed() && growth >= maxUnprobed:
+		e.flags = mir.FrameSetup
+		e.growProbed(0, growth, false)
+	case popped == 0:
+		e.add(a.sp, a.sp, -growth)
 	}
 	pseudo.Erase()
 	return next

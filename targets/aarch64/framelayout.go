@@ -22,6 +22,7 @@ const slotSize = 8 // of a saved register
 type aapcsFrame struct {
 	machine
 	frameNeeds
+	backend.Probes
 	f              *mir.Function
 	sp, fp, lr, bp mir.Reg
 	reserved       []mir.Reg
@@ -37,9 +38,10 @@ type aapcsFrame struct {
 	recordOffset int64      // of the saved $fp, from the lowest save
 	emergency    []*mir.StackObject
 	moves        map[*mir.Block]*saveCode
+	err          error // from the first step that lacked a register
 }
 
-func (m frames) Lower(f *mir.Function) (backend.FrameLowering, error) {
+func (m frames) Lower(f *mir.Function, _ bool) (backend.FrameLowering, error) {
 	if what := m.unsupported(f); what != "" {
 		return nil, f.Unsupportedf(mir.NoPos, "prologepilog does not support %s", what)
 	}
@@ -47,6 +49,10 @@ func (m frames) Lower(f *mir.Function) (backend.FrameLowering, error) {
 		machine: m.machine, frameNeeds: needsOf(f), f: f, reserved: m.Reserved(f),
 		sp: m.R("sp"), fp: m.R("fp"), lr: m.R("lr"), bp: m.R("x19"),
 		needsCFI: backend.NeedsCFI(f), reach: shortReach, moves: map[*mir.Block]*saveCode{},
+	}
+	var err error
+	if a.Probes, err = probesOf(f); err != nil {
+		return nil, err
 	}
 	tables, ok := f.Attribute("uwtable")
 	a.exactCFI = ok && tables != "sync" && !backend.HasAttribute(f, "minsize")

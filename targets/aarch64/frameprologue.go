@@ -10,7 +10,6 @@ package aarch64
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
@@ -40,6 +39,9 @@ func (a *aapcsFrame) Prologue(b *mir.Block) error {
 	}
 	a.record()
 	e := emitter{a, backend.Cursor{Block: b, Before: b.First()}, mir.FrameSetup}
+	if a.signsInFrame() {
+		e.Add(e.flags, a.Instr("PAUTH_PROLOGUE"))
+	}
 	if !a.hasFrame {
 		e.add(a.sp, a.sp, -a.size())
 		if a.needsCFI && a.size() > 0 {
@@ -48,7 +50,7 @@ func (a *aapcsFrame) Prologue(b *mir.Block) error {
 		return nil
 	}
 	stores, depth := a.codeIn(b).stores, a.saveSize
-	body := b.First()
+	body := e.Before
 	if len(stores) > 0 {
 		body = stores[len(stores)-1].Next()
 	}
@@ -69,11 +71,7 @@ func (a *aapcsFrame) Prologue(b *mir.Block) error {
 	if a.exactCFI {
 		e.describeSaves()
 	}
-	if !a.roundsDown() {
-		e.moveStack(depth, a.size(), a.exactCFI && !a.framePointer)
-	} else if err := e.realign(); err != nil {
-		return err
-	}
+	e.allocateLocals(depth)
 	if a.basePointer {
 		e.Add(0, a.Instr("ADDXri", mir.Def(a.bp), mir.Use(a.sp), mir.Imm(0), mir.Imm(0)))
 	}
@@ -83,7 +81,7 @@ func (a *aapcsFrame) Prologue(b *mir.Block) error {
 		}
 		e.describeSaves()
 	}
-	return nil
+	return a.err
 }
 
 func (e emitter) describeSaves() {
@@ -95,22 +93,38 @@ func (e emitter) describeSaves() {
 	}
 }
 
-// realign makes room for the locals by way of a spare register, as AND cannot read $sp.
-func (e emitter) realign() error {
-	preserved, _ := e.CalleeSaved(e.f)
-	spares := slices.Concat(e.Regs("x9"), e.Class("gpr64").Regs)
-	i := slices.IndexFunc(spares, func(r mir.Reg) bool {
-		return !e.isReserved(r) && !slices.Contains(preserved, r) &&
-			!slices.ContainsFunc(e.Block.LiveIns, func(l mir.LiveIn) bool { return e.Overlap(l.Reg, r) })
-	})
-	if i < 0 {
-		return e.f.Unsupportedf(e.Block.Pos, "prologepilog does not support realigning the stack where no register is free")
+// allocateLocals takes the stack pointer from depth to the bottom of the frame.
+func (e emitter) allocateLocals(depth int64) {
+	size, describe := e.size()-depth, e.exactCFI && !e.framePointer
+	if e.roundsDown() {
+		size += int64(e.f.Frame.MaxAlign) - stackAlign // at the most
 	}
-	e.add(spares[i], e.sp, -e.localSize())
+	needsProbe := e.Probed() && size > 0 && e.allocas // their loop takes a step before its first probe
+	switch {
+	case e.roundsDown() && e.Probed() && size > e.Interval:
+		bound := e.boundRegister()
+		e.realign(bound, bound)
+		e.probeDownTo(bound)
+		return
+	case e.roundsDown():
+		e.realign(e.sp, e.spare())
+		needsProbe = needsProbe || e.Probed() && size > maxUnprobed
+	case e.Probed():
+		e.growProbed(depth, e.size(), describe)
+	default:
+		e.moveStack(depth, e.size(), describe)
+	}
+	if needsProbe {
+		e.probe()
+	}
+}
+
+// realign sets to the aligned end of the locals. It goes by way of spare, as AND cannot read $sp.
+func (e emitter) realign(to, spare mir.Reg) {
+	e.add(spare, e.sp, -e.localSize())
 	// A logical immediate of 64 bits is a run of ones, and how far it is rotated.
 	ones := int64(64 - bits.TrailingZeros64(e.f.Frame.MaxAlign))
-	e.Add(e.flags, e.Instr("ANDXri", mir.Def(e.sp), mir.Use(spares[i]).With(mir.Killed), mir.Imm(1<<12|ones<<6|(ones-1))))
-	return nil
+	e.Add(e.flags, e.Instr("ANDXri", mir.Def(to), mir.Use(spare).With(mir.Killed), mir.Imm(1<<12|ones<<6|(ones-1))))
 }
 
 func (a *aapcsFrame) Epilogue(b *mir.Block) error {
@@ -148,6 +162,9 @@ func (a *aapcsFrame) Epilogue(b *mir.Block) error {
 		for _, s := range a.saved {
 			end.cfi(mir.CFI{Op: mir.CFIRestore, Reg: s.Reg})
 		}
+	}
+	if a.signsInFrame() {
+		end.Add(end.flags, a.Instr("PAUTH_EPILOGUE"))
 	}
 	return nil
 }

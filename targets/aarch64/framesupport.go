@@ -16,8 +16,7 @@ func (m frames) unsupported(f *mir.Function) string {
 	ir := irindex.FunctionOf(f.Module.IR, f.Name)
 	isAsync := func(p irindex.Param) bool { return slices.Contains(p.Attributes, "swiftasync") }
 	saved, isKnown := m.CalleeSaved(f)
-	signing, _ := f.Attribute("sign-return-address")
-	probes, _ := irindex.Open(f.Module.IR).ModuleFlag("probe-stack")
+	signing := signingOf(f)
 	switch {
 	case m.Triple().IsWindows():
 		return "Windows frames"
@@ -29,10 +28,8 @@ func (m frames) unsupported(f *mir.Function) string {
 		return "the calling convention of '" + f.Name + "'"
 	case f.CalleeSaved != nil && !slices.Equal(f.CalleeSaved, saved):
 		return "a function's own calleeSavedRegisters on AArch64"
-	case signing != "" && signing != "none" || backend.HasAttribute(f, "ptrauth-returns"):
-		return "pointer authentication of the return address"
-	case probes != "":
-		return `the module flag "probe-stack"`
+	case signing != signNever && signing != signIfSaved && signing != signAlways:
+		return fmt.Sprintf(`"sign-return-address"=%q`, signing)
 	}
 	for _, name := range [...]string{
 		"shadowcallstack", "sanitize_memtag", "aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible", "aarch64_pstate_sm_body",

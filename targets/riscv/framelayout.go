@@ -23,6 +23,8 @@ import (
 type frame struct {
 	machine
 	frameNeeds
+	backend.Probes
+	llcCompat  bool
 	f          *mir.Function
 	sp, fp, bp mir.Reg
 	align      int64 // of the stack at a call
@@ -32,13 +34,17 @@ type frame struct {
 	err        error // from the first step that found no scratch register
 }
 
-func (m frames) Lower(f *mir.Function) (backend.FrameLowering, error) {
+func (m frames) Lower(f *mir.Function, llcCompat bool) (backend.FrameLowering, error) {
 	fr := &frame{
 		machine: m.machine, frameNeeds: m.needsOf(f), f: f, sp: m.R("x2"), fp: m.R("x8"), bp: m.R("x9"),
-		align: int64(m.stackAlignment(f)), describes: backend.NeedsCFI(f),
+		llcCompat: llcCompat, align: int64(m.stackAlignment(f)), describes: backend.NeedsCFI(f),
 	}
 	if what := fr.unsupported(); what != "" {
 		return nil, f.Unsupportedf(mir.NoPos, "prologepilog does not support %s", what)
+	}
+	var err error
+	if fr.Probes, err = backend.ProbesOf(f, f.Attribute, fr.align); err != nil {
+		return nil, err
 	}
 	if size := f.TargetInfo.Item("varArgsSaveSize"); size != nil {
 		n, err := strconv.ParseUint(size.Value, 10, 7)
@@ -84,8 +90,12 @@ func (fr *frame) Shape() backend.FrameShape {
 
 func (fr *frame) LowerCallFrame(pseudo *mir.Instr) *mir.Instr {
 	next := pseudo.Next()
-	if fr.movesAtCalls {
-		fr.move(backend.CursorAt(pseudo.Block(), pseudo), 0, fr.sp, fr.sp, -fr.StackGrowth(pseudo))
+	switch c, growth := backend.CursorAt(pseudo.Block(), pseudo), fr.StackGrowth(pseudo); {
+	case !fr.movesAtCalls:
+	case fr.Probed() && growth >= fr.Interval:
+		fr.grow(c, 0, 0, growth, false)
+	default:
+		fr.move(c, 0, fr.sp, fr.sp, -growth)
 	}
 	pseudo.Erase()
 	return next

@@ -63,8 +63,7 @@ func (fr *frame) Prologue(b *mir.Block) error {
 		return fr.err
 	}
 	c := backend.Cursor{Block: b, Before: b.First()}
-	fr.move(c, flags, fr.sp, fr.sp, -first)
-	fr.describe(c, flags, mir.CFI{Op: mir.CFIDefCFAOffset, Offset: first})
+	fr.grow(c, flags, 0, first, true)
 	for range fr.saved {
 		c.Before = c.Before.Next()
 	}
@@ -75,26 +74,27 @@ func (fr *frame) Prologue(b *mir.Block) error {
 		fr.move(c, flags, fr.fp, fr.sp, first-fr.varArgs)
 		fr.describe(c, flags, mir.CFI{Op: mir.CFIDefCFA, Reg: fr.fp, Offset: fr.varArgs})
 	}
-	fr.move(c, flags, fr.sp, fr.sp, first-size)
-	if first != size && !fr.framePointer {
-		fr.describe(c, flags, mir.CFI{Op: mir.CFIDefCFAOffset, Offset: size})
-	}
+	fr.grow(c, flags, first, size, !fr.framePointer)
 	if fr.realigns {
-		fr.realign(c)
+		fr.realign(c, size-first)
 	}
 	return fr.err
 }
 
-func (fr *frame) realign(c backend.Cursor) {
+// realign rounds the stack pointer down, after a step that may have had no probe.
+func (fr *frame) realign(c backend.Cursor, step int64) {
 	add := func(opcode string, dst, src mir.Reg, n int64) {
 		c.Add(mir.FrameSetup, fr.Instr(opcode, mir.Def(dst), mir.Use(src), mir.Imm(n)))
 	}
 	if align := fr.f.Frame.MaxAlign; align <= reach {
 		add("ANDI", fr.sp, fr.sp, -int64(align))
 	} else {
-		shifted, n := fr.scratch(c), int64(bits.TrailingZeros64(align))
+		shifted, n := fr.scratch(c, mir.NoReg, mir.NoReg), int64(bits.TrailingZeros64(align))
 		add("SRLI", shifted, fr.sp, n)
 		c.Add(mir.FrameSetup, fr.Instr("SLLI", mir.Def(fr.sp), mir.Use(shifted).With(mir.Killed), mir.Imm(n)))
+	}
+	if step < fr.Interval && step+int64(fr.f.Frame.MaxAlign) >= fr.Interval {
+		fr.probe(c, mir.FrameSetup)
 	}
 	if fr.basePointer {
 		add("ADDI", fr.bp, fr.sp, 0)
@@ -148,25 +148,19 @@ func (m machine) dwarfName(r mir.Reg) mir.Reg {
 func (fr *frame) move(c backend.Cursor, flags mir.InstrFlags, dst, src mir.Reg, n int64) {
 	s := sum{dst: dst, src: src, n: n, align: fr.align}
 	if s.needsScratch() {
-		s.scratch = fr.scratch(c)
+		s.scratch = fr.scratch(c, mir.NoReg, mir.NoReg)
 	}
 	fr.addSum(c, flags, s)
 }
 
-// scratch returns a register that holds nothing at c, and needs no saving. If there
-// is none, it sets fr.err.
-func (fr *frame) scratch(c backend.Cursor) mir.Reg {
-	live := liveness.NewUnits(fr.Target)
-	for _, e := range c.Block.Succs() {
-		live.AddLiveIns(e.To)
-	}
-	for in, stop := c.Block.Last(), c.Prev(); in != stop; in = in.Prev() {
-		live.StepBack(in)
-	}
+// scratch returns a register that holds nothing at c, and needs no saving: preferred
+// if it can, and never taken. If there is none, it sets fr.err.
+func (fr *frame) scratch(c backend.Cursor, preferred, taken mir.Reg) mir.Reg {
+	live := liveness.UnitsBefore(c.Block, c.Before)
 	if fr.f.Properties.Has(mir.TracksLiveness) || len(c.Block.Succs()) == 0 {
 		calleeSaved := fr.calleeSaved()
-		for _, r := range fr.AllocationOrder(fr.Class("gpr")) {
-			if !live.IsLive(r) && !fr.Reserved(r) && r != fr.fp && r != fr.bp && !slices.Contains(calleeSaved, r) {
+		for _, r := range slices.Concat([]mir.Reg{preferred}, fr.AllocationOrder(fr.Class("gpr"))) {
+			if r != mir.NoReg && r != taken && !live.IsLive(r) && !fr.Reserved(r) && r != fr.fp && r != fr.bp && !slices.Contains(calleeSaved, r) {
 				return r
 			}
 		}

@@ -30,6 +30,7 @@ const (
 type sysVFrame struct {
 	machine
 	frameNeeds
+	backend.Probes
 	f                    *mir.Function
 	rsp, rbp, rbx, flags mir.Reg
 
@@ -42,7 +43,7 @@ type sysVFrame struct {
 	saved           []backend.SavedReg
 }
 
-func (m frames) Lower(f *mir.Function) (backend.FrameLowering, error) {
+func (m frames) Lower(f *mir.Function, _ bool) (backend.FrameLowering, error) {
 	if what := m.unsupported(f); what != "" {
 		return nil, f.Unsupportedf(mir.NoPos, "prologepilog does not support %s", what)
 	}
@@ -51,6 +52,12 @@ func (m frames) Lower(f *mir.Function) (backend.FrameLowering, error) {
 		rsp: m.R("rsp"), rbp: m.R("rbp"), rbx: m.R("rbx"), flags: m.R("eflags"),
 		align: stackAlignment(f), needsCFI: backend.NeedsCFI(f), hasAllocas: backend.HasVariableSizedObjects(f),
 		prefersLEA: m.tuning(f).HasFeature("lea-sp"),
+	}
+	if !backend.HasAttribute(f, "no-stack-arg-probe") {
+		var err error
+		if x.Probes, err = backend.ProbesOf(f, f.Attribute, slotSize); err != nil {
+			return nil, err
+		}
 	}
 	for b := range f.Blocks() {
 		x.hasLandingPads = x.hasLandingPads || b.IsLandingPad

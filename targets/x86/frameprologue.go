@@ -88,9 +88,17 @@ func (x *sysVFrame) Prologue(b *mir.Block) error {
 		}
 		locals = backend.AlignUp(locals, align)
 		fr.OffsetAdjustment = int64(int32(-locals))
-		c.Add(mir.FrameSetup, x.arithmetic("AND64ri32", mir.Imm(-int64(align))))
+		if !x.Probed() || int64(align) < x.Interval {
+			c.Add(mir.FrameSetup, x.arithmetic("AND64ri32", mir.Imm(-int64(align))))
+		} else if err := x.realignProbed(c, int64(align)); err != nil {
+			return err
+		}
 	}
-	if err := x.allocate(c, locals); err != nil {
+	allocate := x.allocate
+	if x.Probed() {
+		allocate = x.allocateProbed
+	}
+	if err := allocate(c, locals); err != nil {
 		return err
 	}
 	if x.basePointer {
@@ -145,7 +153,7 @@ func (x *sysVFrame) Epilogue(b *mir.Block) error {
 func (x *sysVFrame) dropLocals(c backend.Cursor, describe bool) error {
 	locals := int64(x.f.Frame.StackSize) - x.pushedSize()
 	// A move that is absorbed no longer sets the flags.
-	if (locals != 0 || x.hasAllocas || x.realigns && x.savedSize() != 0) && !x.flagsLiveAtTerminators(c.Block) {
+	if (locals != 0 || x.hasAllocas || x.realigns && x.savedSize() != 0) && !x.flagsLiveAtTerminators(c.Block) && !x.followsProbes(c) {
 		locals += x.absorbPrevious(c, locals)
 	}
 	switch fromFramePointer := x.realigns || x.hasAllocas; {

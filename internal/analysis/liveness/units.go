@@ -23,6 +23,17 @@ func NewUnits(t *targets.Target) *Units {
 	return &Units{target: t, live: bitset.New(uint(t.NumUnits())), roots: make([]mir.Reg, t.NumUnits())}
 }
 
+// UnitsBefore returns what the code of b reads from at on, and what its successors
+// list and that code leaves alone. With at nil, it speaks of the end of b.
+func UnitsBefore(b *mir.Block, at *mir.Instr) *Units {
+	live := NewUnits(b.Function().Target)
+	live.AddLiveOuts(b, CallerValues{})
+	for in := b.Last(); at != nil && in != at.Prev(); in = in.Prev() {
+		live.StepBack(in)
+	}
+	return live
+}
+
 // Clear empties the set.
 func (s *Units) Clear() { s.live.ClearAll() }
 

@@ -12,8 +12,9 @@ type Frame interface {
 	Reserved(f *mir.Function) []mir.Reg
 
 	// Lower begins work on f, or refuses it. It changes nothing yet.
-	// The frame's MaxAlign and MaxCallFrameSize are known.
-	Lower(f *mir.Function) (FrameLowering, error)
+	// The frame's MaxAlign and MaxCallFrameSize are known. With llcCompat, the
+	// frame forgets what llc does when it reads MIR.
+	Lower(f *mir.Function, llcCompat bool) (FrameLowering, error)
 }
 
 // A FrameLowering builds the frame of one function. Its methods are listed in the
@@ -59,6 +60,10 @@ type FrameLowering interface {
 	Resolve(use FrameUse) error
 }
 
+// A FrameFinisher is a FrameLowering that adds code outside the frame. Finish is called
+// once all the frame's code and blocks are there, before frame indices are resolved.
+type FrameFinisher interface{ Finish() }
+
 // A FrameShape holds the facts that decide a frame's layout.
 type FrameShape struct {
 	Align     uint64 // of the stack at a call
@@ -95,7 +100,8 @@ type Scavenger interface {
 
 	// Borrow returns a register of the class that code added just before in may write,
 	// and in may read. It may be one that in writes. If none is free, it parks one in
-	// an emergency slot, which must be within reach, and reloads it after in.
+	// an emergency slot, which must be within reach, and reloads it after in. Failing
+	// that, inline assembly gets a register that it clobbers.
 	Borrow(in *mir.Instr, class *targets.Class) (mir.Reg, error)
 }
 

@@ -38,7 +38,7 @@ type frame struct {
 }
 
 // Lower refuses a frame that is aligned more than the stack.
-func (m *Machine) Lower(f *mir.Function) (backend.FrameLowering, error) {
+func (m *Machine) Lower(f *mir.Function, _ bool) (backend.FrameLowering, error) {
 	fr := &frame{Machine: m, f: f, sp: m.R(m.Stack.Pointer), moves: backend.HasVariableSizedObjects(f)}
 	switch wanted := needsFramePointer(f); {
 	case f.Frame.MaxAlign > uint64(m.Stack.Align):

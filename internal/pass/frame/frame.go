@@ -22,12 +22,14 @@ import (
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 // Options are the settings that the pass heeds.
 type Options struct {
 	Optimize  bool // order the locals to shorten the code
 	LLCCompat bool // number the fixed objects as llc does, and like it forget the local block
+	Warn      func(*mir.Diagnostic)
 }
 
 type lowering struct {
@@ -60,9 +62,13 @@ func Lower(f *mir.Function, options Options) error {
 		return err
 	}
 	f.Frame.MaxAlign = backend.MaxAlign(f)
-	machine, err := hook.Lower(f)
+	machine, err := hook.Lower(f, options.LLCCompat)
 	if err != nil {
 		return err
+	}
+	prober, _ := machine.(backend.Prober)
+	if prober == nil && backend.HasAttribute(f, "probe-stack") {
+		return f.Unsupportedf(mir.NoPos, `prologepilog does not support the attribute "probe-stack" on %s`, f.Target.Name())
 	}
 	l := lowering{Options: options, f: f, machine: machine, shape: machine.Shape(), regs: allocatable.Of(f)}
 	if !l.regs.KnowsConvention {
@@ -79,6 +85,14 @@ func Lower(f *mir.Function, options Options) error {
 	oldFixed := len(f.Frame.Fixed)
 	if err := l.build(); err != nil {
 		return err
+	}
+	if prober != nil {
+		for _, loop := range prober.ProbeLoops() {
+			l.addLoop(loop)
+		}
+	}
+	if finisher, ok := machine.(backend.FrameFinisher); ok {
+		finisher.Finish()
 	}
 	if err := l.resolveIndices(); err != nil {
 		return err
@@ -118,7 +132,7 @@ func (l *lowering) build() error {
 }
 
 func checkSupported(f *mir.Function) error {
-	for _, name := range []string{"split-stack", "probe-stack", "zero-call-used-regs"} {
+	for _, name := range []string{"split-stack", "zero-call-used-regs"} {
 		if value, ok := f.Attribute(name); ok && value != "skip" {
 			return f.Unsupportedf(mir.NoPos, "prologepilog does not support the attribute %q", name)
 		}
@@ -135,6 +149,12 @@ func checkSupported(f *mir.Function) error {
 	for _, o := range slices.Concat(fr.Fixed, fr.Objects) {
 		if o.StackID != mir.DefaultStack && o.StackID != mir.NoAllocStack {
 			return f.Unsupportedf(o.Pos, "prologepilog does not support %s, which is not on the default stack", o)
+		}
+	}
+	for in := range f.Instrs() {
+		if in.Is(targets.LifetimeStart) || in.Is(targets.LifetimeEnd) {
+			return f.Unsupportedf(in.Pos, "prologepilog does not support %s, which must be gone before the frame is built", in.Op.Name).
+				WithFix("run llc's stack-coloring first, or delete the markers: they only let objects share room")
 		}
 	}
 	return nil

@@ -2,10 +2,12 @@ package frame
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bits-and-blooms/bitset"
 
 	"github.com/mirrun/mirrun/internal/machine/backend"
+	"github.com/mirrun/mirrun/internal/machine/inlineasm"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -23,9 +25,12 @@ type scavenger struct {
 
 // A site holds what is in use at an instruction.
 type site struct {
-	before, around *bitset.BitSet // register units
-	lent           []mir.Reg
-	parked         int // how many emergency slots are taken
+	// Register units: those live into it, those and what it overwrites early, and all
+	// that it names or that are live out of it.
+	live, before, around *bitset.BitSet
+	lent                 []mir.Reg
+	parked               int  // how many emergency slots are taken
+	usesClobbers         bool // an operand got a clobbered register, so parking would no longer make the site safe
 }
 
 func (s *scavenger) Free(in *mir.Instr, class *targets.Class) (mir.Reg, bool) {
@@ -41,7 +46,9 @@ func (s *scavenger) Borrow(in *mir.Instr, class *targets.Class) (mir.Reg, error)
 		return mir.NoReg, s.f.Unsupportedf(in.Pos, "prologepilog does not support a frame whose emergency slot is out of reach")
 	}
 	at := s.siteOf(in)
-	if s.f.Properties.Has(mir.TracksLiveness) {
+	tracked := s.f.Properties.Has(mir.TracksLiveness)
+	mayClobber := tracked && in.IsInlineAsm()
+	if tracked && !(mayClobber && s.LLCCompat) {
 		if r, ok := s.lend(at, class, at.before); ok {
 			return r, nil
 		}
@@ -49,6 +56,14 @@ func (s *scavenger) Borrow(in *mir.Instr, class *targets.Class) (mir.Reg, error)
 	named := new(bitset.BitSet)
 	for _, o := range in.Operands {
 		s.mark(named, o.Reg, true)
+	}
+	_, canPark := s.pick(at, class, named)
+	if mayClobber && (s.LLCCompat || at.usesClobbers || !canPark || at.parked+countIndices(in) > len(s.emergency)) {
+		if r, ok := s.lend(at, class, at.live); ok {
+			at.usesClobbers = true
+			s.warnIfClobbered(in, at, r)
+			return r, nil
+		}
 	}
 	r, ok := s.lend(at, class, named)
 	if !ok || at.parked == len(s.emergency) || in.Has(targets.Terminator|targets.Call) {
@@ -58,16 +73,47 @@ func (s *scavenger) Borrow(in *mir.Instr, class *targets.Class) (mir.Reg, error)
 	return r, s.park(in, r, class, s.emergency[at.parked-1])
 }
 
-// lend picks a register that has no busy unit, and is not yet lent at the site.
-func (s *scavenger) lend(at *site, class *targets.Class, busy *bitset.BitSet) (mir.Reg, bool) {
-	t := s.f.Target
-	for _, r := range t.AllocationOrder(class) {
-		if !s.regs.Reserved(r) && !slices.Contains(at.lent, r) && !slices.ContainsFunc(t.Units(r), func(u targets.Unit) bool { return busy.Test(uint(u)) }) {
-			at.lent = append(at.lent, r)
+// warnIfClobbered reports an address in a register that the inline assembly in may
+// overwrite before it is done with its operands. llc takes that risk in silence.
+func (s *scavenger) warnIfClobbered(in *mir.Instr, at *site, r mir.Reg) {
+	text, _ := in.Operands[inlineasm.TextOperand].Value.(mir.ExternalSymbol)
+	if s.isBusy(at.before, r) && strings.TrimSpace(string(text)) != "" {
+		d := s.f.Errorf(in.Pos, "the address of a memory operand is in %s, which this assembly may overwrite", s.f.RegName(r))
+		d.Severity = mir.Warning
+		s.Warn(d.WithFix("clobber fewer registers, or use the operand before writing %s", s.f.RegName(r)))
+	}
+}
+
+func countIndices(in *mir.Instr) (n int) {
+	for i := range in.Operands {
+		if in.Operands[i].StackObject() != nil {
+			n++
+		}
+	}
+	return n
+}
+
+// pick returns a register that has no busy unit, and is not yet lent at the site.
+func (s *scavenger) pick(at *site, class *targets.Class, busy *bitset.BitSet) (mir.Reg, bool) {
+	for _, r := range s.f.Target.AllocationOrder(class) {
+		if !s.regs.Reserved(r) && !slices.Contains(at.lent, r) && !s.isBusy(busy, r) {
 			return r, true
 		}
 	}
 	return mir.NoReg, false
+}
+
+// lend picks a register, and keeps it from being picked again at the site.
+func (s *scavenger) lend(at *site, class *targets.Class, busy *bitset.BitSet) (mir.Reg, bool) {
+	r, ok := s.pick(at, class, busy)
+	if ok {
+		at.lent = append(at.lent, r)
+	}
+	return r, ok
+}
+
+func (s *scavenger) isBusy(units *bitset.BitSet, r mir.Reg) bool {
+	return slices.ContainsFunc(s.f.Target.Units(r), func(u targets.Unit) bool { return units.Test(uint(u)) })
 }
 
 // park keeps r in slot from before in until after it.
@@ -116,7 +162,7 @@ func (s *scavenger) scan(b *mir.Block) {
 			continue
 		}
 		var at *site
-		if slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.StackObject() != nil }) {
+		if countIndices(in) > 0 {
 			at = &site{around: live.Clone()}
 			s.sites[in] = at
 		}
@@ -131,7 +177,7 @@ func (s *scavenger) scan(b *mir.Block) {
 			}
 		}
 		if at != nil {
-			at.before = live.Clone()
+			at.live, at.before = live.Clone(), live.Clone()
 			for _, o := range in.Operands {
 				s.mark(at.around, o.Reg, true)
 				if o.Has(mir.EarlyClobber) {

@@ -1,0 +1,48 @@
+package aarch64
+
+// A signed return address is marked by two pseudos, PAUTH_PROLOGUE and PAUTH_EPILOGUE.
+// A later pass of llc turns them into the instructions for the key and the CPU.
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mirrun/mirrun/internal/machine/backend"
+	"github.com/mirrun/mirrun/mir"
+)
+
+// A signing is a value of "sign-return-address".
+type signing string
+
+const (
+	signNever   signing = "none"
+	signIfSaved signing = "non-leaf"
+	signAlways  signing = "all"
+)
+
+func signingOf(f *mir.Function) signing {
+	if backend.HasAttribute(f, "ptrauth-returns") {
+		return signIfSaved
+	}
+	scope, _ := f.Attribute("sign-return-address")
+	return cmp.Or(signing(scope), signNever)
+}
+
+// signsInFrame reports whether the prologue signs the return address, and the epilogues check it.
+func (a *aapcsFrame) signsInFrame() bool {
+	return signingOf(a.f) == signIfSaved && slices.ContainsFunc(a.saved, func(s backend.SavedReg) bool { return s.Reg == a.lr })
+}
+
+// Finish signs the return address on every path, even one that shrink wrapping left without a frame.
+func (a *aapcsFrame) Finish() {
+	if signingOf(a.f) != signAlways {
+		return
+	}
+	entry := a.f.Entry()
+	backend.Cursor{Block: entry, Before: entry.First()}.Add(mir.FrameSetup, a.Instr("PAUTH_PROLOGUE"))
+	for b := range a.f.Blocks() {
+		if backend.IsReturnBlock(b) {
+			backend.CursorAt(b, b.FirstTerminator()).Add(mir.FrameDestroy, a.Instr("PAUTH_EPILOGUE"))
+		}
+	}
+}
