@@ -90,47 +90,6 @@ func countLineEnds(s string) (n int) {
 	return n
 }
 
-// unordered checks groups of DAGs and the NOTs between them. It returns the end of
-// the last group and the NOTs after it.
-func (r *run) unordered(list []*directive, region interval) (end int, nots []*directive, ok bool) {
-	var taken []interval // by the current group, in order
-	for i, d := range list {
-		if d.kind == not {
-			nots = append(nots, d)
-			continue
-		}
-		if taken, ok = r.place(d, taken, region); !ok {
-			return 0, nil, false
-		}
-		if i+1 == len(list) || list[i+1].kind == not {
-			if !r.exclude(nots, interval{region.start, taken[0].start}) {
-				return 0, nil, false
-			}
-			region.start, taken, nots = taken[len(taken)-1].end, nil, nil
-		}
-	}
-	return region.start, nots, true
-}
-
-// place adds to taken the first match of the DAG d that overlaps none of it.
-func (r *run) place(d *directive, taken []interval, region interval) ([]interval, bool) {
-	for i := 0; ; i++ {
-		found, ok := r.require(d, region)
-		if !ok {
-			return nil, false
-		} else if r.AllowDAGOverlap && len(taken) > 0 {
-			return []interval{{min(found.start, taken[0].start), max(found.end, taken[0].end)}}, true
-		}
-		for i < len(taken) && taken[i].end <= found.start {
-			i++
-		}
-		if i == len(taken) || found.end <= taken[i].start {
-			return slices.Insert(taken, i, found), true
-		}
-		region.start = taken[i].end
-	}
-}
-
 func (r *run) exclude(nots []*directive, region interval) bool {
 	for _, d := range nots {
 		if found, ok, err := r.search(d, region); err != nil {
@@ -166,14 +125,8 @@ func (r *run) search(d *directive, region interval) (found interval, ok bool, er
 		}
 		return interval{region.end, region.end}, strings.HasSuffix(text, "\n"), nil
 	}
-	r.resolved = r.resolved[:0]
-	for _, pc := range d.pieces {
-		if pc, err = r.resolve(pc); err != nil {
-			return found, false, err
-		} else if r.IgnoreCase {
-			pc.text = lower(pc.text)
-		}
-		r.resolved = append(r.resolved, pc)
+	if err := r.resolveAll(d); err != nil {
+		return found, false, err
 	}
 	// A pattern of nothing but empty variables is no regular expression to FileCheck.
 	if d.hopeless != "" || !slices.ContainsFunc(r.resolved, func(pc piece) bool { return pc.kind != literalPiece || pc.text != "" || pc.grouped }) {
@@ -195,6 +148,21 @@ func (r *run) search(d *directive, region interval) (found interval, ok bool, er
 		}
 	}
 	return interval{region.start + bounds[0], region.start + bounds[len(d.pieces)]}, true, nil
+}
+
+// resolveAll sets r.resolved to the pieces of d, as they are to be matched now.
+func (r *run) resolveAll(d *directive) error {
+	r.resolved = r.resolved[:0]
+	for _, pc := range d.pieces {
+		pc, err := r.resolve(pc)
+		if err != nil {
+			return err
+		} else if r.IgnoreCase {
+			pc.text = lower(pc.text)
+		}
+		r.resolved = append(r.resolved, pc)
+	}
+	return nil
 }
 
 // resolve turns a variable or an expression into literal text.
