@@ -2,6 +2,8 @@ package ir_test
 
 import (
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
+	"github.com/mirrun/mirrun/internal/testing/harness"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -90,10 +93,26 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
+// BenchmarkParse reads what clang makes of the project's C programs.
 func BenchmarkParse(b *testing.B) {
-	text, _ := sample(b)
-	b.SetBytes(int64(len(text)))
-	for b.Loop() {
-		_, _ = parse(text)
+	programs, err := filepath.Glob("../../../testdata/c/*.c")
+	require.NoError(b, err)
+	require.NotEmpty(b, programs)
+	for _, flags := range []string{"-O0", "-O2", "-O2 -g"} {
+		b.Run(flags, func(b *testing.B) {
+			var modules []string
+			for _, program := range programs {
+				text, err := exec.Command(harness.Tool(b, "clang"), append(strings.Fields(flags), "-S", "-emit-llvm", "-o", "-", program)...).Output()
+				require.NoError(b, err)
+				modules = append(modules, string(text))
+			}
+			b.SetBytes(int64(len(strings.Join(modules, ""))))
+			for b.Loop() {
+				for _, text := range modules {
+					_, err := parse(text)
+					require.NoError(b, err)
+				}
+			}
+		})
 	}
 }
