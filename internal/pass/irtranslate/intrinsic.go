@@ -48,6 +48,7 @@ var lowerings = sync.OnceValue(func() map[string]lowering {
 		"fabs": plain(gop.FAbs, 1), "copysign": plain(gop.FCopySign, 2), "sqrt": plain(gop.FSqrt, 1), "fma": plain(gop.FMA, 3),
 		"minnum": plain(gop.FMinNum, 2), "maxnum": plain(gop.FMaxNum, 2), "floor": plain(gop.FFloor, 1), "ceil": plain(gop.FCeil, 1),
 		"trunc": plain(gop.IntrinsicTrunc, 1), "round": plain(gop.IntrinsicRound, 1), "rint": plain(gop.FRInt, 1), "nearbyint": plain(gop.FNearbyInt, 1),
+		"convert.from.fp16": plain(gop.FPExt, 1), "convert.to.fp16": plain(gop.FPTrunc, 1),
 		"fmuladd": {3, (*translator).multiplyAdd}, "is.fpclass": {2, (*translator).classify},
 		"sin": library("sin", 1), "cos": library("cos", 1), "tan": library("tan", 1), "exp": library("exp", 1), "exp2": library("exp2", 1),
 		"log": library("log", 1), "log2": library("log2", 1), "log10": library("log10", 1), "pow": library("pow", 2),

@@ -97,3 +97,16 @@ define i32 @halves(i32 %x) {
   %r = fptosi float %g to i32
   ret i32 %r
 }
+
+; This is how clang writes __fp16 for TCE.
+; run: @storage(2049) == 2048
+; CHECK-LABEL: name: storage
+; HALF: CFHhf
+; HALF: CHFfh
+define i32 @storage(i32 %x) {
+  %f = sitofp i32 %x to float
+  %h = call i16 @llvm.convert.to.fp16.f32(float %f)
+  %g = call float @llvm.convert.from.fp16.f32(i16 %h)
+  %r = fptosi float %g to i32
+  ret i32 %r
+}
