@@ -4,9 +4,9 @@ package aarch64
 // A later pass of llc turns them into the instructions for the key and the CPU.
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/mirrun/mirrun/internal/llvmir/irindex"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -24,8 +24,21 @@ func signingOf(f *mir.Function) signing {
 	if backend.HasAttribute(f, "ptrauth-returns") {
 		return signIfSaved
 	}
-	scope, _ := f.Attribute("sign-return-address")
-	return cmp.Or(signing(scope), signNever)
+	if scope, ok := f.Attribute("sign-return-address"); ok {
+		return signing(scope)
+	}
+	// Older front ends set a module flag to 1. The value 2 leaves it to the attributes.
+	isOn := func(flag string) bool {
+		value, _ := irindex.Open(f.Module.IR).ModuleFlag(flag)
+		return value == "1"
+	}
+	switch {
+	case !isOn("sign-return-address"):
+		return signNever
+	case isOn("sign-return-address-all"):
+		return signAlways
+	}
+	return signIfSaved
 }
 
 // signsInFrame reports whether the prologue signs the return address, and the epilogues check it.
