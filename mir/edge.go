@@ -37,6 +37,9 @@ func (b *Block) HasSucc(succ *Block) bool {
 
 // AddSucc adds an edge from b. It changes no branch.
 func (b *Block) AddSucc(e Edge) {
+	if b.succs == nil {
+		b.succs = make([]Edge, 0, 2) // as many as most blocks come to have
+	}
 	b.succs = append(b.succs, e)
 	e.To.preds = append(e.To.preds, b)
 }

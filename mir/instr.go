@@ -108,21 +108,21 @@ func (in *Instr) Extras() *Extra {
 // for and no others. Explicit operands go before the implicit registers, except
 // in inline assembly, where position has a meaning of its own.
 func (in *Instr) Add(operands ...Operand) {
-	for _, o := range operands {
-		o.tie = 0
-		i := len(in.Operands)
-		for !o.Has(Implicit) && !in.IsInlineAsm() && i > 0 && in.Operands[i-1].Has(Implicit) {
-			i--
+	first := len(in.Operands)
+	in.Operands = append(in.Operands, operands...)
+	all := in.Operands
+	for added := first; added < len(all); added++ {
+		i := added
+		if all[i].tie = 0; all[i].Has(Implicit) {
+			continue
 		}
-		if i == len(in.Operands) {
-			in.Operands = append(in.Operands, o)
-		} else {
-			in.Operands = slices.Insert(in.Operands, i, o)
+		for ; i > 0 && all[i-1].Has(Implicit) && !in.IsInlineAsm(); i-- {
+			all[i-1], all[i] = all[i], all[i-1]
 		}
-		if i < len(in.Op.Operands) && o.IsReg() && !o.Has(Implicit) {
+		if o := &all[i]; i < len(in.Op.Operands) && o.IsReg() {
 			info := &in.Op.Operands[i]
 			if info.EarlyClobber && o.IsDef() {
-				in.Operands[i].Flags |= EarlyClobber
+				o.Flags |= EarlyClobber
 			}
 			if info.TiedTo >= 0 && o.IsUse() {
 				in.Tie(info.TiedTo, i)

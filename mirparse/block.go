@@ -252,7 +252,8 @@ func (p *parser) blockReference() *mir.Block {
 func (p *parser) numberedBlock(number int) *mir.Block {
 	b := p.blocks.get(number)
 	if b == nil {
-		b = &mir.Block{Number: number}
+		b = p.blockSlab.one()
+		b.Number = number
 		p.blocks.set(number, b)
 	}
 	return b

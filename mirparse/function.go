@@ -38,13 +38,11 @@ type parser struct {
 	constants    numbered[*mir.Constant]
 	jumpTables   numbered[*mir.JumpTable]
 
-	instrSlab   slab[mir.Instr]
-	operandSlab slab[mir.Operand]
-	memSlab     slab[mir.MemOperand]
-	spareVRegs  []mir.VReg
-	operands    []mir.Operand    // of the instruction at hand
-	mems        []mir.MemOperand // likewise
-	ties        []tie            // likewise
+	storage
+	blockUses []blockUse       // of the function at hand
+	operands  []mir.Operand    // of the instruction at hand
+	mems      []mir.MemOperand // likewise
+	ties      []tie            // likewise
 }
 
 // A scope is what the parser knows of the function at hand alone.
@@ -57,7 +55,6 @@ type scope struct {
 
 	namedVRegs    map[string]mir.Reg
 	generic       map[mir.Reg]bool // declared with "_"
-	blockUses     []blockUse
 	metadataNodes map[mir.MetadataID]bool
 
 	current   *mir.Instr // the one being read, or nil
@@ -66,11 +63,15 @@ type scope struct {
 }
 
 func newParser(m *mir.Module, r reading) *parser {
-	return &parser{
+	p := &parser{
 		module: m, target: m.Target, reading: r, ir: irindex.Open(m.IR),
 		opcodes: map[string]*targets.Opcode{}, physRegs: map[string]mir.Reg{}, classes: map[string]*targets.Class{},
 		soundConstants: map[string]bool{},
 	}
+	if r.model == nil {
+		p.yaml.Abridges = hasRepeats
+	}
+	return p
 }
 
 // function reads one document. The function is nil if its header has problems.
@@ -124,6 +125,7 @@ func (p *parser) begin(size int) {
 		p.foreign = new(*p.model)
 		p.foreign.Spellings, p.f.Dialect = map[int]written.Spelling{}, written.Hold(p.foreign)
 	}
+	p.blockUses = p.blockUses[:0]
 	dense := size / 4
 	p.vregs.reset(dense)
 	p.blocks.reset(dense)
@@ -131,19 +133,6 @@ func (p *parser) begin(size int) {
 	p.fixedObjects.reset(dense)
 	p.constants.reset(dense)
 	p.jumpTables.reset(dense)
-}
-
-// reuse has the next function take the storage of f, which is the last.
-func (p *parser) reuse(f *mir.Function) {
-	p.instrSlab.reuse()
-	p.operandSlab.reuse()
-	p.memSlab.reuse()
-	p.spareVRegs = f.VRegs[:0]
-}
-
-// keep leaves the last function its storage for good.
-func (p *parser) keep() {
-	p.instrSlab.used, p.operandSlab.used, p.memSlab.used, p.spareVRegs = nil, nil, nil, nil
 }
 
 // bindIR finds the IR function of the given name, and the subtarget it asks for.

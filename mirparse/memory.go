@@ -86,6 +86,9 @@ func (p *parser) targetMemFlag(name string, pos mir.Pos) mir.MemFlags {
 }
 
 func (p *parser) ordering() mir.Ordering {
+	if !syntax.IsLetter(p.peek()) {
+		return mir.NotAtomic
+	}
 	ordering, ok := syntax.Orderings.Lookup(p.peekWord())
 	if !ok {
 		return mir.NotAtomic
@@ -164,6 +167,9 @@ func (p *parser) memAttribute(m *mir.MemOperand) {
 		kind, ok := syntax.MemNotes.Lookup(word)
 		if !ok {
 			p.fail(pos, oneOf(word, syntax.MemNotes), "an access cannot have !%s metadata", word)
+		}
+		if m.Notes == nil {
+			m.Notes = p.noteSlab.take(1)[:0]
 		}
 		m.Notes = slices.DeleteFunc(m.Notes, func(n mir.MemNote) bool { return n.Kind == kind })
 		m.Notes = append(m.Notes, mir.MemNote{Kind: kind, Node: p.metadata()})

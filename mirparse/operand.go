@@ -27,9 +27,11 @@ func (p *parser) operand(op *targets.Opcode, o *mir.Operand) {
 		o.Kind, o.Imm = mir.ImmOperand, p.mnemonic(op)
 	case p.rawPrefix("%subreg."):
 		o.Kind, o.Imm = mir.ImmOperand, int64(p.subIndex(p.pos(), p.name(), nil))
-	case c != '%' && p.atRegister():
-		p.registerOperand(o, 0)
 	default:
+		if flag := p.acceptRegisterFlag(); flag != 0 || c == '_' && p.atRegister() {
+			p.registerOperand(o, flag)
+			break
+		}
 		o.Kind, o.Value = mir.ValueOperand, p.value()
 		if syntax.TakesOffset(o.Value) {
 			o.Imm = p.offset()
@@ -46,7 +48,7 @@ func (s *scanner) atTableReference() bool {
 		return false
 	}
 	for _, prefix := range [...]string{"%bb.", "%stack.", "%fixed-stack.", "%const.", "%jump-table.", "%subreg.", "%ir.", "%ir-block."} {
-		if strings.HasPrefix(s.rest(), prefix) {
+		if s.ahead(1) == prefix[1] && strings.HasPrefix(s.rest(), prefix) {
 			return true
 		}
 	}

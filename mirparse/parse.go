@@ -7,6 +7,7 @@ package mirparse
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -131,15 +132,18 @@ func (r reading) functions(m *mir.Module, documents []miryaml.Span) ([]problem, 
 	functions := make([]*mir.Function, len(documents))
 	problems := make([][]problem, len(documents))
 	lacked := make([][]lackedName, len(documents))
+	order := largestFirst(documents)
 	parallel.Functions(m.Source, len(documents), func() func(int) {
 		p := newParser(m, r)
-		return func(i int) {
+		return func(turn int) {
+			i := order[turn]
 			functions[i], problems[i] = p.function(documents[i])
 			lacked[i], p.lacking = p.lacking, nil
 			if f := functions[i]; r.visit != nil && f != nil && problems[i] == nil && lacked[i] == nil {
+				vregs := f.VRegs
 				r.visit(i, f)
 				functions[i] = &mir.Function{Name: f.Name, Module: m, Target: f.Target, Pos: f.Pos, ModuleAsm: f.ModuleAsm}
-				p.reuse(f)
+				p.reuse(vregs)
 			} else {
 				p.keep()
 			}
@@ -168,6 +172,18 @@ func (r reading) functions(m *mir.Module, documents []miryaml.Span) ([]problem, 
 		}
 	}
 	return all, lacking
+}
+
+// largestFirst returns the order in which to read documents. It has the cores finish
+// together, and gives tables that are used again their full size at once.
+func largestFirst(documents []miryaml.Span) []int {
+	order := make([]int, len(documents))
+	for i := range order {
+		order[i] = i
+	}
+	sizeClass := func(i int) int { return bits.Len(uint(documents[i].End-documents[i].Start) >> 12) }
+	slices.SortStableFunc(order, func(i, j int) int { return sizeClass(j) - sizeClass(i) })
+	return order
 }
 
 func posAt(offset int) mir.Pos { return mir.Pos(offset + 1) }

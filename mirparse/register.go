@@ -27,6 +27,16 @@ func registerFlag(word string) mir.RegFlags {
 	return syntax.RegFlags.Lookup(word)
 }
 
+// acceptRegisterFlag reads one flag, and returns 0 if none comes next.
+func (p *parser) acceptRegisterFlag() mir.RegFlags {
+	word := p.peekWord()
+	flag := registerFlag(word)
+	if flag != 0 {
+		p.skip(word)
+	}
+	return flag
+}
+
 // registerOperand = { flag } register [ "." subIndex ] [ ":" classOrBank ] { "(" ( tie | type ) ")" }
 func (p *parser) registerOperand(o *mir.Operand, flags mir.RegFlags) {
 	unknown := ""
@@ -130,11 +140,14 @@ func (p *parser) physReg() mir.Reg {
 }
 
 func (p *parser) namedPhysReg(name string, pos mir.Pos) mir.Reg {
+	if name == "noreg" {
+		return mir.NoReg
+	}
 	r, ok := p.physRegs[name]
 	if !ok {
 		if r, ok = p.target.Reg(name); !ok && p.lacks(targetdata.Registers, name) {
 			r = 1 // until the file is read again
-		} else if !ok && name != "noreg" {
+		} else if !ok {
 			p.failOnce(pos, registerAdvice(p.target, name, p.wantedClass()), "%s has no register $%s", p.target.Name(), name)
 		}
 		p.physRegs[name] = r

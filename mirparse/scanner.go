@@ -80,7 +80,7 @@ func (s *scanner) word() string {
 
 // acceptWord consumes word if it comes next, whole.
 func (s *scanner) acceptWord(word string) bool {
-	if !strings.HasPrefix(s.rest(), word) || syntax.IsWordByte(s.ahead(len(word))) {
+	if s.peek() != word[0] || !strings.HasPrefix(s.rest(), word) || syntax.IsWordByte(s.ahead(len(word))) {
 		return false
 	}
 	s.skip(word)
@@ -146,6 +146,21 @@ func (p *parser) list(item func()) {
 
 // rawUint reads a decimal or hexadecimal number of at most limit.
 func (p *parser) rawUint(what string, limit uint64) uint64 {
+	const surelyFit = 19 // decimal digits
+	var n uint64
+	text, end := p.text, p.at
+	for ; end < len(text) && syntax.IsDigit(text[end]); end++ {
+		n = 10*n + uint64(text[end]-'0')
+	}
+	if digits := end - p.at; digits == 0 || digits > surelyFit || n > limit || p.ahead(digits)|0x20 == 'x' {
+		return p.rawOddUint(what, limit)
+	}
+	p.at = end
+	return n
+}
+
+// rawOddUint is rawUint for what is hexadecimal, very long or wrong.
+func (p *parser) rawOddUint(what string, limit uint64) uint64 {
 	pos, start := p.pos(), p.at
 	digits, base := p.rawDigits(), 10
 	if digits == "0" && p.peek()|0x20 == 'x' {

@@ -1,6 +1,41 @@
 package mirparse
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/mirrun/mirrun/mir"
+)
+
+// A storage is what functions are made of.
+type storage struct {
+	blockSlab   slab[mir.Block]
+	instrSlab   slab[mir.Instr]
+	operandSlab slab[mir.Operand]
+	memSlab     slab[mir.MemOperand]
+	noteSlab    slab[mir.MemNote]
+	objectSlab  slab[mir.StackObject]
+	spareVRegs  []mir.VReg
+}
+
+func (s *storage) slabs() [6]interface{ release(reuse bool) } {
+	return [...]interface{ release(bool) }{&s.blockSlab, &s.instrSlab, &s.operandSlab, &s.memSlab, &s.noteSlab, &s.objectSlab}
+}
+
+// reuse has the next function take the storage of the last, which had these registers.
+func (s *storage) reuse(vregs []mir.VReg) {
+	for _, slab := range s.slabs() {
+		slab.release(true)
+	}
+	s.spareVRegs = vregs[:0]
+}
+
+// keep leaves the last function its storage for good.
+func (s *storage) keep() {
+	for _, slab := range s.slabs() {
+		slab.release(false)
+	}
+	s.spareVRegs = nil
+}
 
 // A slab hands out values from large allocations, which is much faster than
 // allocating each.
@@ -31,10 +66,13 @@ func (s *slab[T]) refill(n int) {
 	s.used = append(s.used, s.free)
 }
 
-// reuse takes back all that has been handed out.
-func (s *slab[T]) reuse() {
-	slices.Reverse(s.used)
-	s.free, s.used, s.spare = nil, s.used[:0], append(s.spare, s.used...)
+// release takes back what has been handed out since the last release, or else gives it up.
+func (s *slab[T]) release(reuse bool) {
+	if reuse {
+		slices.Reverse(s.used)
+		s.free, s.spare = nil, append(s.spare, s.used...)
+	}
+	s.used = s.used[:0]
 }
 
 func (s *slab[T]) one() *T { return &s.take(1)[0] }

@@ -1,6 +1,8 @@
 package mirprint
 
 import (
+	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"slices"
 
@@ -56,7 +58,8 @@ func (p *printer) blockHeader(b *mir.Block) {
 	p.int(int64(b.Number))
 	separator := " ("
 	attribute := func(word string) {
-		p.text(separator + word)
+		p.text(separator)
+		p.text(word)
 		separator = ", "
 	}
 	if name := b.IRBlock.Value.Name; name != "" && b.WrittenName != written.Quoted { // llc would drop the quotes, and not read the result
@@ -117,9 +120,17 @@ func (p *printer) successors(b *mir.Block) {
 			p.text(" ")
 		}
 		if p.blockReference(e.To); level == written.WeightedEdges {
-			p.out = fmt.Appendf(p.out, "(0x%08x)", uint32(e.Probability))
+			p.probability(e.Probability)
 		}
 	}
+}
+
+func (p *printer) probability(probability mir.Probability) {
+	var bytes [4]byte
+	binary.BigEndian.PutUint32(bytes[:], uint32(probability))
+	p.text("(0x")
+	p.out = hex.AppendEncode(p.out, bytes[:])
+	p.text(")")
 }
 
 // edgeDetail returns how much of b's successor list to print.

@@ -27,9 +27,10 @@ func (p *printer) layout() written.Layout {
 
 // spelledFlags prints the flags at pos as they were written, if they have not changed.
 func (p *printer) spelledFlags(pos mir.Pos, flags int64) bool {
-	if p.foreign == nil {
-		return false
-	}
+	return p.foreign != nil && p.foreignFlags(pos, flags)
+}
+
+func (p *printer) foreignFlags(pos mir.Pos, flags int64) bool {
 	s := p.spelling(pos)
 	if s.Prefix == "" || s.Number != flags && s.Unknown == "" {
 		return false
@@ -40,7 +41,7 @@ func (p *printer) spelledFlags(pos mir.Pos, flags int64) bool {
 
 // spelledOperand prints an operand that was read, and is no register, unless the model says all.
 func (p *printer) spelledOperand(o *mir.Operand) bool {
-	if p.foreign == nil || o.Pos == mir.NoPos || o.IsReg() {
+	if o.Pos == mir.NoPos || o.IsReg() {
 		return false
 	}
 	switch s := p.spelling(o.Pos); {

@@ -1,18 +1,24 @@
 package mirprint
 
 import (
+	"slices"
+
 	"github.com/mirrun/mirrun/internal/text/syntax"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
 
+// usualLine is enough bytes for most lines. Growing by small steps would leave much garbage.
+const usualLine = 96
+
 func (p *printer) function() {
 	header := syntax.Header{Function: p.f}
-	p.survey(&header)
+	instrs := p.survey(&header)
 	header.Registers = p.listedRegisters()
 	if p.style == AsWritten || p.style == Minimal {
 		header.Evident = p.f.InferProperties()
 	}
+	p.out = slices.Grow(p.out, usualLine*(instrs+len(header.Registers)+len(p.f.Frame.Objects)))
 	p.text("---")
 	syntax.MapHeader(&headerWriter{printer: p}, &header)
 	if p.layout().BlankAtEnd {
@@ -21,8 +27,8 @@ func (p *printer) function() {
 	p.text("\n...\n")
 }
 
-// survey gathers from the body what the header and the operands depend on.
-func (p *printer) survey(h *syntax.Header) {
+// survey gathers from the body what the header and the operands depend on, and counts its instructions.
+func (p *printer) survey(h *syntax.Header) (instrs int) {
 	p.vregs = make([]mention, len(p.f.VRegs))
 	block := 0
 	for b := range p.f.Blocks() {
@@ -37,8 +43,9 @@ func (p *printer) survey(h *syntax.Header) {
 			}
 			offset++
 		}
-		block++
+		block, instrs = block+1, instrs+offset
 	}
+	return instrs
 }
 
 func (p *printer) noteMentions(in *mir.Instr) {
@@ -67,7 +74,7 @@ func (p *printer) noteMentions(in *mir.Instr) {
 
 // listedRegisters returns the virtual registers that go in the registers: list.
 func (p *printer) listedRegisters() []mir.Reg {
-	var listed []mir.Reg
+	listed := make([]mir.Reg, 0, len(p.f.VRegs))
 	inHeader := make([]bool, len(p.f.VRegs))
 	mark := func(r mir.Reg) {
 		if r.IsVirtual() {

@@ -25,6 +25,8 @@ type headerWriter struct {
 	padding   int // spaces that are due if a value follows on this line
 	afterDash bool
 	required  bool // the value at hand cannot be empty
+
+	registers map[registerEntry]miryaml.Span // in out
 }
 
 // A collection is a mapping or list that is being written.
@@ -43,8 +45,9 @@ func (w *headerWriter) top() *collection { return &w.open[len(w.open)-1] }
 func (w *headerWriter) column() int { return len(w.out) - w.lineStart }
 
 func (w *headerWriter) spaces(n int) {
-	for range n {
-		w.out = append(w.out, ' ')
+	const some = "                "
+	for ; n > 0; n -= len(some) {
+		w.text(some[:min(n, len(some))])
 	}
 }
 

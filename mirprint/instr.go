@@ -26,7 +26,7 @@ func (p *printer) instr(in *mir.Instr) {
 	if s.lead > 0 {
 		p.text(" = ")
 	}
-	if flags := in.Flags &^ mir.Bundled; !p.spelledFlags(in.Pos, int64(flags)) {
+	if flags := in.Flags &^ mir.Bundled; !p.spelledFlags(in.Pos, int64(flags)) && flags != 0 {
 		p.out = syntax.InstrFlags.Append(p.out, flags)
 	}
 	p.text(in.Op.Name)
@@ -106,7 +106,7 @@ func hasOwnTies(in *mir.Instr) bool {
 
 func (p *printer) registerOperand(s *instrState, i int) {
 	o := &s.Operands[i]
-	if !p.spelledFlags(o.Pos, int64(o.Flags)) {
+	if !p.spelledFlags(o.Pos, int64(o.Flags)) && o.Flags != 0 {
 		p.registerFlags(o, i < s.lead)
 	}
 	if p.register(o.Reg); o.Sub != 0 {

@@ -30,7 +30,9 @@ func (p *printer) memOperand(m *mir.MemOperand) {
 	}
 	p.memAlignment(m)
 	for _, note := range m.Notes {
-		p.text(", !" + syntax.MemNotes[note.Kind] + " ")
+		p.text(", !")
+		p.text(syntax.MemNotes[note.Kind])
+		p.text(" ")
 		p.metadata(note.Node)
 	}
 	if m.AddrSpace != 0 {

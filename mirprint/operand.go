@@ -17,7 +17,7 @@ func (p *printer) operand(s *instrState, i int) {
 	switch {
 	case o.IsReg():
 		p.registerOperand(s, i)
-	case p.spelledOperand(o):
+	case p.foreign != nil && p.spelledOperand(o):
 	case !o.IsImm():
 		p.value(o.Value)
 		p.offset(o.Imm)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/base/parallel"
 	"github.com/mirrun/mirrun/internal/text/notation"
+	"github.com/mirrun/mirrun/internal/text/preamble"
 	"github.com/mirrun/mirrun/internal/text/written"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
@@ -35,7 +36,7 @@ func Print(w io.Writer, m *mir.Module, style Style) error {
 	parallel.Functions(m.Source, len(texts), func() func(int) {
 		return func(i int) { texts[i] = Function(m.Functions[i], style) }
 	})
-	if err := IR(w, m, style); err != nil {
+	if err := preamble.Write(w, m, style == Full); err != nil {
 		return err
 	}
 	for _, text := range texts {

@@ -135,13 +135,14 @@ func (m machine) PlainAccess(in *mir.Instr) (backend.PlainAccess, bool) {
 
 func (m machine) Transfer(reg mir.Operand, class *targets.Class, address []mir.Operand, align uint64) *mir.Instr {
 	size, _ := m.SpillSize(class)
+	operands := make([]mir.Operand, 0, 8)
 	switch load, store := m.transferOpcodes(reg.Reg, class, align >= uint64(size)); {
 	case load == "":
 		return nil
 	case reg.IsDef():
-		return m.Instr(load, append([]mir.Operand{reg}, address...)...)
+		return m.Instr(load, append(append(operands, reg), address...)...)
 	default:
-		return m.Instr(store, append(slices.Clip(address), reg)...)
+		return m.Instr(store, append(append(operands, address...), reg)...)
 	}
 }
 

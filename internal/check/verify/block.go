@@ -112,11 +112,11 @@ func edgePos(from *mir.Block, e mir.Edge) mir.Pos {
 // checkBranches compares b's successors with where its branches lead, if they are
 // of the kind that llc understands.
 func (v *verifier) checkBranches(b *mir.Block) {
-	branches, ok := v.plainBranches(b)
+	branches, ok := v.plainBranches(b, make([]*mir.Instr, 0, 2))
 	if !ok {
 		return
 	}
-	var reached []*mir.Block
+	reached := make([]*mir.Block, 0, 3)
 	for _, in := range branches {
 		o := &in.Operands[slices.IndexFunc(in.Operands, func(o mir.Operand) bool { return o.Block() != nil })]
 		if reached = append(reached, o.Block()); !b.HasSucc(o.Block()) {
@@ -143,9 +143,9 @@ func (v *verifier) checkBranches(b *mir.Block) {
 	}
 }
 
-// plainBranches returns b's terminators if they are at most a conditional branch and
+// plainBranches appends b's terminators, if they are at most a conditional branch and
 // then an unconditional one.
-func (v *verifier) plainBranches(b *mir.Block) (branches []*mir.Instr, ok bool) {
+func (v *verifier) plainBranches(b *mir.Block, branches []*mir.Instr) (_ []*mir.Instr, ok bool) {
 	if v.rules == nil {
 		return nil, false
 	}

@@ -17,7 +17,7 @@ type vreg struct {
 }
 
 func (v *verifier) surveyVRegs() {
-	v.vregs = make([]vreg, len(v.f.VRegs))
+	v.vregs = vregTables.Take(len(v.f.VRegs))
 	for in := range v.f.Instrs() {
 		v.hasCallSeq = v.hasCallSeq || in.Op.Has(targets.FrameSetup|targets.FrameDestroy)
 		v.hasTokens = v.hasTokens || makesToken(in)

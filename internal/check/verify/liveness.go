@@ -33,11 +33,18 @@ func newLiveness(v *verifier) *liveness {
 	size := uint(v.target.NumRegs())
 	l := &liveness{
 		verifier: v, physical: bitset.New(size), pristine: bitset.New(size), saved: bitset.New(size), claimed: bitset.New(size),
-		states: make([]vregState, len(v.vregs)), events: make([]event, 1),
+		states: stateTables.Take(len(v.vregs)), events: eventTables.Take(1 + len(v.vregs))[:1],
 	}
 	l.findPristine()
 	l.claim(&v.f.TargetInfo)
 	return l
+}
+
+func (l *liveness) release() {
+	if l != nil {
+		stateTables.Give(l.states)
+		eventTables.Give(l.events)
+	}
 }
 
 func (l *liveness) checkBlock(b *mir.Block) {

@@ -23,10 +23,12 @@ func (l *liveness) setLive(set *bitset.BitSet, r mir.Reg, live bool) {
 // They hold the caller's values throughout, with no block listing them.
 func (l *liveness) findPristine() {
 	saved := map[mir.Reg]bool{}
-	for _, o := range slices.Concat(l.f.Frame.Fixed, l.f.Frame.Objects) {
-		if o.CalleeSaved != mir.NoReg {
-			saved[o.CalleeSaved] = true
-			l.setLive(l.saved, o.CalleeSaved, true)
+	for _, objects := range [...][]*mir.StackObject{l.f.Frame.Fixed, l.f.Frame.Objects} {
+		for _, o := range objects {
+			if o.CalleeSaved != mir.NoReg {
+				saved[o.CalleeSaved] = true
+				l.setLive(l.saved, o.CalleeSaved, true)
+			}
 		}
 	}
 	if !l.f.Frame.CalleeSavedInfoValid && len(saved) == 0 {

@@ -8,6 +8,7 @@
 package verify
 
 import (
+	"github.com/mirrun/mirrun/internal/base/reuse"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/internal/text/edit"
@@ -18,6 +19,12 @@ import (
 // maxErrors is how many errors are reported for one function.
 const maxErrors = 100
 
+var (
+	vregTables  reuse.Pool[vreg]
+	stateTables reuse.Pool[vregState]
+	eventTables reuse.Pool[event]
+)
+
 // Function returns the errors in f, in source order.
 func Function(f *mir.Function) mir.Diagnostics { return function(f, HasTables(f)) }
 
@@ -25,6 +32,7 @@ func function(f *mir.Function, hasTables bool) mir.Diagnostics {
 	hooks := machines.Hooks(f.Target)
 	v := &verifier{f: f, target: f.Target, rules: hooks.Rules, hooks: hooks}
 	v.surveyVRegs()
+	defer vregTables.Give(v.vregs)
 	v.checkProperties()
 	if v.has(mir.FailedISel) { // half translated, and about to be thrown away
 		v.errors.Sort()
@@ -40,6 +48,7 @@ func function(f *mir.Function, hasTables bool) mir.Diagnostics {
 		live.checkBlock(b)
 	}
 	live.checkAcrossBlocks()
+	live.release()
 	v.checkPHIs()
 	v.checkCallFrames()
 	v.checkConvergence()

@@ -121,6 +121,14 @@ func (l *keyLister) PhysReg(*mir.Reg) {
 	l.last.values = func(c *completion) { c.physicalRegisters(nil) }
 }
 
+func (l *keyLister) Register(list []mir.Reg, i int, spell func(syntax.Mapper, *mir.Reg)) {
+	spell(l, &list[i])
+}
+
+func (l *keyLister) Object(list []*mir.StackObject, i int, spell func(syntax.Mapper, **mir.StackObject)) {
+	spell(l, &list[i])
+}
+
 func (*keyLister) Item()                          {}
 func (*keyLister) EndList()                       {}
 func (*keyLister) Int(*int64, int)                {}

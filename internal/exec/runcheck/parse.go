@@ -36,7 +36,7 @@ var grammar = sync.OnceValue(func() *participle.Parser[claim] {
 
 // Find returns the run lines of source, which is for the target t. Its error is a mir.Diagnostics.
 func Find(source *mir.Source, t *targets.Target) (Lines, error) {
-	if source == nil || !strings.Contains(source.Text, keyword) {
+	if source == nil || !inComment(source.Text, ";") && !inComment(source.Text, "#") {
 		return nil, nil
 	}
 	var lines Lines
@@ -64,6 +64,17 @@ func Find(source *mir.Source, t *targets.Target) (Lines, error) {
 		return nil, faults
 	}
 	return lines, nil
+}
+
+// inComment reports whether the keyword follows that sign of a comment anywhere. In a
+// large file the sign is rare, and so much quicker to look for than the keyword.
+func inComment(text, sign string) bool {
+	for found := true; found; {
+		if _, text, found = strings.Cut(text, sign); strings.HasPrefix(strings.TrimLeft(text, " \t"), keyword) {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *line) parse() *mir.Diagnostic {

@@ -3,7 +3,6 @@ package irindex
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mirrun/mirrun/internal/llvmir/irlex"
 )
@@ -14,9 +13,8 @@ type Function struct {
 	Global       *Global
 	IsDefinition bool
 
-	headerEnd  int
-	localsOnce sync.Once
-	locals     *locals
+	headerEnd    int
+	skimmed, all lazyLocals
 }
 
 // Param is a parameter of a function.

@@ -1,6 +1,10 @@
 package irindex
 
-import "github.com/mirrun/mirrun/internal/llvmir/irlex"
+import (
+	"sync"
+
+	"github.com/mirrun/mirrun/internal/llvmir/irlex"
+)
 
 // This file finds the arguments, blocks and instructions of a function.
 //
@@ -40,35 +44,53 @@ type locals struct {
 }
 
 // HasBlock reports whether f has a block with the given decoded name.
-func (f *Function) HasBlock(name string) bool { return f.readLocals().named[name] == blockLocal }
+func (f *Function) HasBlock(name string) bool { return f.named(name) == blockLocal }
 
 // HasValue reports whether an argument, block or instruction of f has the name.
-func (f *Function) HasValue(name string) bool { return f.readLocals().named[name] != noLocal }
+func (f *Function) HasValue(name string) bool { return f.named(name) != noLocal }
+
+func (f *Function) named(name string) localKind {
+	if !f.hasText() {
+		return noLocal
+	} else if kind := f.skimmed.get(f, (*locals).skim).named[name]; kind != noLocal {
+		return kind
+	}
+	return f.all.get(f, (*locals).read).named[name]
+}
 
 // Slot tells what the unnamed %n of f is.
 func (f *Function) Slot(n int) SlotKind {
-	if slots := f.readLocals().slots; 0 <= n && n < len(slots) {
+	if !f.hasText() || n < 0 {
+		return NoSlot
+	} else if slots := f.skimmed.get(f, (*locals).skim).slots; n < len(slots) {
+		return slots[n]
+	} else if slots := f.all.get(f, (*locals).read).slots; n < len(slots) {
 		return slots[n]
 	}
 	return NoSlot
 }
 
-var noLocals locals
+func (f *Function) hasText() bool { return f != nil && f.Global != nil && f.Global.module != nil }
 
-func (f *Function) readLocals() *locals {
-	if f == nil || f.Global == nil || f.Global.module == nil {
-		return &noLocals
-	}
-	f.localsOnce.Do(func() {
-		f.locals = &locals{named: map[string]localKind{}}
-		for _, p := range f.Params() {
-			f.locals.add(p.Name, valueLocal)
-		}
-		r := bodyReader{lexer: lex(f.Global.module.Text[f.headerEnd:f.Global.End]), locals: f.locals}
-		r.body()
-	})
-	return f.locals
+// lazyLocals are found when they are first asked for.
+type lazyLocals struct {
+	once sync.Once
+	locals
 }
+
+func (s *lazyLocals) get(f *Function, enter func(s *locals, body string)) *locals {
+	s.once.Do(func() {
+		s.named = map[string]localKind{}
+		for _, p := range f.Params() {
+			s.add(p.Name, valueLocal)
+		}
+		enter(&s.locals, f.Global.module.Text[f.headerEnd:f.Global.End])
+	})
+	return &s.locals
+}
+
+// read enters all the locals of body.
+func (s *locals) read(body string) { (&bodyReader{lexer: lex(body), locals: s}).body() }
 
 func (s *locals) add(name string, kind localKind) {
 	switch {

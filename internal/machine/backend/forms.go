@@ -1,6 +1,8 @@
 package backend
 
 import (
+	"slices"
+
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -97,7 +99,9 @@ func SlotAccessOf(forms Forms, in *mir.Instr) (SlotAccess, bool) {
 
 // SlotAddress returns the address of the start of slot.
 func (a Addressing) SlotAddress(slot *mir.StackObject) []mir.Operand {
-	return append([]mir.Operand{mir.Ref(slot)}, a.Plain[1:]...)
+	address := slices.Clone(a.Plain)
+	address[0] = mir.Ref(slot)
+	return address
 }
 
 // SlotTransfer answers [Moves.Spill], or [Moves.Reload] if reg is a def, for a machine

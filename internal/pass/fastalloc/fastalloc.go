@@ -17,6 +17,7 @@ import (
 	"cmp"
 
 	"github.com/mirrun/mirrun/internal/analysis/allocatable"
+	"github.com/mirrun/mirrun/internal/base/reuse"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/mir"
@@ -69,12 +70,15 @@ type inBlock struct {
 	readsEntry bool // the block reads the value that it is entered with; known from the start
 }
 
+var valueTables reuse.Pool[value]
+
 // Allocate gives every virtual register of f a physical one.
 func Allocate(f *mir.Function) error {
 	a := &allocator{
 		f: f, target: f.Target, regs: allocatable.Of(f), moves: machines.Hooks(f.Target).Moves,
-		values: make([]value, len(f.VRegs)), holders: make([]mir.Reg, f.Target.NumUnits()), taken: make([]uint32, f.Target.NumUnits()),
+		values: valueTables.Take(len(f.VRegs)), holders: make([]mir.Reg, f.Target.NumUnits()), taken: make([]uint32, f.Target.NumUnits()),
 	}
+	defer valueTables.Give(a.values)
 	if err := a.regs.CheckAllocatable("regallocfast"); err != nil {
 		return err
 	}

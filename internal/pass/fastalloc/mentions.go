@@ -17,20 +17,38 @@ const manyMentions = 8
 // mentions counts the instructions that still name a virtual register.
 type mentions struct {
 	crosses              bool
-	uses, localUses      int          // in the function, and those of them in the block
-	localDefs, laterDefs []*mir.Instr // in layout order
-	usedBeforeDefined    bool         // in the block
+	uses, localUses      int           // in the function, and those of them in the block
+	localDefs, laterDefs []*mir.Instr  // in layout order
+	fewDefs              [2]*mir.Instr // holds those, if they fit
+	usedBeforeDefined    bool          // in the block
 }
 
 // eachVirtual calls visit once for each virtual register that in defines, or uses.
 func eachVirtual(in *mir.Instr, defs bool, visit func(mir.Reg)) {
 	for i := range in.Operands {
 		o := &in.Operands[i]
-		if o.Reg.IsVirtual() && o.IsDef() == defs &&
-			!slices.ContainsFunc(in.Operands[:i], func(p mir.Operand) bool { return p.Reg == o.Reg && p.IsDef() == defs }) {
+		if o.Reg.IsVirtual() && o.IsDef() == defs && isFirstMention(in, i) {
 			visit(o.Reg)
 		}
 	}
+}
+
+// isFirstMention reports whether no operand before i has its register in the same role.
+func isFirstMention(in *mir.Instr, i int) bool {
+	o := &in.Operands[i]
+	for k := range in.Operands[:i] {
+		if p := &in.Operands[k]; p.Reg == o.Reg && p.IsDef() == o.IsDef() {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *mentions) addDef(in *mir.Instr) {
+	if m.laterDefs == nil {
+		m.laterDefs = m.fewDefs[:0]
+	}
+	m.laterDefs = append(m.laterDefs, in)
 }
 
 func (a *allocator) survey() error {
@@ -40,7 +58,7 @@ func (a *allocator) survey() error {
 		}
 		if !in.IsDebug() {
 			eachVirtual(in, false, func(r mir.Reg) { a.value(r).uses++ })
-			eachVirtual(in, true, func(r mir.Reg) { a.value(r).laterDefs = append(a.value(r).laterDefs, in) })
+			eachVirtual(in, true, func(r mir.Reg) { a.value(r).addDef(in) })
 		}
 	}
 	return nil

@@ -50,6 +50,7 @@ func (r *Reader) blockMap() *Node {
 		if !ok {
 			r.failWithoutKey()
 		}
+		r.abridging = r.depth == 1 && r.Abridges != nil && r.Abridges(key)
 		value := r.entryValue(indent, key)
 		value.Key, value.KeyOffset = key, keyOffset
 		c.add(value)
@@ -92,6 +93,7 @@ func (r *Reader) atDash() bool { return r.peek() == '-' && isBlank(r.byteAt(r.at
 func (r *Reader) blockList(inFlow bool) *Node {
 	indent := r.column()
 	c := r.open(List)
+	abridging, seen := r.abridging && r.depth == 2, models{}
 	for r.atDash() && (inFlow || r.column() == indent) {
 		dash := r.at
 		r.at++
@@ -101,6 +103,8 @@ func (r *Reader) blockList(inFlow bool) *Node {
 			c.add(r.flowValue(true))
 		case r.atEnd() || r.column() <= indent:
 			r.fail(dash, "this list entry is empty", "")
+		case abridging:
+			c.add(r.entryOrRepeat(indent, c.node.Len, seen))
 		default:
 			c.add(r.blockValue(indent))
 		}

@@ -26,6 +26,10 @@ const (
 	Literal // the lines after a "|"
 	Map
 	List
+
+	// A Repeat is an entry of a List that is a Map like an earlier entry but for its id.
+	// Its Value is that id, and its Len the place of the earlier entry. See Reader.Abridges.
+	Repeat
 )
 
 // A Node is a value, with its key if it is an entry of a Map.

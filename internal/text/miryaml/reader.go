@@ -11,6 +11,11 @@ type Reader struct {
 	// Comments holds the # comments of the last document, in order.
 	Comments []Span
 
+	// Abridges, if set, chooses the keys of the document whose lists may hold a Repeat.
+	// Comments then lacks those inside such entries.
+	Abridges func(key string) bool
+
+	abridging bool   // the value at hand is of such a key
 	text      string // the file, up to the end of the document
 	at        int
 	lineStart int
@@ -22,7 +27,7 @@ type Reader struct {
 func (r *Reader) Read(text string, doc Span) (root *Node, err *Error) {
 	*r = Reader{
 		text: text[:doc.End], at: doc.Start, lineStart: strings.LastIndexByte(text[:doc.Start], '\n') + 1,
-		nodes: r.nodes[:0], Comments: r.Comments[:0],
+		nodes: r.nodes[:0], Comments: r.Comments[:0], Abridges: r.Abridges,
 	}
 	err = r.catch(func() {
 		r.skipBlank()

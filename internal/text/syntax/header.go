@@ -47,7 +47,7 @@ func MapHeader(m Mapper, h *Header) {
 	boolKey(m, "debugInstrRef", &h.UsesDebugInstrRef)
 	h.propertyKeys(m, mir.FailsVerification, mir.TracksDebugUserValues)
 
-	listKey(m, "registers", Optional, written.Plain, &h.Registers, h.mapRegister)
+	repetitiveKey(m, "registers", &h.Registers, m.Register, h.mapRegister)
 	listKey(m, "liveins", Optional, written.Plain, &h.LiveIns, mapArgument)
 	if m.Key("calleeSavedRegisters", Rare, h.CalleeSaved == nil) {
 		h.CalleeSaved = append([]mir.Reg{}, h.CalleeSaved...) // empty is not nil
@@ -57,7 +57,7 @@ func MapHeader(m Mapper, h *Header) {
 		mapFrame(m, &h.Frame, written.Open(h.Dialect))
 	}
 	listKey(m, "fixedStack", Optional, written.Plain, &h.Frame.Fixed, mapFixedObject)
-	listKey(m, "stack", Optional, written.Plain, &h.Frame.Objects, mapStackObject)
+	repetitiveKey(m, "stack", &h.Frame.Objects, m.Object, mapStackObject)
 	listKey(m, "entry_values", Optional, written.Plain, &h.EntryValues, mapEntryValue)
 	listKey(m, "callSites", Optional, written.Plain, &h.CallSites, mapCallSite)
 	listKey(m, "debugValueSubstitutions", Optional, written.Plain, &h.DebugSubstitutions, mapSubstitution)

@@ -3,6 +3,7 @@
 package syntax
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/mirrun/mirrun/mir"
@@ -32,8 +33,8 @@ func (w FlagWords[F]) Lookup(word string) F {
 
 // Append appends the word of each of flags, and a space after each.
 func (w FlagWords[F]) Append(b []byte, flags F) []byte {
-	for i := 0; i < len(w) && flags>>i != 0; i++ {
-		if flags>>i&1 != 0 && w[i] != "" {
+	for ; flags != 0; flags &= flags - 1 {
+		if i := bits.TrailingZeros32(uint32(flags)); i < len(w) && w[i] != "" {
 			b = append(append(b, w[i]...), ' ')
 		}
 	}

@@ -49,6 +49,11 @@ type Mapper interface {
 	RegID(r *mir.Reg)
 	RegClass(r mir.Reg)
 
+	// Register and Object map entry i of registers: or stack:. They leave that to spell,
+	// unless they can copy an earlier entry.
+	Register(list []mir.Reg, i int, spell func(Mapper, *mir.Reg))
+	Object(list []*mir.StackObject, i int, spell func(Mapper, **mir.StackObject))
+
 	Body()
 }
 
@@ -125,12 +130,23 @@ func listKey[T any](m Mapper, name string, presence Presence, style written.Styl
 }
 
 func mapList[T any](m Mapper, style written.Style, list *[]T, item func(Mapper, *T)) {
+	mapEntries(m, style, list, func(i int) { item(m, &(*list)[i]) })
+}
+
+// repetitiveKey is listKey for a list whose entries go through Mapper.Register or the like.
+func repetitiveKey[T any](m Mapper, name string, list *[]T, entry func([]T, int, func(Mapper, *T)), spell func(Mapper, *T)) {
+	if m.Key(name, Optional, len(*list) == 0) {
+		mapEntries(m, written.Plain, list, func(i int) { entry(*list, i, spell) })
+	}
+}
+
+func mapEntries[T any](m Mapper, style written.Style, list *[]T, entry func(i int)) {
 	if n := m.BeginList(style, len(*list)); n != len(*list) {
 		*list = make([]T, n)
 	}
 	for i := range *list {
 		m.Item()
-		item(m, &(*list)[i])
+		entry(i)
 	}
 	m.EndList()
 }

@@ -1,4 +1,5 @@
-package mirprint
+// Package preamble writes what comes before the functions of a .mir file.
+package preamble
 
 import (
 	"io"
@@ -9,15 +10,15 @@ import (
 	"github.com/mirrun/mirrun/mir"
 )
 
-// IR writes what comes before the functions of m: the IR module as it was written, and the assembly that passes
-// added to it. A module that the input left out is written only if it is needed.
-func IR(w io.Writer, m *mir.Module, style Style) error {
+// Write writes the IR module of m as it was written, and the assembly that passes added to it.
+// A module that the input left out is written only if it is needed, or showImplied is set.
+func Write(w io.Writer, m *mir.Module, showImplied bool) error {
 	text := ""
 	if ir := irindex.Open(m.IR); ir != nil {
 		text = ir.Text
 	}
 	asm := moduleAsm(m, indentOf(text))
-	if irindex.IsImplied(m.IR) && asm == nil && (style != Full || text == "") {
+	if irindex.IsImplied(m.IR) && asm == nil && (!showImplied || text == "") {
 		return nil
 	}
 	lineEnd := ""
