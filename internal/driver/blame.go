@@ -64,7 +64,7 @@ func (h *History) Steps(ctx context.Context, v Validation, show func(stage int, 
 	ways, err := h.ways(ctx, v)
 	j := h.judge(ctx, v)
 	eachStep(ways, func(w *way, n int) bool {
-		w.steps[n] = j.compare(w, n, n+1)
+		w.steps[n] = j.step(w, n)
 		return true
 	})
 	for _, w := range ways {
@@ -107,6 +107,18 @@ func (j judge) test(ways []*way) {
 	})
 }
 
+// step compares neighbours. New poison does no harm where the IR has poison too, and an
+// earlier pass has only happened to give that a value.
+func (j judge) step(w *way, n int) Verdict {
+	v := j.compare(w, n, n+1)
+	if v.Kind == validate.Differs && v.Vague && n > 0 && w.startsAtIR {
+		if whole := j.compare(w, 0, n+1); whole.Kind < validate.Unknown {
+			return whole
+		}
+	}
+	return v
+}
+
 // patience is how many steps the solver may fail on, where the ends agree. What stops it
 // is mostly a loop or a division, which the later steps have too.
 const patience = 2
@@ -120,7 +132,7 @@ func (j judge) prove(w *way) {
 	for n := 0; len(w.steps) > 1 && n < len(w.steps) && (!agree || failures < patience); n++ {
 		if w.steps[n].Kind == validate.Proved || w.ends.Kind == validate.Proved && !w.mayMakePoison(n) {
 			continue
-		} else if w.steps[n] = j.compare(w, n, n+1); w.explains(w.steps[n]) {
+		} else if w.steps[n] = j.step(w, n); w.explains(w.steps[n]) {
 			return
 		} else if w.steps[n].Kind != validate.Proved {
 			failures++

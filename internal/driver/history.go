@@ -80,10 +80,11 @@ func snapshot(m *mir.Module) *mir.Module {
 
 // A way is the versions in which one function is new.
 type way struct {
-	function  string
-	versions  []*version
-	passes    []string // that led to each
-	unchecked string   // why the first version is not the IR's
+	function   string
+	versions   []*version
+	passes     []string // that led to each
+	startsAtIR bool
+	unchecked  string // why the first version is not the IR's
 
 	ends  Verdict
 	steps []Verdict // from each version to the next
@@ -147,7 +148,7 @@ func wayOf(name string, versions []*version) *way {
 
 // startAt puts the meaning of the IR before what llc has made of it.
 func (w *way) startAt(reference *version) {
-	if w.passes[0] != llc.Translation {
+	if w.startsAtIR = true; w.passes[0] != llc.Translation {
 		w.passes[0] = llc.Selection
 	}
 	w.versions, w.passes = slices.Insert(w.versions, 0, reference), slices.Insert(w.passes, 0, "")

@@ -56,7 +56,8 @@ type Observed struct {
 	Limbs []micro.Cell // a pointer into the frame stands for its object and offset
 	Raw   []micro.Cell // if there is such a pointer, the real bits; else nil
 
-	IsSpent bool // a fragment has read it since it last wrote it
+	IsVirtual bool
+	IsSpent   bool // a fragment has read it since it last wrote it
 }
 
 // Unplaced returns o with its real bits.
@@ -182,6 +183,7 @@ func (t *thread) registersSeen(f *mir.Function, registers []micro.Named, byPosit
 	for i, r := range registers {
 		if name := f.RegName(r.Reg); byPosition || r.Reg.IsVirtual() {
 			seen = append(seen, t.seen(t.Sites[t.site].Instr.Op.Name+" "+strconv.Itoa(i), name, r.Value))
+			seen[i].IsVirtual = r.Reg.IsVirtual()
 		} else {
 			seen = append(seen, t.seen(name, name, r.Value))
 		}

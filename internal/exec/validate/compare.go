@@ -13,6 +13,7 @@ import (
 	"github.com/mirrun/mirrun/internal/exec/micro"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
 	"github.com/mirrun/mirrun/mir"
+	"github.com/mirrun/mirrun/targets"
 )
 
 // A mismatch is the first thing that After does otherwise.
@@ -200,11 +201,11 @@ func (p *pair) compareOne(was, now interp.Observation) *mismatch {
 		}
 		subject := func() string { return fmt.Sprintf("at the %s, %s", was.What, v.Name) }
 		other, ok := now.Value(cmp.Or(p.renamed[v.Key], v.Key))
-		if !ok && len(now.Values) == len(listed) && v.Key[0] != '$' && was.Instr.Op.Name == now.Instr.Op.Name {
+		if len(now.Values) == len(listed) && (v.IsVirtual && !ok || now.Values[i].IsVirtual && !v.IsVirtual) && sameRole(was.Instr, now.Instr) {
 			other, ok = now.Values[i], true
 		}
 		if !ok && isPartlyDefined(old) {
-			found.add(&mismatch{subject: subject(), doubt: fmt.Sprintf("%s has no counterpart at the %s", v.Name, was.What)})
+			found.add(&mismatch{subject: subject(), doubt: fmt.Sprintf("at the %s, After has nothing that stands for %s", was.What, v.Name)})
 		} else if marks, same := p.compareValues(old, other); !same {
 			m := &mismatch{subject: subject(), was: old.String(), now: other.String(), marks: marks, isVague: losesBits(old.Limbs, other.Limbs)}
 			if old.IsSpent {
@@ -215,6 +216,11 @@ func (p *pair) compareOne(was, now interp.Observation) *mismatch {
 	}
 	found.add(p.compareMemory(was, now))
 	return found.mismatch
+}
+
+// sameRole reports whether the operands of two instructions correspond by their places.
+func sameRole(a, b *mir.Instr) bool {
+	return a.Op.Name == b.Op.Name || a.Has(targets.Return) && b.Has(targets.Return)
 }
 
 func (p *pair) compareValues(was, now interp.Observed) (marks micro.Marks, same bool) {
