@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -99,4 +101,15 @@ func TestRunLinesOfLLCAreValidated(t *testing.T) {
 	llc, dir := harness.Tool(t, "llc"), t.TempDir()
 	write(t, dir, "f.mir", "# RUN: llc -mtriple=x86_64 -run-pass=machine-cse -o - %s\n"+repeated)
 	assert.Contains(t, runMirrun(t, dir, "test", "-v", "-strict", "-z3=", "-llc", llc, "f.mir"), "f: proved: it is the same computation")
+}
+
+// The legalizer widens this sum, which then cannot overflow. Selection narrows it again, and keeps nsw.
+func TestPoisonMayReturnWhereTheIRHasIt(t *testing.T) {
+	llc, folder := harness.Tool(t, "llc"), t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "sum.ll"), []byte(`target triple = "riscv64"
+define signext i32 @f(i32 signext %a, i32 signext %b) {
+  %sum = add nsw i32 %a, %b
+  ret i32 %sum
+}`), 0o666))
+	assert.Regexp(t, "^f: (proved|tested)", runMirrun(t, folder, "validate", "-z3=", "-llc", llc, "-global-isel", "sum.ll"))
 }

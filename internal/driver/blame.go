@@ -101,7 +101,7 @@ func (j judge) test(ways []*way) {
 		j := j
 		j.options.Brief = w.ends.Kind < validate.Unknown && !w.mayMakePoison(n)
 		if w.steps[n] = w.ends; len(w.steps) > 1 {
-			w.steps[n] = j.compare(w, n, n+1)
+			w.steps[n] = j.step(w, n)
 		}
 		return !w.explains(w.steps[n])
 	})

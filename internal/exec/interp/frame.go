@@ -51,6 +51,7 @@ type frame struct {
 	kept          int // where its part of calls.kept starts: the saves, and its function's cells if that is active already
 	pc            int64
 	sp            uint64 // just before the call
+	bottom        uint64 // the stack pointer once room is made
 	returnAddress uint64
 	serial        int
 	continues     bool // the frame before it, for which it returns
@@ -120,10 +121,19 @@ func (t *thread) setStack(sp, redZone uint64) {
 	}
 }
 
+// overreaches reports whether sp is no place that a variable-sized object can have led to, before frame lowering.
+func (fr *frame) overreaches(sp uint64) bool {
+	f := fr.function
+	return !f.Lowered && fr.bottom-sp > maxFragmentStack && sp != fr.sp &&
+		slices.ContainsFunc(f.Source.Frame.Objects, func(o *mir.StackObject) bool { return o.Kind == mir.VariableSized })
+}
+
 // moveStack tells memory of a new stack pointer. That of a fragment may point anywhere.
 func (t *thread) moveStack(sp, redZone uint64) {
 	rises := sp > t.StackTop && micro.Signed(sp-t.memory.Live(), t.Word) > 0
 	switch {
+	case t.options.Alone && len(t.frames) == 1 && t.frames[0].overreaches(sp):
+		t.fail("a variable-sized object has a size that the stack cannot hold")
 	case t.options.Seeded && len(t.frames) == 1 && (sp > t.StackTop || t.StackTop-sp > maxFragmentStack):
 	case rises:
 		t.fail("the stack pointer rises to %#x, above the top of the stack", sp&micro.Ones(t.Word))
@@ -238,7 +248,7 @@ func (t *thread) makeRoom(fr *frame) {
 		sp = (sp - f.Size - t.call.Padding) &^ (f.Align - 1)
 	}
 	t.setStack(sp, f.redZone)
-	if t.Link != 0 && (len(t.frames) > 0 || t.call.Manner != Bare || f.Returns) {
+	if fr.bottom = sp; t.Link != 0 && (len(t.frames) > 0 || t.call.Manner != Bare || f.Returns) {
 		t.cells[f.LinkSlot] = micro.Cell{Bits: fr.returnAddress}
 	} else if t.Pushes() > 0 {
 		t.memory.Store(fr.sp-t.Pushes(), t.Pushes(), micro.Cell{Bits: fr.returnAddress})

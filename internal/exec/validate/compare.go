@@ -200,7 +200,7 @@ func (p *pair) compareOne(was, now interp.Observation) *mismatch {
 			old = v
 		}
 		subject := func() string { return fmt.Sprintf("at the %s, %s", was.What, v.Name) }
-		other, ok := now.Value(cmp.Or(p.renamed[v.Key], v.Key))
+		other, ok := now.Value(p.keyInAfter(was, i, v))
 		if len(now.Values) == len(listed) && (v.IsVirtual && !ok || now.Values[i].IsVirtual && !v.IsVirtual) && sameRole(was.Instr, now.Instr) {
 			other, ok = now.Values[i], true
 		}
@@ -216,6 +216,16 @@ func (p *pair) compareOne(was, now interp.Observation) *mismatch {
 	}
 	found.add(p.compareMemory(was, now))
 	return found.mismatch
+}
+
+// keyInAfter returns the key of v, which is the ith value of o. A return may list its
+// renamed results in any register: their order says which they are.
+func (p *pair) keyInAfter(o interp.Observation, i int, v interp.Observed) string {
+	if len(p.renamed) == 0 || o.Kind != interp.EndKind || i >= len(o.Values) || v.Bits != p.renamed[0].bits {
+		return v.Key
+	}
+	earlier := slices.DeleteFunc(slices.Clone(o.Values[:i]), func(w interp.Observed) bool { return w.Bits != v.Bits })
+	return p.renamed[min(len(earlier), len(p.renamed)-1)].key
 }
 
 // sameRole reports whether the operands of two instructions correspond by their places.

@@ -3,12 +3,13 @@ package validate
 // The two sides of a function, and the modules around them.
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
 	"github.com/mirrun/mirrun/internal/exec/interp"
+	"github.com/mirrun/mirrun/internal/exec/micro"
 	"github.com/mirrun/mirrun/internal/exec/prove"
 	"github.com/mirrun/mirrun/internal/llvmir/irindex"
 	"github.com/mirrun/mirrun/mir"
@@ -100,9 +101,9 @@ func (s *side) run(in interp.Inputs) (interp.Result, *mir.Diagnostic) {
 type pair struct {
 	before, after *side
 	promises      promises
-	patience      int64             // the steps that Before may take
-	renamed       map[string]string // what After calls a register of Before's
-	standingDoubt string            // why any mismatch proves nothing, or ""
+	patience      int64    // the steps that Before may take
+	renamed       []result // After's names for some of Before's results, in order
+	standingDoubt string   // why any mismatch proves nothing, or ""
 
 	moved func() (*pair, error) // the same in another layout; nil where no number meets an address by chance
 }
@@ -119,10 +120,10 @@ func (m *modules) pair(before, after *mir.Function, o interp.Options) (p *pair, 
 		o.Moved = true
 		p.moved = sync.OnceValues(func() (*pair, error) { return m.pair(before, after, o) })
 	}
-	if result := p.findRenamed(); (before.Properties|after.Properties)&mir.FailedISel != 0 {
+	if fromCall := p.findRenamed(); (before.Properties|after.Properties)&mir.FailedISel != 0 {
 		p.standingDoubt = "instruction selection has given up half way"
-	} else if result != "" {
-		p.standingDoubt = fmt.Sprintf("After does not say which calls leave a result in $%s", result)
+	} else if fromCall != "" {
+		p.standingDoubt = fmt.Sprintf("After does not say which calls leave a result in $%s", fromCall)
 	} else if !m.sameVariables {
 		p.standingDoubt = "the module's variables have changed"
 	} else if name := newVariable(after, irindex.Open(before.Module.IR)); name != "" {
@@ -131,27 +132,43 @@ func (m *modules) pair(before, after *mir.Function, o interp.Options) (p *pair, 
 	return p, nil
 }
 
-// findRenamed notes the registers that After knows by their late names. It returns one that a call defines, or "".
-func (p *pair) findRenamed() (result string) {
-	names := func(f *mir.Function, name string, counts func(*mir.Instr, *mir.Operand) bool) bool {
-		r, _ := f.Target.Reg(name)
-		for in := range f.Instrs() {
-			if slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == r && counts(in, &o) }) {
-				return true
-			}
+// A result is a register that one is returned in.
+type result struct {
+	key  string
+	bits int
+}
+
+// findRenamed sees whether After has the late names of some registers, and Before the early
+// ones. It returns one of those that a call defines, or "".
+func (p *pair) findRenamed() (fromCall string) {
+	code, t := p.before.Code, p.before.source.Target
+	for _, name := range slices.Sorted(maps.Keys(code.Facts.Renamed)) {
+		early, _ := t.Reg(name)
+		if class := t.MinimalClass(early); !usesClass(p.before.source, class) || usesClass(p.after.source, class) {
+			return ""
 		}
-		return false
-	}
-	p.renamed = map[string]string{}
-	for name, late := range p.before.Code.Facts.Renamed {
-		if !names(p.after.source, name, func(*mir.Instr, *mir.Operand) bool { return true }) {
-			p.renamed["$"+name] = "$" + late
-			if names(p.before.source, name, func(in *mir.Instr, o *mir.Operand) bool { return in.Has(targets.Call) && o.IsDef() }) {
-				result = min(cmp.Or(result, name), name)
-			}
+		p.renamed = append(p.renamed, result{"$" + code.Facts.Renamed[name], code.Register(early).Bits()})
+		if slices.ContainsFunc(p.before.Function.Calls, func(c *micro.CallSite) bool { return micro.Holding(c.Results, code.Register(early)[0].Slot) }) {
+			fromCall = name
 		}
 	}
-	return result
+	return fromCall
+}
+
+// usesClass reports whether f computes with a register of the class, or one that may be given such.
+func usesClass(f *mir.Function, class *targets.Class) bool {
+	for in := range f.Instrs() {
+		if slices.ContainsFunc(in.Operands, func(o mir.Operand) bool {
+			if o.Reg.IsVirtual() {
+				own := f.VReg(o.Reg).Class
+				return own == nil || slices.ContainsFunc(own.Regs, class.Contains)
+			}
+			return o.IsUse() && o.Reg != mir.NoReg && class.Contains(o.Reg)
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // newVariable returns the name of one that f uses and old lacks, or "".

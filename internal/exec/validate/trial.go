@@ -143,8 +143,10 @@ func (p *pair) assumption(t *trial) string {
 		}
 	}
 	all := slices.Concat(names[1], names[0])
-	if len(all) == 0 {
-		return "the bits of a NaN, or where things lie in the frame"
+	if len(all) == 0 && (t.before.Doubts|t.after.Doubts)&micro.Assumed != 0 {
+		return "where things lie in the frame"
+	} else if len(all) == 0 {
+		return "the bits of a NaN, or on what follows an object in the frame"
 	}
 	return all[max(slices.IndexFunc(all, func(name string) bool { return slices.Contains(names[0], name) != slices.Contains(names[1], name) }), 0)]
 }
