@@ -1,6 +1,7 @@
 package mir
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/mirrun/mirrun/internal/text/written"
@@ -46,6 +47,9 @@ func (f *Function) NewGenericVReg(t Type) Reg {
 func (f *Function) AddVReg(v VReg) Reg {
 	if v.Name == "" {
 		f.vregNumbers.take(v.Number)
+	}
+	if len(f.VRegs) == cap(f.VRegs) { // append would take smaller steps, and copy five times as much
+		f.VRegs = slices.Grow(f.VRegs, len(f.VRegs))
 	}
 	f.VRegs = append(f.VRegs, v)
 	return targets.VirtualReg(len(f.VRegs) - 1)

@@ -21,6 +21,7 @@ type parser struct {
 	ir     *irindex.Module
 	layout *irconst.Layout // nil until a pointer type needs it
 	yaml   miryaml.Reader
+	header headerReader
 
 	// What the target's tables answered before.
 	opcodes  map[string]*targets.Opcode
@@ -92,8 +93,9 @@ func (p *parser) function(doc miryaml.Span) (*mir.Function, []problem) {
 	p.bindIR(root.Item("name"))
 
 	header := syntax.Header{Function: p.f}
-	reader := headerReader{parser: p, value: root}
-	syntax.MapHeader(&reader, &header)
+	reader := &p.header
+	*reader = headerReader{parser: p, value: root, open: reader.open[:0], asked: reader.asked[:0]}
+	syntax.MapHeader(reader, &header)
 	p.indexTables()
 	reader.resolveReferences()
 	soundHeader := p.problems == nil

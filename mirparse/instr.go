@@ -32,15 +32,15 @@ func (p *parser) instr() *mir.Instr {
 		}
 	}
 	p.opcode(in)
-	attributes := make([]string, 0, 4)
+	attributes := make([]string, 0, 2)
 	for more := !p.atEndOfOperands(); more; more = p.accept(',') && !p.atEndOfOperands() {
-		start := p.scanner
-		if isAttribute := p.attribute(in); !isAttribute && p.foreign != nil {
+		start := p.at
+		if isAttribute := mayStartAttribute(p.peek()) && p.attribute(in); !isAttribute && p.foreign != nil {
 			p.foreignOperand(in, p.nextOperand())
 		} else if !isAttribute {
 			p.operand(in.Op, p.nextOperand())
-		} else if word := start.peekWord(); slices.Contains(attributes, word) {
-			p.fail(start.pos(), nil, "%s is given twice", word)
+		} else if word := p.wordAt(start); slices.Contains(attributes, word) {
+			p.fail(posAt(p.base+start), nil, "%s is given twice", word)
 		} else {
 			attributes = append(attributes, word)
 		}
@@ -64,8 +64,9 @@ func (p *parser) instr() *mir.Instr {
 }
 
 func (p *parser) nextOperand() *mir.Operand {
-	p.operands = append(p.operands, mir.Operand{Pos: p.pos()})
-	return &p.operands[len(p.operands)-1]
+	o := extend(&p.operands)
+	o.Pos = p.pos()
+	return o
 }
 
 func (p *parser) atEndOfOperands() bool {
@@ -113,11 +114,10 @@ func (p *parser) lookUpOpcode(word string, pos mir.Pos) *targets.Opcode {
 	return op
 }
 
+func mayStartAttribute(c byte) bool { return c == 'd' || c == 'p' || c == 'h' || c == 'm' || c == 'c' }
+
 // attribute reads one of the attributes that follow the operands, if one comes next.
 func (p *parser) attribute(in *mir.Instr) bool {
-	if c := p.peek(); c != 'd' && c != 'p' && c != 'h' && c != 'm' && c != 'c' {
-		return false
-	}
 	switch {
 	case p.acceptWord(syntax.DebugLocation):
 		in.DebugLoc = p.metadataOfKind("DILocation")

@@ -13,8 +13,9 @@ import (
 func (p *parser) memOperands() []mir.MemOperand {
 	p.mems = p.mems[:0]
 	for more := true; more; more = p.accept(',') {
-		p.mems = append(p.mems, mir.MemOperand{Pos: p.pos()})
-		p.memOperand(&p.mems[len(p.mems)-1])
+		m := extend(&p.mems)
+		m.Pos = p.pos()
+		p.memOperand(m)
 	}
 	return append(p.memSlab.take(len(p.mems))[:0], p.mems...)
 }

@@ -61,10 +61,9 @@ func (s *scanner) rawPrefix(prefix string) bool {
 }
 
 // peekWord returns the keyword or name that comes next, or "".
-func (s *scanner) peekWord() string {
-	rest := s.rest()
-	return rest[:token.WordLen(rest)]
-}
+func (s *scanner) peekWord() string { return s.wordAt(s.at) }
+
+func (s *scanner) wordAt(at int) string { return s.text[at : at+token.WordLen(s.text[at:])] }
 
 // skip consumes text, which must come next.
 func (s *scanner) skip(text string) {

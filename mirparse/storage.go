@@ -77,6 +77,13 @@ func (s *slab[T]) release(reuse bool) {
 
 func (s *slab[T]) one() *T { return &s.take(1)[0] }
 
+// extend adds a zero value to list, to be filled in place.
+func extend[T any](list *[]T) *T {
+	var zero T
+	*list = append(*list, zero)
+	return &(*list)[len(*list)-1]
+}
+
 // A numbered is a table from the author's numbers, which may be sparse, to values.
 // It is a slice for the usual small numbers, and a map for the rest.
 type numbered[T comparable] struct {

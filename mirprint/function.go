@@ -20,7 +20,7 @@ func (p *printer) function() {
 	}
 	p.out = slices.Grow(p.out, usualLine*(instrs+len(header.Registers)+len(p.f.Frame.Objects)))
 	p.text("---")
-	syntax.MapHeader(&headerWriter{printer: p}, &header)
+	syntax.MapHeader(&headerWriter{printer: p, open: make([]collection, 0, 4)}, &header)
 	if p.layout().BlankAtEnd {
 		p.text("\n")
 	}

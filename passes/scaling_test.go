@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/mirrun/mirrun/mir"
@@ -33,6 +34,9 @@ func (s shape) text(n int) []byte {
 	return append(text, s.after...)
 }
 
+// oneFunction is how many of the shapes are of one function, which passes can take.
+const oneFunction = 3
+
 var shapes = []shape{
 	{"instructions", start, "    %%%[1]d:gr32 = ADD32rm %%%[2]d, $rsp, 1, $noreg, 8, $noreg, implicit-def dead $eflags :: (load (s32))\n    MOV32mr $rsp, 1, $noreg, 8, $noreg, %%0\n", "    RET 0\n"},
 	{"blocks", start, "  bb.%[1]d:\n    %%%[1]d:gr32 = ADD32rr %%%[2]d, %%0, implicit-def $eflags\n    JCC_1 %%bb.%[1]d, 4, implicit $eflags\n", "  bb.999999:\n    RET 0\n"},
@@ -43,7 +47,71 @@ var shapes = []shape{
 	{"functions", "", "---\nname: f%[1]d_%[2]d\nbody: |\n  bb.0:\n    RET64\n", ""},
 }
 
-// BenchmarkScaling shows that ten times the input costs ten times the time and memory.
+// lists are passes to run in turn, each on what those before it leave.
+var lists = []string{
+	"dead-mi-elimination", "regalloc", "unfold-mem,fold-mem",
+	"phi-node-elimination,twoaddressinstruction,regallocfast,prologepilog,postrapseudos",
+}
+
+// A meter runs a stage, and notes what it costs.
+type meter func(stage string, run func())
+
+// roundTrip reads, verifies and prints text.
+func roundTrip(t testing.TB, text []byte, measure meter) {
+	var m *mir.Module
+	var err error
+	measure("parse", func() { m, err = mirparse.Parse("t.mir", text, onX86) })
+	require.NoError(t, err)
+	measure("verify", func() { _, err = passes.Pipeline{}.Run(m) })
+	require.NoError(t, err)
+	measure("print", func() { err = mirprint.Print(io.Discard, m, mirprint.AsWritten) })
+	require.NoError(t, err)
+}
+
+func runEach(t testing.TB, text []byte, list string, measure meter) {
+	m, err := mirparse.Parse("t.mir", text, onX86)
+	require.NoError(t, err)
+	for name := range strings.SplitSeq(list, ",") {
+		pass, _ := passes.Lookup(name)
+		alone := passes.Pipeline{Passes: []passes.Pass{pass}, Settings: passes.Settings{NoVerify: true}}
+		measure(name, func() { _, err = alone.Run(m) })
+		require.NoError(t, err)
+	}
+}
+
+// Ten times the input takes at most 12 times the allocations. It may take 20 times their bytes,
+// for a table that doubles can be just full at one size and just begun at the other.
+func TestAllocationGrowsInStepWithTheInput(t *testing.T) {
+	const n, fewObjects, fewBytes = 500, 100, 64 << 10
+	type cost struct{ objects, bytes uint64 }
+	for i, shape := range shapes {
+		costs := func(n int) map[string]cost {
+			found := map[string]cost{}
+			count := func(stage string, run func()) {
+				var before, after runtime.MemStats
+				runtime.GC()
+				runtime.GC() // the second empties the pools
+				runtime.ReadMemStats(&before)
+				run()
+				runtime.ReadMemStats(&after)
+				found[stage] = cost{after.Mallocs - before.Mallocs, after.TotalAlloc - before.TotalAlloc}
+			}
+			roundTrip(t, shape.text(n), count)
+			for k := 0; k < len(lists) && i < oneFunction; k++ {
+				runEach(t, shape.text(n), lists[k], count)
+			}
+			return found
+		}
+		costs(1) // decodes the target's tables
+		small := costs(n)
+		for stage, large := range costs(10 * n) {
+			assert.LessOrEqual(t, large.objects, 12*small[stage].objects+fewObjects, "allocations: %s of %s", stage, shape.name)
+			assert.LessOrEqual(t, large.bytes, 20*small[stage].bytes+fewBytes, "bytes: %s of %s", stage, shape.name)
+		}
+	}
+}
+
+// BenchmarkScaling times reading, verifying and printing, on some input and on ten times as much.
 func BenchmarkScaling(b *testing.B) {
 	for _, shape := range shapes {
 		for _, n := range []int{10_000, 100_000} {
@@ -51,49 +119,38 @@ func BenchmarkScaling(b *testing.B) {
 			b.Run(fmt.Sprint(shape.name, "/", n), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					m, err := mirparse.Parse("t.mir", text, onX86)
-					require.NoError(b, err)
-					_, err = passes.Pipeline{}.Run(m)
-					require.NoError(b, err)
-					require.NoError(b, mirprint.Print(io.Discard, m, mirprint.AsWritten))
+					roundTrip(b, text, func(_ string, run func()) { run() })
 				}
 			})
 		}
 	}
 }
 
-// BenchmarkPasses shows the same of each pass alone, on what those before it leave.
+// BenchmarkPasses does the same for each pass alone.
 func BenchmarkPasses(b *testing.B) {
-	for _, shape := range shapes[:3] {
-		for _, list := range []string{
-			"dead-mi-elimination", "regalloc", "unfold-mem,fold-mem",
-			"phi-node-elimination,twoaddressinstruction,regallocfast,prologepilog,postrapseudos",
-		} {
+	for _, shape := range shapes[:oneFunction] {
+		for _, list := range lists {
 			for _, n := range []int{5_000, 50_000} {
 				b.Run(fmt.Sprint(shape.name, "/", strings.Split(list, ",")[0], "/", n), func(b *testing.B) {
-					timePasses(b, shape.text(n), strings.Split(list, ","))
+					timePasses(b, shape.text(n), list)
 				})
 			}
 		}
 	}
 }
 
-func timePasses(b *testing.B, text []byte, names []string) {
-	spent := make([]time.Duration, len(names))
+func timePasses(b *testing.B, text []byte, list string) {
+	spent := map[string]time.Duration{}
 	for b.Loop() {
-		m, err := mirparse.Parse("t.mir", text, onX86)
-		require.NoError(b, err)
-		for i, name := range names {
-			pass, _ := passes.Lookup(name)
+		runEach(b, text, list, func(name string, run func()) {
 			runtime.GC()
 			start := time.Now()
-			_, err := passes.Pipeline{Passes: []passes.Pass{pass}, Settings: passes.Settings{NoVerify: true}}.Run(m)
-			spent[i] += time.Since(start)
-			require.NoError(b, err)
-		}
+			run()
+			spent[name] += time.Since(start)
+		})
 	}
-	for i, name := range names {
-		b.ReportMetric(spent[i].Seconds()*1000/float64(b.N), "ms/"+name)
+	for name, total := range spent {
+		b.ReportMetric(total.Seconds()*1000/float64(b.N), "ms/"+name)
 	}
 }
 

@@ -26,12 +26,13 @@ const none = -1
 
 // NewOrder searches f, taking each block's successors in their listed order.
 func NewOrder(f *mir.Function) *Order {
-	o := &Order{number: slices.Repeat([]int32{none}, f.NumBlockIDs())}
+	n := f.NumBlockIDs()
+	o := &Order{make([]*mir.Block, 0, n), make([]*mir.Block, 0, n), slices.Repeat([]int32{none}, n), make([]int32, 0, n)}
 	type visit struct {
 		block *mir.Block
 		left  []mir.Edge
 	}
-	var path []visit
+	path := make([]visit, 0, n)
 	enter := func(b *mir.Block, parent int32) {
 		o.number[b.ID()] = int32(len(o.preorder))
 		o.preorder = append(o.preorder, b)

@@ -2,10 +2,10 @@ package verify
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/mirrun/mirrun/internal/check/verify/generic"
+	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/inlineasm"
 	"github.com/mirrun/mirrun/internal/text/edit"
 	"github.com/mirrun/mirrun/mir"
@@ -89,8 +89,7 @@ func (v *verifier) implicitFault(in *mir.Instr) *mir.Diagnostic {
 	var missing []string
 	require := func(word string, regs []mir.Reg, isDef bool) {
 		for _, r := range regs {
-			isIt := func(o mir.Operand) bool { return o.Reg == r && o.IsDef() == isDef }
-			if !slices.ContainsFunc(in.Operands, isIt) && !slices.ContainsFunc(v.hooks.Dropped(v.target, in), isIt) {
+			if !backend.Names(in.Operands, r, isDef) && !backend.Names(v.hooks.Dropped(v.target, in), r, isDef) {
 				missing = append(missing, word+v.name(r))
 			}
 		}

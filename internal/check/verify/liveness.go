@@ -70,60 +70,65 @@ func (l *liveness) checkBlock(b *mir.Block) {
 
 // checkBundle checks the instructions from head up to end.
 func (l *liveness) checkBundle(head, end *mir.Instr) {
-	each := func(visit func(in *mir.Instr, i int)) {
-		for in := head; in != end; in = in.Next() {
-			for i := 0; i < len(in.Operands) && !in.IsDebug(); i++ {
-				if !in.Operands[i].IsImm() {
-					visit(in, i)
+	var flags mir.RegFlags
+	hasMask := false
+	for in := head; in != end; in = in.Next() {
+		for i, operands := 0, realOperands(in); i < len(operands); i++ {
+			o := &operands[i]
+			flags |= o.Flags
+			switch {
+			case !o.Reads():
+				hasMask = hasMask || o.RegMask() != nil
+			case o.Reg.IsVirtual():
+				l.readVirtual(in, i)
+			case o.Reg.IsPhysical() && !l.physical.Test(uint(o.Reg)):
+				l.readUnlisted(in, o)
+			}
+		}
+	}
+	for in := head; in != end && (hasMask || flags&(mir.Killed|mir.Dead) != 0); in = in.Next() {
+		l.end(in)
+	}
+	for in := head; in != end && flags&mir.Define != 0; in = in.Next() {
+		l.define(in)
+	}
+}
+
+// realOperands returns the operands that bear on liveness.
+func realOperands(in *mir.Instr) []mir.Operand {
+	if in.IsDebug() {
+		return nil
+	}
+	return in.Operands
+}
+
+// end applies kills, dead defs and register masks.
+func (l *liveness) end(in *mir.Instr) {
+	for i := range realOperands(in) {
+		o := &in.Operands[i]
+		switch ends := o.Has(mir.Dead) || o.Has(mir.Killed) && o.Reads(); {
+		case ends && o.Reg.IsVirtual():
+			l.endVirtual(in, o)
+		case ends && o.Reg.IsPhysical():
+			l.setLive(l.physical, o.Reg, false)
+		case o.RegMask() != nil:
+			for r := range l.physical.EachSet() {
+				if !o.RegMask().Preserves(mir.Reg(r)) {
+					l.physical.Clear(r)
 				}
 			}
 		}
 	}
-	var flags mir.RegFlags
-	hasMask := false
-	each(func(in *mir.Instr, i int) {
-		o := &in.Operands[i]
-		flags |= o.Flags
-		switch {
-		case !o.Reads():
-			hasMask = hasMask || o.RegMask() != nil
+}
+
+func (l *liveness) define(in *mir.Instr) {
+	for i := range realOperands(in) {
+		switch o := &in.Operands[i]; {
+		case !o.IsDef() || o.Has(mir.Dead):
 		case o.Reg.IsVirtual():
-			l.readVirtual(in, i)
-		case o.Reg.IsPhysical() && !l.physical.Test(uint(o.Reg)):
-			l.readUnlisted(in, o)
+			l.state(o.Reg).live = true
+		case o.Reg.IsPhysical():
+			l.setLive(l.physical, o.Reg, true)
 		}
-	})
-	if hasMask || flags&(mir.Killed|mir.Dead) != 0 {
-		each(l.end)
-	}
-	if flags&mir.Define != 0 {
-		each(l.define)
-	}
-}
-
-// end applies a kill, a dead def or a register mask.
-func (l *liveness) end(in *mir.Instr, i int) {
-	o := &in.Operands[i]
-	switch ends := o.Has(mir.Dead) || o.Has(mir.Killed) && o.Reads(); {
-	case ends && o.Reg.IsVirtual():
-		l.endVirtual(in, o)
-	case ends && o.Reg.IsPhysical():
-		l.setLive(l.physical, o.Reg, false)
-	case o.RegMask() != nil:
-		for r := range l.physical.EachSet() {
-			if !o.RegMask().Preserves(mir.Reg(r)) {
-				l.physical.Clear(r)
-			}
-		}
-	}
-}
-
-func (l *liveness) define(in *mir.Instr, i int) {
-	switch o := &in.Operands[i]; {
-	case !o.IsDef() || o.Has(mir.Dead):
-	case o.Reg.IsVirtual():
-		l.state(o.Reg).live = true
-	case o.Reg.IsPhysical():
-		l.setLive(l.physical, o.Reg, true)
 	}
 }

@@ -52,13 +52,15 @@ func (v *verifier) roleFault(in *mir.Instr, i int) *mir.Diagnostic {
 	case o.IsReg() && (info.Type == targets.ImmediateOperand || info.Type == targets.PCRelOperand && v.rules != nil):
 		return fault("a constant or a label, not a register")
 	}
+	if _, tied := o.TiedDef(); !tied && info.TiedTo < 0 {
+		return nil
+	}
 	return v.tieFault(in, i)
 }
 
 func (v *verifier) tieFault(in *mir.Instr, i int) *mir.Diagnostic {
 	o, want := &in.Operands[i], in.Op.Operands[i].TiedTo
-	switch got, tied := o.TiedDef(); {
-	case want < 0 && !tied:
+	switch got, _ := o.TiedDef(); {
 	case want < 0:
 		return v.f.Errorf(at(in, o), "%s does not tie operand %d to a def", in.Op.Name, i)
 	case got != want:

@@ -21,10 +21,20 @@ func dropsDefOf(t *targets.Target, in *mir.Instr, r mir.Reg) bool {
 	})
 }
 
+// Names reports whether one of operands is r, as a def or else as a use.
+func Names(operands []mir.Operand, r mir.Reg, isDef bool) bool {
+	for i := len(operands) - 1; i >= 0; i-- { // those that are asked for are implicit, and come last
+		if operands[i].Reg == r && operands[i].IsDef() == isDef {
+			return true
+		}
+	}
+	return false
+}
+
 // Dropped returns the implicit operands that in lacks through such lapses.
 func (h *Hooks) Dropped(t *targets.Target, in *mir.Instr) (dropped []mir.Operand) {
 	for _, r := range in.Op.ImplicitDefs {
-		if !slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == r && o.IsDef() }) && dropsDefOf(t, in, r) {
+		if !Names(in.Operands, r, true) && dropsDefOf(t, in, r) {
 			dropped = append(dropped, mir.Def(r).With(mir.Implicit|mir.Dead))
 		}
 	}
@@ -32,7 +42,7 @@ func (h *Hooks) Dropped(t *targets.Target, in *mir.Instr) (dropped []mir.Operand
 		return dropped
 	}
 	for _, r := range in.Op.ImplicitUses {
-		if !slices.ContainsFunc(in.Operands, func(o mir.Operand) bool { return o.Reg == r && o.IsUse() }) && h.Lapses.DropsUseOf(r) {
+		if !Names(in.Operands, r, false) && h.Lapses.DropsUseOf(r) {
 			dropped = append(dropped, mir.Use(r).With(mir.Implicit))
 		}
 	}

@@ -39,11 +39,12 @@ type allocator struct {
 	redundant []*mir.Instr
 	debugged  []mir.Reg // those with waiting debug values
 
-	in    *mir.Instr
-	step  uint32   // twice the count of instructions so far
-	taken []uint32 // by unit: step if in reads it as a physical register, step+1 if an operand was given it
-	masks []*targets.RegMask
-	kept  []mir.Reg // the registers that in writes a part of, keeping the rest
+	in         *mir.Instr
+	step       uint32   // twice the count of instructions so far
+	taken      []uint32 // by unit: step if in reads it as a physical register, step+1 if an operand was given it
+	masks      []*targets.RegMask
+	defs, uses []mir.Reg // its virtual registers
+	kept       []mir.Reg // the registers that in writes a part of, keeping the rest
 }
 
 // pinned holds a unit for an instruction further down that names it.

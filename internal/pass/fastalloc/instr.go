@@ -15,14 +15,11 @@ import (
 func (a *allocator) instr(in *mir.Instr) {
 	a.step += 2
 	a.masks, a.kept = a.masks[:0], a.kept[:0]
-	var defBuffer, useBuffer [8]mir.Reg
-	defs, uses := defBuffer[:0], useBuffer[:0]
-	eachVirtual(in, true, func(r mir.Reg) { defs = append(defs, r) })
-	eachVirtual(in, false, func(r mir.Reg) { uses = append(uses, r) })
+	a.findVirtual(in)
 
 	readsPhysical := a.definePhysical(in)
 	a.defineVirtual(in)
-	for _, r := range defs {
+	for _, r := range a.defs {
 		v := a.value(r)
 		v.localDefs = v.localDefs[:len(v.localDefs)-1]
 	}
@@ -35,7 +32,7 @@ func (a *allocator) instr(in *mir.Instr) {
 		a.usePhysical(in)
 	}
 	a.useVirtual(in)
-	for _, r := range uses {
+	for _, r := range a.uses {
 		if v := a.value(r); !in.IsDebug() {
 			v.uses, v.localUses = v.uses-1, v.localUses-1
 		}
@@ -86,9 +83,7 @@ func (a *allocator) defineVirtual(in *mir.Instr) {
 	// Giving out a register may add and remove operands, so each turn looks afresh.
 	var counts map[*targets.Class]int
 	careful := false
-	for a.err == nil {
-		var buffer [8]int
-		defs := buffer[:0]
+	for defs := make([]int, 0, 4); a.err == nil && len(a.defs) > 0; defs = defs[:0] {
 		for i := range in.Operands {
 			if o := &in.Operands[i]; o.IsDef() && o.Reg.IsVirtual() {
 				defs, careful = append(defs, i), careful || livesThrough(in, i)
@@ -240,7 +235,7 @@ func (a *allocator) usePhysical(in *mir.Instr) {
 
 func (a *allocator) useVirtual(in *mir.Instr) {
 	for a.err == nil {
-		i := slices.IndexFunc(in.Operands, func(o mir.Operand) bool { return o.Reg.IsVirtual() && !o.Has(mir.Undef) })
+		i := firstVirtualRead(in)
 		if i < 0 {
 			break
 		}
@@ -263,6 +258,15 @@ func (a *allocator) useVirtual(in *mir.Instr) {
 			a.useUndefined(in, r)
 		}
 	}
+}
+
+func firstVirtualRead(in *mir.Instr) int {
+	for i := range in.Operands {
+		if o := &in.Operands[i]; o.Reg.IsVirtual() && !o.Has(mir.Undef) {
+			return i
+		}
+	}
+	return -1
 }
 
 // useUndefined gives a register to all the undef reads of r. If one is tied, the others follow it.

@@ -23,25 +23,18 @@ type mentions struct {
 	usedBeforeDefined    bool          // in the block
 }
 
-// eachVirtual calls visit once for each virtual register that in defines, or uses.
-func eachVirtual(in *mir.Instr, defs bool, visit func(mir.Reg)) {
+// findVirtual lists in a.defs and a.uses the virtual registers of in, each once.
+func (a *allocator) findVirtual(in *mir.Instr) {
+	a.defs, a.uses = a.defs[:0], a.uses[:0]
 	for i := range in.Operands {
-		o := &in.Operands[i]
-		if o.Reg.IsVirtual() && o.IsDef() == defs && isFirstMention(in, i) {
-			visit(o.Reg)
+		switch o := &in.Operands[i]; {
+		case !o.Reg.IsVirtual():
+		case o.IsDef() && !slices.Contains(a.defs, o.Reg):
+			a.defs = append(a.defs, o.Reg)
+		case !o.IsDef() && !slices.Contains(a.uses, o.Reg):
+			a.uses = append(a.uses, o.Reg)
 		}
 	}
-}
-
-// isFirstMention reports whether no operand before i has its register in the same role.
-func isFirstMention(in *mir.Instr, i int) bool {
-	o := &in.Operands[i]
-	for k := range in.Operands[:i] {
-		if p := &in.Operands[k]; p.Reg == o.Reg && p.IsDef() == o.IsDef() {
-			return false
-		}
-	}
-	return true
 }
 
 func (m *mentions) addDef(in *mir.Instr) {
@@ -56,9 +49,15 @@ func (a *allocator) survey() error {
 		if err := a.check(in); err != nil {
 			return err
 		}
-		if !in.IsDebug() {
-			eachVirtual(in, false, func(r mir.Reg) { a.value(r).uses++ })
-			eachVirtual(in, true, func(r mir.Reg) { a.value(r).addDef(in) })
+		if in.IsDebug() {
+			continue
+		}
+		a.findVirtual(in)
+		for _, r := range a.uses {
+			a.value(r).uses++
+		}
+		for _, r := range a.defs {
+			a.value(r).addDef(in)
 		}
 	}
 	return nil
@@ -90,19 +89,20 @@ func (a *allocator) surveyBlock() {
 				a.value(o.Reg).readsEntry = true
 			}
 		}
-		eachVirtual(in, false, func(r mir.Reg) {
+		a.findVirtual(in)
+		for _, r := range a.uses {
 			v := a.value(r)
 			if v.localUses++; v.localUses == 1 {
 				v.usedBeforeDefined = len(v.localDefs) == 0
 			}
-		})
-		eachVirtual(in, true, func(r mir.Reg) {
+		}
+		for _, r := range a.defs {
 			v := a.value(r)
 			if len(v.localDefs) == 0 {
 				v.localDefs = v.laterDefs[:0]
 			}
 			v.localDefs, v.laterDefs = v.localDefs[:len(v.localDefs)+1], v.laterDefs[1:]
-		})
+		}
 	}
 }
 

@@ -150,6 +150,20 @@ func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\r' }
 // at the end of the line, and at a /* that is never closed.
 func SkipSpace(text string, at int) int {
 	for uint(at) < uint(len(text)) {
+		if c := text[at]; isBlank(c) {
+			at++
+		} else if c == ';' || c == '/' {
+			return skipComments(text, at)
+		} else {
+			break
+		}
+	}
+	return at
+}
+
+// skipComments is the rare part of SkipSpace, which is much the faster without it.
+func skipComments(text string, at int) int {
+	for at < len(text) {
 		switch c := text[at]; {
 		case isBlank(c):
 			at++
