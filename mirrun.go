@@ -5,6 +5,7 @@ package mirrun
 import (
 	"os"
 
+	"github.com/mirrun/mirrun/internal/base/stack"
 	"github.com/mirrun/mirrun/internal/cli"
 	"github.com/mirrun/mirrun/passes"
 )
@@ -13,6 +14,7 @@ import (
 // knows the extra passes, and so do the RUN lines of "test". They hide built-in passes
 // of the same name.
 func Main(extra ...passes.Pass) {
+	stack.Reserve()
 	prepareHeap(os.Args[1:])
 	postponeCollection()
 	os.Exit(cli.Main(cli.Invocation{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Passes: extra}))

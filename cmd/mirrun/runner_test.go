@@ -135,3 +135,31 @@ func TestUpdateLosesNothing(t *testing.T) {
 		assert.Equal(t, stale, after)
 	}
 }
+
+func TestEachTestStartsInAnEmptyFolder(t *testing.T) {
+	const tool = "mirrun -mtriple=x86_64 %S/f.in"
+	for _, first := range []string{tool + " -o /dev/null", tool + " -o left", tool + " >left", "chmod 500 .", "rmdir %T", "touch left"} {
+		dir, temp := t.TempDir(), t.TempDir()
+		t.Setenv("TMPDIR", temp)
+		write(t, dir, "f.in", repeated)
+		write(t, dir, "a.mir", "RUN: "+first+"\n")
+		write(t, dir, "b.mir", "RUN: ls -ld . | grep ^drwx && ls -A | not grep .\n")
+		write(t, dir, "c.mir", "RUN: "+tool+" -o /dev/null\n")
+		assert.Equal(t, "3 passed\n", outputOf(dir, "test", "-j1", "."), first)
+		left, err := os.ReadDir(temp)
+		require.NoError(t, err)
+		assert.Empty(t, left, first)
+	}
+}
+
+func TestToolsSeeOnlyExportedVariables(t *testing.T) {
+	const check, flag = "FileCheck %s --input-file=%s", "FILECHECK_OPTS=-bad"
+	for _, line := range []string{
+		flag + " not " + check, "not env " + flag + " " + check, "export " + flag + "; not " + check,
+		flag + "; " + check, "export " + flag + "; env -i " + check, "export " + flag + "; unset FILECHECK_OPTS; " + check,
+	} {
+		dir := t.TempDir()
+		write(t, dir, "a.mir", "RUN: "+line+"\nCHECK: RUN\n")
+		assert.Equal(t, "1 passed\n", outputOf(dir, "test", "."), line)
+	}
+}

@@ -53,11 +53,14 @@ func (f *Family) Handler(interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 	}
 }
 
+// IsExported reports whether a shell hands v to a program.
+func IsExported(v expand.Variable) bool { return v.IsSet() && v.Exported && v.Kind == expand.String }
+
 // Exported returns the variables that a shell hands to a program.
 func Exported(env expand.Environ) map[string]string {
 	variables := map[string]string{}
 	for name, v := range env.Each {
-		if v.IsSet() && v.Exported && v.Kind == expand.String {
+		if IsExported(v) {
 			variables[name] = v.String()
 		} else {
 			delete(variables, name) // an inner scope hides an outer one

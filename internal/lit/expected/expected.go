@@ -23,6 +23,9 @@ type Finding struct {
 
 // Find returns the annotations of test, in order.
 func Find(test string) []Finding {
+	if !strings.Contains(test, stem) {
+		return nil
+	}
 	var found []Finding
 	for i, text := range strings.Split(test, "\n") {
 		for _, a := range parseLine(text, i+1).annotations {

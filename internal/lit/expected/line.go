@@ -8,8 +8,10 @@ import (
 	"github.com/mirrun/mirrun/mir"
 )
 
+const stem = "expected-"
+
 var marker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[ \t]*[;#]+[ \t]*expected-(error|warning|remark):`)
+	return regexp.MustCompile(`[ \t]*[;#]+[ \t]*` + stem + `(error|warning|remark):`)
 })
 
 // A line is its head followed by the source of each annotation.

@@ -17,6 +17,7 @@ import (
 
 	"github.com/mirrun/mirrun/internal/base/diff"
 	"github.com/mirrun/mirrun/internal/base/process"
+	"github.com/mirrun/mirrun/internal/base/stack"
 	"github.com/mirrun/mirrun/internal/base/textfile"
 	"github.com/mirrun/mirrun/internal/lit/expected"
 	"github.com/mirrun/mirrun/internal/lit/litconfig"
@@ -59,6 +60,7 @@ func (r *Runner) attempt(ctx context.Context, t *test, d *drafts, recording bool
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
+		stack.Reserve()
 		a.stop(a.runLines(ctx))
 	}()
 	select {
@@ -94,10 +96,11 @@ func (a *attempt) runLines(ctx context.Context) (err error) {
 			err = fmt.Errorf("the runner crashed: %v", r)
 		}
 	}()
-	if a.temp, err = os.MkdirTemp("", "mirrun-"); err != nil {
+	if a.temp, err = a.folders.take(); err != nil {
 		return err
 	}
-	defer os.RemoveAll(a.temp)
+	settled := false
+	defer func() { a.folders.release(a.temp, settled) }()
 	lines, err := a.prepare(ctx)
 	if err != nil {
 		return err
@@ -119,6 +122,7 @@ func (a *attempt) runLines(ctx context.Context) (err error) {
 			return fmt.Errorf("line %d: %w", line.number, err)
 		}
 	}
+	settled = a.settles(lines)
 	return nil
 }
 
@@ -153,7 +157,11 @@ func (a *attempt) prepare(ctx context.Context) (lines []runLine, err error) {
 	return lines, nil
 }
 
+// environment returns the variables that the lines start with, as do all under the same settings.
 func (a *attempt) environment() expand.Environ {
+	if known, ok := a.environments.Load(a.config); ok {
+		return known.(expand.Environ)
+	}
 	variables := append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1") // a crash is then quick
 	if a.LLC != "" {
 		variables = append(variables, "PATH="+strings.Join(append(a.toolFolders(), os.Getenv("PATH")), string(os.PathListSeparator)))
@@ -161,7 +169,9 @@ func (a *attempt) environment() expand.Environ {
 	for name, value := range a.config.Environment {
 		variables = append(variables, name+"="+value)
 	}
-	return expand.ListEnviron(variables...)
+	fresh := expand.ListEnviron(variables...)
+	a.environments.Store(a.config, fresh)
+	return fresh
 }
 
 func (a *attempt) runLine(ctx context.Context, shell *interp.Runner, line runLine) error {

@@ -12,6 +12,7 @@ import (
 	"mvdan.cc/sh/v3/interp"
 
 	"github.com/mirrun/mirrun/internal/base/process"
+	"github.com/mirrun/mirrun/internal/base/stack"
 	"github.com/mirrun/mirrun/internal/lit/expected"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -36,7 +37,7 @@ const (
 type call struct {
 	ctx  context.Context // of the shell's handler
 	args []string
-	env  map[string]string
+	env  map[string]string // in place of the shell's, or nil
 	hope hope
 
 	stdin io.Reader // in place of the shell's, or nil
@@ -45,8 +46,9 @@ type call struct {
 // handle puts the commands of this process before those of the system.
 func (a *attempt) handle(interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 	return func(ctx context.Context, args []string) error {
+		stack.Reserve() // each command of a pipeline has a goroutine of its own
 		shell := interp.HandlerCtx(ctx)
-		return a.execute(call{ctx: ctx, args: a.drafts.redirect(shell.Dir, args), env: process.Exported(shell.Env)}).Err()
+		return a.execute(call{ctx: ctx, args: a.drafts.redirect(shell.Dir, args)}).Err()
 	}
 }
 
@@ -74,7 +76,7 @@ func (a *attempt) start(c call) process.Outcome {
 	case name == "llc":
 		c.args = append([]string{a.LLC}, c.args[1:]...)
 	}
-	outcome := a.programs.Exec(c.shell(), c.env, c.args)
+	outcome := a.programs.Exec(c.shell(), c.variables(), c.args)
 	if outcome.Status == process.NotFound && a.LLC == "" && isLLVMTool(c.args[0]) {
 		a.stop(skipError("it needs LLVM's " + c.args[0]))
 	}
@@ -92,7 +94,7 @@ func ours(status int) process.Outcome {
 // withoutEnv returns the call that env would make. It leaves to the system's env the
 // forms that lit's lacks, and those without a command.
 func (c call) withoutEnv() (inner call, ok bool) {
-	c.env = maps.Clone(c.env)
+	c.env = maps.Clone(c.variables())
 	for c.args = c.args[1:]; len(c.args) > 0; c.args = c.args[1:] {
 		switch name, value, assigns := strings.Cut(c.args[0], "="); {
 		case c.args[0] == "-i":
@@ -124,11 +126,27 @@ func (c call) shell() interp.HandlerContext {
 	return shell
 }
 
+func (c call) variables() map[string]string {
+	if c.env != nil {
+		return c.env
+	}
+	return process.Exported(c.shell().Env)
+}
+
+func (c call) getenv(name string) string {
+	if c.env != nil {
+		return c.env[name]
+	} else if v := c.shell().Env.Get(name); process.IsExported(v) {
+		return v.String()
+	}
+	return ""
+}
+
 func (c call) command(args []string) Command {
 	shell := c.shell()
 	command := Command{
 		Context: c.ctx, Args: args, Stdin: shell.Stdin, Stdout: shell.Stdout, Stderr: shell.Stderr, Dir: shell.Dir,
-		Getenv: func(name string) string { return c.env[name] },
+		Getenv: c.getenv,
 	}
 	if shell.Stdin == nil {
 		command.Stdin = strings.NewReader("")

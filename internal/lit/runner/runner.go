@@ -35,10 +35,12 @@ type Runner struct {
 	// Deliver, if not nil, is given the new text of an updated test, whose file is left as it is.
 	Deliver func(ctx context.Context, text string) error
 
-	configs   litconfig.Tree
-	findBuild sync.Once
-	build     litconfig.Build
-	buildErr  error
+	configs      litconfig.Tree
+	environments sync.Map // from *litconfig.Config to expand.Environ
+	folders      folders
+	findBuild    sync.Once
+	build        litconfig.Build
+	buildErr     error
 }
 
 // Tools are the commands that run in this process.
@@ -110,6 +112,10 @@ func (r *Runner) withTimeout(ctx context.Context) (context.Context, context.Canc
 }
 
 func (r *Runner) decide(ctx context.Context, path string) Result {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return Result{Verdict: Failed, Reason: err.Error()}
+	}
 	config := r.configOf(ctx, path)
 	if result, ok := ruledOut(config, path); ok {
 		return result
@@ -158,11 +164,7 @@ type test struct {
 	read   time.Time
 }
 
-func load(path string) (*test, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
+func load(absolute string) (*test, error) {
 	now := time.Now()
 	contents, err := textfile.ReadFile(absolute)
 	if err != nil {
@@ -190,6 +192,8 @@ func (r *Runner) RunAll(ctx context.Context, paths []string, jobs int, finished 
 		results        = make([]*Result, len(paths))
 		workers        sync.WaitGroup
 	)
+	r.folders.beginBatch()
+	defer r.folders.endBatch()
 	for range min(jobs, len(paths)) {
 		workers.Go(func() {
 			lock.Lock()
