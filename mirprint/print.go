@@ -3,6 +3,7 @@
 package mirprint
 
 import (
+	"bufio"
 	"io"
 	"strconv"
 	"sync"
@@ -36,15 +37,14 @@ func Print(w io.Writer, m *mir.Module, style Style) error {
 	parallel.Functions(m.Source, len(texts), func() func(int) {
 		return func(i int) { texts[i] = Function(m.Functions[i], style) }
 	})
-	if err := preamble.Write(w, m, style == Full); err != nil {
+	out := bufio.NewWriter(w) // it keeps its first error for Flush
+	if err := preamble.Write(out, m, style == Full); err != nil {
 		return err
 	}
 	for _, text := range texts {
-		if _, err := io.WriteString(w, text); err != nil {
-			return err
-		}
+		out.WriteString(text)
 	}
-	return nil
+	return out.Flush()
 }
 
 // Function returns the document of f, from "---" to "...".

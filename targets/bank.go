@@ -15,7 +15,7 @@ type Bank struct {
 }
 
 func (m *machine) decodeBank(id int) Bank {
-	return Bank{id, m.banks.of(id), setOf(m.source.Members(targetdata.Banks, id))}
+	return Bank{id, m.banks.of(id), targetdata.SetOf(m.source.Members(targetdata.Banks, id))}
 }
 
 // Covers reports whether c belongs to the bank.

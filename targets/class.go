@@ -24,7 +24,7 @@ func (m *machine) decodeClass(id int) Class {
 	c := m.source.Class(id)
 	return Class{
 		ID: id, Name: c.Name, SourceName: c.SourceName, Regs: convert[Reg](c.Regs), Allocatable: c.Allocatable,
-		members: setOf(c.Regs), subClasses: setOf(c.SubClasses),
+		members: targetdata.SetOf(c.Regs), subClasses: targetdata.SetOf(c.SubClasses),
 	}
 }
 
@@ -134,7 +134,7 @@ func (t *Target) MatchingSuperClass(a, b *Class, index SubIndex) *Class {
 	key := classAndIndex{b.ID, index}
 	supers, ok := t.supers.Load(key)
 	if !ok {
-		supers, _ = t.supers.LoadOrStore(key, setOf(t.source.SuperClasses(b.ID, int(index))))
+		supers, _ = t.supers.LoadOrStore(key, targetdata.SetOf(t.source.SuperClasses(b.ID, int(index))))
 	}
 	return t.largestIn(a.subClasses, supers.(*bitset.BitSet))
 }

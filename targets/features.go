@@ -56,18 +56,18 @@ func (t *Target) with(on *bitset.BitSet) targetdata.Subtarget {
 func (t *Target) resolveFeatures() *bitset.BitSet {
 	on := t.startingFeatures()
 	t.applyFlags(on, t.flags)
-	added := t.source.Numbers(targetdata.AddedFeatures, t.with(on))
-	removed := t.source.Numbers(targetdata.RemovedFeatures, t.with(on))
-	return on.Union(setOf(added)).Difference(setOf(removed))
+	added := t.source.Set(targetdata.AddedFeatures, t.with(on))
+	removed := t.source.Set(targetdata.RemovedFeatures, t.with(on))
+	return on.Union(added).Difference(removed)
 }
 
 func (t *Target) startingFeatures() *bitset.BitSet {
 	triple := t.with(new(bitset.BitSet))
 	cpu, ok := t.source.Find(targetdata.CPUs, t.cpu)
 	if !ok || t.cpu == "generic" {
-		return setOf(t.source.Numbers(targetdata.DefaultFeatures, triple))
+		return t.source.Set(targetdata.DefaultFeatures, triple)
 	}
-	on := setOf(t.source.Members(targetdata.CPUs, cpu))
+	on := targetdata.SetOf(t.source.Members(targetdata.CPUs, cpu))
 	t.applyFlags(on, t.source.Text(targetdata.TripleFlags, triple))
 	return on
 }
@@ -81,9 +81,9 @@ func (t *Target) applyFlags(on *bitset.BitSet, flags string) {
 		switch {
 		case id < 0:
 		case off:
-			on.InPlaceDifference(setOf(t.source.Feature(id).ImpliedBy))
+			on.InPlaceDifference(targetdata.SetOf(t.source.Feature(id).ImpliedBy))
 		default:
-			on.InPlaceUnion(setOf(t.source.Feature(id).Implies))
+			on.InPlaceUnion(targetdata.SetOf(t.source.Feature(id).Implies))
 		}
 	}
 }

@@ -1,10 +1,7 @@
 package targets
 
 import (
-	"slices"
 	"sync"
-
-	"github.com/bits-and-blooms/bitset"
 
 	"github.com/mirrun/mirrun/internal/machine/machinedesc"
 	"github.com/mirrun/mirrun/internal/machine/targetdata"
@@ -31,6 +28,7 @@ type machine struct {
 	allClasses func() []*Class
 	values     func() namedValues
 	supers     sync.Map // from classAndIndex to *bitset.BitSet
+	roots      sync.Map // from rootKey to *Target, so that the tests of a suite work out its settings once
 }
 
 func newMachine(source targetdata.Source) *machine {
@@ -65,15 +63,4 @@ func convert[T ~uint32](ids []int) []T {
 		out[i] = T(id)
 	}
 	return out
-}
-
-func setOf[T ~int | ~uint32](ids []T) *bitset.BitSet {
-	if len(ids) == 0 {
-		return new(bitset.BitSet)
-	}
-	set := bitset.New(uint(slices.Max(ids)) + 1)
-	for _, id := range ids {
-		set.Set(uint(id))
-	}
-	return set
 }

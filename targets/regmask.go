@@ -14,7 +14,7 @@ type RegMask struct {
 }
 
 func (m *machine) decodeMask(id int) RegMask {
-	return RegMask{m.masks.of(id), setOf(m.source.Members(targetdata.Masks, id))}
+	return RegMask{m.masks.of(id), targetdata.SetOf(m.source.Members(targetdata.Masks, id))}
 }
 
 // Preserves reports whether r keeps its value.

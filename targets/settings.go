@@ -28,7 +28,7 @@ func newSettings(t *Target) settings {
 		return sync.OnceValue(func() []int { return t.numbers(s) })
 	}
 	set := func(s targetdata.Setting) func() *bitset.BitSet {
-		return sync.OnceValue(func() *bitset.BitSet { return setOf(t.numbers(s)) })
+		return sync.OnceValue(func() *bitset.BitSet { return t.source.Set(s, t.with(t.enabled())) })
 	}
 	table := func(s targetdata.Setting) func() map[int]int {
 		return sync.OnceValue(func() map[int]int { return pairHalves(t.numbers(s)) })

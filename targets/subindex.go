@@ -1,6 +1,10 @@
 package targets
 
-import "github.com/bits-and-blooms/bitset"
+import (
+	"github.com/bits-and-blooms/bitset"
+
+	"github.com/mirrun/mirrun/internal/machine/targetdata"
+)
 
 // A SubIndex names a part of a register, such as sub_32bit. 0 is the whole.
 type SubIndex uint16
@@ -13,7 +17,7 @@ type subIndex struct {
 
 func (m *machine) decodeSubIndex(id int) subIndex {
 	index := m.source.SubIndex(id)
-	return subIndex{index.Lanes, index.Composed, setOf(index.Classes)}
+	return subIndex{index.Lanes, index.Composed, targetdata.SetOf(index.Classes)}
 }
 
 // SubIndex finds a sub-register index by its name in MIR.

@@ -46,6 +46,11 @@ type Target struct {
 	subtargets sync.Map // in root, from subtargetKey to *Target
 }
 
+type rootKey struct {
+	triple     Triple
+	cpu, flags string
+}
+
 type subtargetKey struct{ cpu, flags string }
 
 // New returns the target that spec chooses. As in llc, a CPU or feature that
@@ -62,9 +67,14 @@ func New(spec Spec) (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := newTarget(m, triple, spec.CPU, spec.Features)
-	t.root = t
-	return t, nil
+	key := rootKey{triple, spec.CPU, spec.Features}
+	t, ok := m.roots.Load(key)
+	if !ok {
+		fresh := newTarget(m, triple, spec.CPU, spec.Features)
+		fresh.root = fresh
+		t, _ = m.roots.LoadOrStore(key, fresh)
+	}
+	return t.(*Target), nil
 }
 
 func openBuiltin(spec Spec) (*machine, Triple, error) {

@@ -120,3 +120,9 @@ func TestFile(t *testing.T) {
 	_, err = targets.New(targets.Spec{File: "target.go"})
 	assert.ErrorContains(t, err, "target.go:2:1: this is not YAML")
 }
+
+func TestEqualSpecsShareTheirTarget(t *testing.T) {
+	spec := targets.Spec{Triple: "x86_64-linux", Features: "+avx"}
+	assert.Same(t, open(t, spec), open(t, spec))
+	assert.False(t, on(t, spec.Triple).HasFeature("avx"))
+}

@@ -21,7 +21,7 @@ var ErrTooLarge = errors.New("it is larger than the limit of 1024 MiB")
 
 // ReadFile is Read, of the file at path.
 func ReadFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
+	file, err := open(path)
 	if err != nil {
 		return nil, err
 	}

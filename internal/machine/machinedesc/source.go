@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bits-and-blooms/bitset"
+
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/internal/machine/targetdata"
@@ -276,6 +278,10 @@ func (s *source) Numbers(setting targetdata.Setting, holds targetdata.Subtarget)
 		}
 	}
 	return numbers
+}
+
+func (s *source) Set(setting targetdata.Setting, holds targetdata.Subtarget) *bitset.BitSet {
+	return targetdata.SetOf(s.Numbers(setting, holds))
 }
 
 func (s *source) Text(setting targetdata.Setting, holds targetdata.Subtarget) string {

@@ -56,12 +56,12 @@ func (d *Dump) seek(prefix string) string {
 }
 
 // rows yields what follows key on each line that starts with it.
-func (d *Dump) rows(key string) iter.Seq[*row] {
-	return func(yield func(*row) bool) {
+func (d *Dump) rows(key string) iter.Seq[row] {
+	return func(yield func(row) bool) {
 		prefix := key + " "
 		for line := range strings.Lines(d.seek(prefix)) {
 			rest, ok := strings.CutPrefix(line[:len(line)-1], prefix)
-			if !ok || !yield(&row{dump: d, rest: rest}) {
+			if !ok || !yield(row{dump: d, rest: rest}) {
 				return
 			}
 		}
@@ -69,23 +69,25 @@ func (d *Dump) rows(key string) iter.Seq[*row] {
 }
 
 // find returns the first of the rows with key, or an empty row.
-func (d *Dump) find(key string) (*row, bool) {
-	prefix := key + " "
+func (d *Dump) find(key string) (row, bool) { return d.findPrefix(key + " ") }
+
+func (d *Dump) findNumbered(kind string, id int) (row, bool) {
+	var digits [20]byte
+	return d.findPrefix(kind + " " + string(strconv.AppendInt(digits[:0], int64(id), 10)) + " ")
+}
+
+func (d *Dump) findPrefix(prefix string) (row, bool) {
 	line, _, _ := strings.Cut(d.seek(prefix), "\n")
 	rest, ok := strings.CutPrefix(line, prefix)
 	if !ok {
 		rest = ""
 	}
-	return &row{dump: d, rest: rest}, ok
-}
-
-func (d *Dump) findNumbered(kind string, id int) (*row, bool) {
-	return d.find(kind + " " + strconv.Itoa(id))
+	return row{dump: d, rest: rest}, ok
 }
 
 func (d *Dump) entry(t Table, id int) *row {
 	r, _ := d.findNumbered(tableNames[t], id)
-	return r
+	return &r
 }
 
 // The methods below implement [Source].

@@ -1,6 +1,10 @@
 package targetdata
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/bits-and-blooms/bitset"
+)
 
 // Opaque lists names, by table, of which nothing else is known.
 type Opaque [numTables][]string
@@ -95,9 +99,10 @@ func (b *blank) Machine() (string, []string) { return b.name, []string{b.name} }
 
 func (b *blank) Opcode(id int) Opcode { return WithoutRegisters(b.Source.Opcode(id)) }
 
-func (*blank) Values(ValueKind) []NamedValue    { return nil }
-func (*blank) Numbers(Setting, Subtarget) []int { return nil }
-func (*blank) Text(Setting, Subtarget) string   { return "" }
+func (*blank) Values(ValueKind) []NamedValue         { return nil }
+func (*blank) Numbers(Setting, Subtarget) []int      { return nil }
+func (*blank) Set(Setting, Subtarget) *bitset.BitSet { return SetOf(nil) }
+func (*blank) Text(Setting, Subtarget) string        { return "" }
 
 // WithoutRegisters returns a shared opcode without what ties it to one machine.
 func WithoutRegisters(op Opcode) Opcode {

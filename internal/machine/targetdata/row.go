@@ -105,14 +105,8 @@ func (r *row) list() []int {
 	}
 	list := make([]int, 0, strings.Count(text, ",")+1)
 	for item := range strings.SplitSeq(text, ",") {
-		from, to, isRun := strings.Cut(item, "..")
-		first := r.integer(from)
-		last := first
-		if isRun {
-			last = r.integer(to)
-		}
-		if last < first || len(list)+last-first > maxList {
-			r.fail("the run %q is backwards or too long", item)
+		first, last := r.run(item, maxList-len(list))
+		if r.err != nil {
 			return nil
 		}
 		list = slices.Grow(list, last-first+1)
@@ -123,14 +117,29 @@ func (r *row) list() []int {
 	return list
 }
 
+// run reads "1..3" or "7", whose ends may be at most room apart.
+func (r *row) run(item string, room int) (first, last int) {
+	from, to, isRun := strings.Cut(item, "..")
+	first = r.integer(from)
+	if last = first; isRun {
+		last = r.integer(to)
+	}
+	if last < first || last-first > room {
+		r.fail("the run %q is backwards or too long", item)
+	}
+	return first, last
+}
+
 // groups reads a list of records that have size numbers each.
-func (r *row) groups(size int) iter.Seq[[]int] {
+func (r *row) groups(size int) iter.Seq[[]int] { return slices.Chunk(r.listOfGroups(size), size) }
+
+func (r *row) listOfGroups(size int) []int {
 	list := r.list()
 	if len(list)%size != 0 {
 		r.fail("a list of %d numbers should have groups of %d", len(list), size)
-		list = nil
+		return nil
 	}
-	return slices.Chunk(list, size)
+	return list
 }
 
 func (r *row) ids(t Table) []int { return r.relative(t, 0) }

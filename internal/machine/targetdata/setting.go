@@ -1,8 +1,11 @@
 package targetdata
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/bits-and-blooms/bitset"
 )
 
 // A Setting is a fact that varies with triple, CPU and features.
@@ -52,24 +55,48 @@ func (holds Subtarget) meets(conditions string) bool {
 }
 
 // matching calls use on the value of each rule of s that applies.
-func (d *Dump) matching(s Setting, in Subtarget, use func(*row)) {
+func (d *Dump) matching(s Setting, in Subtarget, use func(row)) {
 	for r := range d.rows("rule " + string(s)) {
 		value := row{dump: d, rest: r.word()}
 		if in.meets(r.field()) {
-			use(&value)
+			use(value)
 		}
 	}
 }
 
 // Numbers joins the values of all the rules that apply.
 func (d *Dump) Numbers(s Setting, in Subtarget) (numbers []int) {
-	d.matching(s, in, func(r *row) { numbers = append(numbers, r.list()...) })
+	d.matching(s, in, func(r row) { numbers = append(numbers, r.list()...) })
 	return numbers
+}
+
+// Set unites the values of all the rules that apply.
+func (d *Dump) Set(s Setting, in Subtarget) *bitset.BitSet {
+	set := new(bitset.BitSet)
+	d.matching(s, in, func(r row) {
+		for item := range items(r.field()) {
+			first, last := r.run(item, maxList)
+			set.SetRange(uint(first), uint(last+1))
+		}
+	})
+	return set
+}
+
+// SetOf returns ids as a set.
+func SetOf(ids []int) *bitset.BitSet {
+	if len(ids) == 0 {
+		return new(bitset.BitSet)
+	}
+	set := bitset.New(uint(slices.Max(ids)) + 1)
+	for _, id := range ids {
+		set.Set(uint(id))
+	}
+	return set
 }
 
 // Text returns the value of the rule that applies.
 func (d *Dump) Text(s Setting, in Subtarget) (text string) {
-	d.matching(s, in, func(r *row) { text = r.field() })
+	d.matching(s, in, func(r row) { text = r.field() })
 	return text
 }
 

@@ -3,7 +3,11 @@
 // tools/dumper prints.
 package targetdata
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/bits-and-blooms/bitset"
+)
 
 // A Table is a kind of thing that a machine numbers from 0 and names.
 type Table uint8
@@ -55,6 +59,8 @@ type Source interface {
 	// Numbers and Text return a setting's value in a subtarget, or nothing.
 	Numbers(Setting, Subtarget) []int
 	Text(Setting, Subtarget) string
+	// Set is Numbers for IDs in no order, of which a GPU reserves ten thousand.
+	Set(Setting, Subtarget) *bitset.BitSet
 }
 
 // An Opcode has the fields of targets.Opcode.
