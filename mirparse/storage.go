@@ -79,9 +79,14 @@ func (s *slab[T]) one() *T { return &s.take(1)[0] }
 
 // extend adds a zero value to list, to be filled in place.
 func extend[T any](list *[]T) *T {
-	var zero T
-	*list = append(*list, zero)
-	return &(*list)[len(*list)-1]
+	n := len(*list)
+	if n == cap(*list) {
+		*list = slices.Grow(*list, 1)
+	}
+	*list = (*list)[:n+1]
+	added := &(*list)[n]
+	*added = *new(T)
+	return added
 }
 
 // A numbered is a table from the author's numbers, which may be sparse, to values.

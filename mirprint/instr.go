@@ -31,16 +31,20 @@ func (p *printer) instr(in *mir.Instr) {
 	}
 	p.text(in.Op.Name)
 
-	items := 0
+	for i := s.lead; i < len(in.Operands); i++ {
+		if i == s.lead {
+			p.text(" ")
+		} else {
+			p.text(", ")
+		}
+		p.operand(&s, i)
+	}
+	items := len(in.Operands) - s.lead
 	next := func(word string) {
 		if items++; items > 1 {
 			p.text(",")
 		}
 		p.text(word)
-	}
-	for i := s.lead; i < len(in.Operands); i++ {
-		next(" ")
-		p.operand(&s, i)
 	}
 	if in.Extra != nil {
 		p.extra(in.Extra, next)

@@ -50,8 +50,21 @@ var shapes = []shape{
 // lists are passes to run in turn, each on what those before it leave.
 var lists = []string{
 	"dead-mi-elimination", "regalloc", "unfold-mem,fold-mem",
-	"phi-node-elimination,twoaddressinstruction,regallocfast,prologepilog,postrapseudos",
+	"phi-node-elimination,twoaddressinstruction,regallocfast,prologepilog,postrapseudos,walk",
 }
+
+// walk only looks at each operand. Where it grows faster than the input, the function has
+// outgrown a cache, and no pass that does as little can grow more slowly.
+var walk = passes.Pass{Name: "walk", Run: func(f *mir.Function, _ *passes.Context) error {
+	for in := range f.Instrs() {
+		for i := range in.Operands {
+			if in.Operands[i].Reg.IsVirtual() {
+				return f.Errorf(in.Pos, "a virtual register is left")
+			}
+		}
+	}
+	return nil
+}}
 
 // A meter runs a stage, and notes what it costs.
 type meter func(stage string, run func())
@@ -73,6 +86,9 @@ func runEach(t testing.TB, text []byte, list string, measure meter) {
 	require.NoError(t, err)
 	for name := range strings.SplitSeq(list, ",") {
 		pass, _ := passes.Lookup(name)
+		if name == walk.Name {
+			pass = walk
+		}
 		alone := passes.Pipeline{Passes: []passes.Pass{pass}, Settings: passes.Settings{NoVerify: true}}
 		measure(name, func() { _, err = alone.Run(m) })
 		require.NoError(t, err)

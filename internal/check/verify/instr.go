@@ -22,7 +22,11 @@ func (v *verifier) instrFault(in *mir.Instr) *mir.Diagnostic {
 			return d
 		}
 	}
-	if d := cmp.Or(v.implicitFault(in), v.flagFault(in), v.memoryFault(in)); d != nil {
+	if d := v.implicitFault(in); d != nil {
+		return d
+	} else if d := v.flagFault(in); d != nil {
+		return d
+	} else if d := v.memoryFault(in); d != nil {
 		return d
 	}
 	switch {

@@ -37,7 +37,11 @@ func (n Notation) Append(b []byte, t *targets.Target, in *mir.Instr, i int) []by
 			return append(b, word...)
 		}
 	}
-	b = strconv.AppendInt(b, value, 10)
+	if 0 <= value && value < 10 { // as most are
+		b = append(b, '0'+byte(value))
+	} else {
+		b = strconv.AppendInt(b, value, 10)
+	}
 	comment := ""
 	if in.IsInlineAsm() {
 		comment = inlineAsmComment(t, in, i)

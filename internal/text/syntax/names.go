@@ -16,9 +16,12 @@ func IsLetter(c byte) bool { return c|0x20-'a' < 26 }
 
 // IsWordByte reports whether c can be part of a keyword or of a name without
 // quotes: a letter, a digit, or one of _ - . $.
-func IsWordByte(c byte) bool { return wordBytes[c/64]>>(c%64)&1 != 0 }
+func IsWordByte(c byte) bool { return int(c) < len(wordBytes) && wordBytes[c] != ' ' }
 
-var wordBytes = [4]uint64{0x03ff_6010_0000_0000, 0x07ff_fffe_87ff_fffe} // a bit per byte value
+// wordBytes is ASCII with all other bytes blanked.
+const wordBytes = "" +
+	"                                    $        -. 0123456789      " +
+	" ABCDEFGHIJKLMNOPQRSTUVWXYZ    _ abcdefghijklmnopqrstuvwxyz     "
 
 // IsWord reports whether s is made of word bytes, and not empty.
 func IsWord(s string) bool {
