@@ -183,10 +183,20 @@ func (x *sysVFrame) Order(locals []*mir.StackObject) {
 			}
 		}
 	}
-	size := func(o *mir.StackObject) uint64 { return cmp.Or(uint64(uint32(o.Size)), 4) } // as llc weighs it
-	slices.SortStableFunc(locals, func(a, b *mir.StackObject) int {
-		return cmp.Or(cmp.Compare(uses[a]*size(b), uses[b]*size(a)), cmp.Compare(max(a.Align, 1), max(b.Align, 1)))
+	type weighed struct {
+		object            *mir.StackObject
+		uses, size, align uint64
+	}
+	all := make([]weighed, len(locals))
+	for i, o := range locals {
+		all[i] = weighed{o, uses[o], cmp.Or(uint64(uint32(o.Size)), 4), max(o.Align, 1)} // as llc weighs it
+	}
+	slices.SortStableFunc(all, func(a, b weighed) int {
+		return cmp.Or(cmp.Compare(a.uses*b.size, b.uses*a.size), cmp.Compare(a.align, b.align))
 	})
+	for i := range all {
+		locals[i] = all[i].object
+	}
 	if x.framePointer && !x.realigns {
 		slices.Reverse(locals)
 	}

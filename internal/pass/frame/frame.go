@@ -151,22 +151,19 @@ func checkSupported(f *mir.Function) error {
 			return f.Unsupportedf(o.Pos, "prologepilog does not support %s, which is not on the default stack", o)
 		}
 	}
-	for in := range f.Instrs() {
-		if in.Is(targets.LifetimeStart) || in.Is(targets.LifetimeEnd) {
-			return f.Unsupportedf(in.Pos, "prologepilog does not support %s, which must be gone before the frame is built", in.Op.Name).
-				WithFix("run llc's stack-coloring first, or delete the markers: they only let objects share room")
-		}
-	}
 	return nil
 }
 
 // measureCallFrames records the size of the largest call frame, and returns the
-// pseudos that open and close them.
+// pseudos that open and close them. On its way it refuses lifetime markers.
 func measureCallFrames(f *mir.Function) ([]*mir.Instr, error) {
 	var pseudos []*mir.Instr
 	var largest uint64
 	for in := range f.Instrs() {
-		if !backend.IsCallFramePseudo(in) {
+		if in.Is(targets.LifetimeStart) || in.Is(targets.LifetimeEnd) {
+			return nil, f.Unsupportedf(in.Pos, "prologepilog does not support %s, which must be gone before the frame is built", in.Op.Name).
+				WithFix("run llc's stack-coloring first, or delete the markers: they only let objects share room")
+		} else if !backend.IsCallFramePseudo(in) {
 			continue
 		}
 		size := &in.Operands[0]

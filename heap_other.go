@@ -2,4 +2,4 @@
 
 package mirrun
 
-func adviseHugePages([]byte) {}
+func prepareHeap([]string) {}
