@@ -66,12 +66,27 @@ func (r *row) enter() {
 func (r *row) end() { r.require(r.rest == "", "this row has too many fields") }
 
 func (r *row) integer(text string) int {
+	if n, ok := shortNumber(text); ok {
+		return n
+	}
 	n, err := strconv.ParseInt(text, 10, 33)
 	if err != nil {
 		r.fail("%q is not a number", text)
 		return 0
 	}
 	return int(n)
+}
+
+// shortNumber reads up to nine digits. Nearly every number of a dump is such, and needs
+// none of strconv's care.
+func shortNumber(text string) (n int, ok bool) {
+	for _, c := range []byte(text) {
+		if c-'0' >= 10 {
+			return 0, false
+		}
+		n = 10*n + int(c-'0')
+	}
+	return n, 0 < len(text) && len(text) <= 9
 }
 
 func (r *row) number() int {
@@ -119,6 +134,9 @@ func (r *row) list() []int {
 
 // run reads "1..3" or "7", whose ends may be at most room apart.
 func (r *row) run(item string, room int) (first, last int) {
+	if n, ok := shortNumber(item); ok && room >= 0 {
+		return n, n
+	}
 	from, to, isRun := strings.Cut(item, "..")
 	first = r.integer(from)
 	if last = first; isRun {

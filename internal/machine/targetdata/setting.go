@@ -66,7 +66,13 @@ func (d *Dump) matching(s Setting, in Subtarget, use func(row)) {
 
 // Numbers joins the values of all the rules that apply.
 func (d *Dump) Numbers(s Setting, in Subtarget) (numbers []int) {
-	d.matching(s, in, func(r row) { numbers = append(numbers, r.list()...) })
+	d.matching(s, in, func(r row) {
+		if list := r.list(); numbers == nil {
+			numbers = list
+		} else {
+			numbers = append(numbers, list...)
+		}
+	})
 	return numbers
 }
 
