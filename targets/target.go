@@ -56,6 +56,10 @@ type subtargetKey struct{ cpu, flags string }
 // New returns the target that spec chooses. As in llc, a CPU or feature that
 // the machine does not have is ignored; see [Target.KnowsCPU] and [Target.KnowsFeature].
 func New(spec Spec) (*Target, error) {
+	// A target is kept, but not the file that its spec was cut from.
+	for _, text := range []*string{&spec.Triple, &spec.Arch, &spec.CPU, &spec.Features} {
+		*text = strings.Clone(*text)
+	}
 	if b := findBuiltin(spec.Arch); b != nil {
 		spec.Arch = cmp.Or(b.arch, b.name)
 	}
@@ -130,6 +134,7 @@ func (t *Target) Subtarget(cpu, features string) *Target {
 	}
 	sub, ok := root.subtargets.Load(key)
 	if !ok {
+		key = subtargetKey{strings.Clone(key.cpu), strings.Clone(features)}
 		fresh := newTarget(t.machine, t.triple, key.cpu, features+","+root.flags)
 		fresh.root = root
 		sub, _ = root.subtargets.LoadOrStore(key, fresh)
