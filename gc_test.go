@@ -21,11 +21,15 @@ func TestOnlyTheFirstCollectionIsPostponed(t *testing.T) {
 	runtime.GC()
 
 	t.Setenv("GOGC", "100")
-	postponeCollection()
+	paceCollection(nil)
 	assert.EqualValues(t, 100, gcPercent(), "the user's GOGC stands")
 
 	t.Setenv("GOGC", "")
-	postponeCollection()
+	paceCollection([]string{"test", "."})
+	assert.EqualValues(t, 100, gcPercent(), "a suite is collected from the start")
+	assert.Len(t, ballast, suiteGarbage)
+
+	paceCollection([]string{"f.mir"})
 	assert.Greater(t, gcPercent(), uint64(100))
 	runtime.GC()
 	assert.Eventually(t, func() bool { return gcPercent() == 100 }, time.Minute, time.Millisecond)

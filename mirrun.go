@@ -16,6 +16,6 @@ import (
 func Main(extra ...passes.Pass) {
 	stack.Reserve()
 	prepareHeap(os.Args[1:])
-	postponeCollection()
+	paceCollection(os.Args[1:])
 	os.Exit(cli.Main(cli.Invocation{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Passes: extra}))
 }

@@ -71,7 +71,9 @@ func BenchmarkSuite(b *testing.B) {
 	runMirrun(b, dir, "test", "-update", ".")
 	b.Run("mirrun", func(b *testing.B) {
 		for b.Loop() {
-			assert.Equal(b, "500 passed\n", runMirrun(b, dir, "test", jobs, "."))
+			out, err := exec.Command("mirrun", "test", jobs, dir).CombinedOutput()
+			require.NoError(b, err, "%s", out)
+			assert.Equal(b, "500 passed\n", string(out))
 		}
 	})
 	b.Run("lit", func(b *testing.B) {
