@@ -16,13 +16,26 @@ const (
 	populateWrite = 23 // MADV_POPULATE_WRITE, since Linux 5.14
 )
 
-// prepareHeap has the heap mapped ahead, if args name a large file. Taking it 4 KiB at a time
-// would cost a sixth of the run. The runtime cannot be told to, but it hands out again
-// the memory of a block that has been collected.
+// prepareHeap has the heap mapped in huge pages, and ahead of need on an idle core, if args
+// name a large file. Taking it 4 KiB at a time would cost a sixth of the run. The runtime
+// cannot be told to, but it hands out again the memory of a block that has been collected.
 func prepareHeap(args []string) {
-	if size := largestFile(args); size >= largeInput {
-		mapAhead(make([]byte, firstCollection), int(min(size, firstCollection/heapPerByte)*heapPerByte))
-		runtime.GC()
+	size := largestFile(args)
+	if size < largeInput {
+		return
+	}
+	block := make([]byte, firstCollection)
+	_ = syscall.Madvise(block, syscall.MADV_HUGEPAGE) // the kernel is free to refuse
+	start := uintptr(unsafe.Pointer(unsafe.SliceData(block)))
+	runtime.GC()
+	go mapPages(start, uintptr(min(size, firstCollection/heapPerByte)*heapPerByte))
+}
+
+// mapPages takes the page faults of n bytes, and does not change what they hold. It goes
+// in steps, for one long call would hold up the runtime's own calls of mmap.
+func mapPages(start, n uintptr) {
+	for at := uintptr(0); at < n; at += hugePage {
+		syscall.Syscall(syscall.SYS_MADVISE, start+at, min(hugePage, n-at), populateWrite)
 	}
 }
 
@@ -35,17 +48,4 @@ func largestFile(args []string) (size int64) {
 		}
 	}
 	return size
-}
-
-// mapAhead asks for memory in huge pages, and has another core map its first n bytes. Neither
-// changes what it holds, or keeps it from being collected. The kernel may refuse both.
-func mapAhead(memory []byte, n int) {
-	_ = syscall.Madvise(memory, syscall.MADV_HUGEPAGE)
-	start := uintptr(unsafe.Pointer(unsafe.SliceData(memory)))
-	go func() {
-		// One long call would hold up the runtime's own calls of mmap.
-		for at := 0; at < n; at += hugePage {
-			syscall.Syscall(syscall.SYS_MADVISE, start+uintptr(at), uintptr(min(hugePage, n-at)), populateWrite)
-		}
-	}()
 }

@@ -31,6 +31,7 @@ type parser struct {
 	lacking []lackedName
 
 	soundConstants map[string]bool // IR constants are slow to parse, and recur
+	dwarfNames     map[string]bool // likewise
 
 	vregs        numbered[mir.Reg]
 	blocks       numbered[*mir.Block]
@@ -67,7 +68,7 @@ func newParser(m *mir.Module, r reading) *parser {
 	p := &parser{
 		module: m, target: m.Target, reading: r, ir: irindex.Open(m.IR),
 		opcodes: map[string]*targets.Opcode{}, physRegs: map[string]mir.Reg{}, classes: map[string]*targets.Class{},
-		soundConstants: map[string]bool{},
+		soundConstants: map[string]bool{}, dwarfNames: map[string]bool{},
 	}
 	if r.model == nil {
 		p.yaml.Abridges = hasRepeats

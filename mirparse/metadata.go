@@ -76,15 +76,22 @@ func (p *parser) expression() *mir.DIExpression {
 	e := new(mir.DIExpression)
 	p.list(func() {
 		if word := p.peekWord(); strings.HasPrefix(word, "DW_OP_") || strings.HasPrefix(word, "DW_ATE_") {
-			if p.dialect != nil && !dialect.IsDWARFName(word) {
-				p.failOnce(p.pos(), nearest("", word, dialect.Names()), "DWARF has nothing called %s", word)
-			}
+			p.checkDWARFName(word)
 			e.Terms = append(e.Terms, mir.DITerm{Keyword: p.word()})
 		} else {
 			e.Terms = append(e.Terms, mir.DITerm{Number: p.uint("a DWARF operation or an unsigned number", math.MaxUint64)})
 		}
 	})
 	return e
+}
+
+func (p *parser) checkDWARFName(word string) {
+	if p.dialect == nil || p.dwarfNames[word] {
+		return
+	} else if !dialect.IsDWARFName(word) {
+		p.failOnce(p.pos(), nearest("", word, dialect.Names()), "DWARF has nothing called %s", word)
+	}
+	p.dwarfNames[word] = true
 }
 
 // location = "(" field ":" value { "," field ":" value } ")"

@@ -51,7 +51,7 @@ func Parse(name string, src []byte, opts Options) (*mir.Module, error) {
 
 // Each is like [Parse], but needs memory for only a few functions at a time. It hands
 // visit each one that is free of errors, with its place in the file, on all cores and in any
-// order. The function and its instructions are good only until visit returns, and those of
+// order. The function and all that it holds are good only until visit returns, and those of
 // the module keep just their names and ModuleAsm. A lenient reading may visit one twice.
 //
 // With a nil visit, Each is Parse.

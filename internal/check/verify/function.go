@@ -21,7 +21,7 @@ func (v *verifier) surveyVRegs() {
 	for in := range v.f.Instrs() {
 		v.hasCallSeq = v.hasCallSeq || in.Op.Has(targets.FrameSetup|targets.FrameDestroy)
 		v.hasTokens = v.hasTokens || makesToken(in)
-		for i := range in.Operands {
+		for i := 0; i < len(in.Operands) && len(v.vregs) > 0; i++ {
 			if o := &in.Operands[i]; o.Reg.IsVirtual() {
 				v.noteMention(in, o)
 			}

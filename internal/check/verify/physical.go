@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -13,9 +14,17 @@ import (
 )
 
 func (l *liveness) setLive(set *bitset.BitSet, r mir.Reg, live bool) {
-	set.SetTo(uint(r), live)
+	if r.IsVirtual() {
+		return
+	}
+	words, fill := set.Words(), uint64(0) // SetTo is too slow for every operand
+	if live {
+		fill = math.MaxUint64
+	}
+	put := func(r mir.Reg) { words[r/64] ^= (words[r/64] ^ fill) & (1 << (r % 64)) }
+	put(r)
 	for _, part := range l.target.SubRegs(r) {
-		set.SetTo(uint(part), live)
+		put(part)
 	}
 }
 

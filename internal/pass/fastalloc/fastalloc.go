@@ -25,12 +25,13 @@ import (
 )
 
 type allocator struct {
-	f      *mir.Function
-	target *targets.Target
-	regs   *allocatable.Registers
-	moves  backend.Moves
-	values []value // by virtual register
-	err    error   // the first
+	f       *mir.Function
+	target  *targets.Target
+	regs    *allocatable.Registers
+	moves   backend.Moves
+	unitsOf [][]targets.Unit // by physical register; nil until asked for
+	values  []value          // by virtual register
+	err     error            // the first
 
 	block     *mir.Block
 	loops     bool      // the block is its own successor
@@ -71,14 +72,18 @@ type inBlock struct {
 	readsEntry bool // the block reads the value that it is entered with; known from the start
 }
 
-var valueTables reuse.Pool[value]
+var (
+	valueTables reuse.Pool[value]
+	unitTables  reuse.Pool[[]targets.Unit]
+)
 
 // Allocate gives every virtual register of f a physical one.
 func Allocate(f *mir.Function) error {
 	a := &allocator{
 		f: f, target: f.Target, regs: allocatable.Of(f), moves: machines.Hooks(f.Target).Moves,
-		values: valueTables.Take(len(f.VRegs)), holders: make([]mir.Reg, f.Target.NumUnits()), taken: make([]uint32, f.Target.NumUnits()),
+		unitsOf: unitTables.Take(f.Target.NumRegs()), values: valueTables.Take(len(f.VRegs)), holders: make([]mir.Reg, f.Target.NumUnits()), taken: make([]uint32, f.Target.NumUnits()),
 	}
+	defer unitTables.Give(a.unitsOf)
 	defer valueTables.Give(a.values)
 	if err := a.regs.CheckAllocatable("regallocfast"); err != nil {
 		return err

@@ -16,14 +16,22 @@ const (
 	unavailable  = 1 << 30
 )
 
+// units is the target's Units, which is asked for too often to go through its tables.
+func (a *allocator) units(reg mir.Reg) []targets.Unit {
+	if a.unitsOf[reg] == nil {
+		a.unitsOf[reg] = a.target.Units(reg)
+	}
+	return a.unitsOf[reg]
+}
+
 func (a *allocator) hold(reg, holder mir.Reg) {
-	for _, unit := range a.target.Units(reg) {
+	for _, unit := range a.units(reg) {
 		a.holders[unit] = holder
 	}
 }
 
 func (a *allocator) take(reg mir.Reg, mark uint32) {
-	for _, unit := range a.target.Units(reg) {
+	for _, unit := range a.units(reg) {
 		a.taken[unit] = mark
 	}
 }
@@ -36,7 +44,7 @@ func (a *allocator) isTaken(reg mir.Reg, through bool) bool {
 		least = a.step
 	}
 	return through && a.isClobbered(reg) ||
-		slices.ContainsFunc(a.target.Units(reg), func(unit targets.Unit) bool { return a.taken[unit] >= least })
+		slices.ContainsFunc(a.units(reg), func(unit targets.Unit) bool { return a.taken[unit] >= least })
 }
 
 func (a *allocator) isClobbered(reg mir.Reg) bool {
@@ -45,7 +53,7 @@ func (a *allocator) isClobbered(reg mir.Reg) bool {
 
 // free releases reg, or the whole register of the value that has it.
 func (a *allocator) free(reg mir.Reg) {
-	if holder := a.holders[a.target.Units(reg)[0]]; holder.IsVirtual() {
+	if holder := a.holders[a.units(reg)[0]]; holder.IsVirtual() {
 		a.hold(a.value(holder).reg, mir.NoReg)
 		a.value(holder).reg = mir.NoReg
 	} else if holder == pinned {
@@ -56,7 +64,7 @@ func (a *allocator) free(reg mir.Reg) {
 // displace empties reg for the instruction at hand, and reloads after it the values
 // that were there. It reports whether anything below needed reg.
 func (a *allocator) displace(reg mir.Reg) (wasHeld bool) {
-	for _, unit := range a.target.Units(reg) {
+	for _, unit := range a.units(reg) {
 		holder := a.holders[unit]
 		if holder.IsVirtual() {
 			next := a.in.Next()
@@ -73,7 +81,7 @@ func (a *allocator) displace(reg mir.Reg) (wasHeld bool) {
 }
 
 func (a *allocator) cost(reg mir.Reg) (cost int) {
-	for _, unit := range a.target.Units(reg) {
+	for _, unit := range a.units(reg) {
 		switch holder := a.holders[unit]; {
 		case holder == pinned:
 			return unavailable
