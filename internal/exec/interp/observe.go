@@ -56,6 +56,7 @@ type Observed struct {
 	Limbs []micro.Cell // a pointer into the frame stands for its object and offset
 	Raw   []micro.Cell // if there is such a pointer, the real bits; else nil
 
+	InMemory  bool
 	IsVirtual bool
 	IsSpent   bool // a fragment has read it since it last wrote it
 }
@@ -69,7 +70,23 @@ func (o Observed) Unplaced() Observed {
 }
 
 // String returns the value for people.
-func (o Observed) String() string { return cmp.Or(o.Text, Show(o.Limbs, o.Bits)) }
+func (o Observed) String() string {
+	if !o.InMemory || len(o.Limbs) <= 1 {
+		return cmp.Or(o.Text, Show(o.Limbs, o.Bits))
+	}
+	var words []string
+	for i := range o.Limbs {
+		if w := o.Word(i); w.Limbs[0].Undefined != micro.Ones(w.Bits) {
+			words = append(words, fmt.Sprintf("+%d: %s", 8*i, w))
+		}
+	}
+	return "{" + strings.Join(words, ", ") + "}"
+}
+
+// Word returns the ith 64 bits of o, or those that are left.
+func (o Observed) Word(i int) Observed {
+	return Observed{Bits: min(o.Bits-64*i, 64), Limbs: o.Limbs[i : i+1]}
+}
 
 // String returns a line such as "call of @g: $w0 = 3, mem[0x1000] = 01 02".
 func (o Observation) String() string {

@@ -71,7 +71,7 @@ func (t *thread) escape(c micro.Cell) (seen micro.Cell, text string) {
 		i, t.escaped = len(t.escaped), append(t.escaped, found[0])
 	}
 	if c.Bits = c.Bits - address + t.StackTop + uint64(i+1)<<12 + offset; offset == found[0].object.Size {
-		c.Marks |= micro.Assumed // elsewhere, it may be the start of the next
+		t.result.Doubts |= micro.Assumed // elsewhere, it may be the start of the next
 	}
 	return c, fmt.Sprintf("%s + %d", found[0].object, offset)
 }
@@ -81,7 +81,7 @@ func (t *thread) reached(key, name string, address, size uint64) Observed {
 	if size > maxReached {
 		size, t.result.Doubts = maxReached, t.result.Doubts|micro.Assumed
 	}
-	o, word := Observed{Key: key, Name: name, Bits: 8 * int(size)}, uint64(t.Word/8)
+	o, word := Observed{Key: key, Name: name, Bits: 8 * int(size), InMemory: true}, uint64(t.Word/8)
 	for at := uint64(0); at < size; at += word {
 		c, _ := t.memory.Load(address+at, min(size-at, word))
 		if c, _ = t.escape(c); at%8 == 0 {

@@ -208,7 +208,9 @@ func (p *pair) compareOne(was, now interp.Observation) *mismatch {
 			found.add(&mismatch{subject: subject(), doubt: fmt.Sprintf("at the %s, After has nothing that stands for %s", was.What, v.Name)})
 		} else if marks, same := p.compareValues(old, other); !same {
 			m := &mismatch{subject: subject(), was: old.String(), now: other.String(), marks: marks, isVague: losesBits(old.Limbs, other.Limbs)}
-			if old.IsSpent {
+			if old.InMemory && len(old.Limbs) > 1 {
+				p.narrow(m, old, other)
+			} else if old.IsSpent {
 				m.doubt = v.Name + " is left otherwise, but the fragment has already used it"
 			}
 			found.add(m)
@@ -216,6 +218,16 @@ func (p *pair) compareOne(was, now interp.Observation) *mismatch {
 	}
 	found.add(p.compareMemory(was, now))
 	return found.mismatch
+}
+
+// narrow has m speak of the first word of some memory that differs.
+func (p *pair) narrow(m *mismatch, was, now interp.Observed) {
+	for i := range min(len(was.Limbs), len(now.Limbs)) {
+		if _, same := p.compareValues(was.Word(i), now.Word(i)); !same {
+			m.subject, m.was, m.now = fmt.Sprint(m.subject, " at offset ", 8*i), was.Word(i).String(), now.Word(i).String()
+			return
+		}
+	}
 }
 
 // keyInAfter returns the key of v, which is the ith value of o. A return may list its

@@ -146,7 +146,7 @@ func (p *pair) assumption(t *trial) string {
 	if len(all) == 0 && (t.before.Doubts|t.after.Doubts)&micro.Assumed != 0 {
 		return "where things lie in the frame"
 	} else if len(all) == 0 {
-		return "the bits of a NaN, or on what follows an object in the frame"
+		return "the bits of a NaN"
 	}
 	return all[max(slices.IndexFunc(all, func(name string) bool { return slices.Contains(names[0], name) != slices.Contains(names[1], name) }), 0)]
 }
