@@ -59,7 +59,7 @@ func (b *Builder) Offset(base mir.Reg, n int64) mir.Reg {
 	if n == 0 {
 		return base
 	}
-	return b.Value(gop.PtrAdd, b.Pointer(), mir.Use(base), mir.Use(b.Constant(b.Word(), n)))
+	return b.Value(gop.PtrAdd, b.F.VReg(base).Type, mir.Use(base), mir.Use(b.Constant(b.Word(), n)))
 }
 
 // Load adds a G_LOAD of type t. access need give only what is known of the address.

@@ -17,7 +17,7 @@ const VarArgsKey = "varArgsOffset"
 // size of a word.
 type Argument struct {
 	Words    []mir.Reg
-	InMemory bool // an aggregate that goes on the stack
+	InMemory bool // an aggregate or vector, which goes on the stack
 }
 
 // Call adds a call, and returns the words of its result. callee is a symbol or a register.

@@ -28,7 +28,7 @@ func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
 			t.markAs(in)
 		}
 		return []mir.Reg{r}
-	} else if t.Machine != nil && (ir.Fence <= in.Op && in.Op <= ir.AtomicRMW || in.Op >= ir.ExtractElement) {
+	} else if t.Machine != nil && ir.Fence <= in.Op && in.Op <= ir.AtomicRMW {
 		t.refuse("the instruction '%s'", in.Op)
 		return nil
 	}

@@ -31,7 +31,7 @@ var lowerings = sync.OnceValue(func() map[string]lowering {
 	return map[string]lowering{
 		"lifetime.start": dropped, "lifetime.end": dropped, "invariant.end": dropped, "assume": dropped, "donothing": dropped,
 		"dbg.value": dropped, "dbg.declare": dropped, "dbg.assign": dropped, "dbg.label": dropped, "sideeffect": dropped,
-		"experimental.noalias.scope.decl": dropped, "prefetch": dropped, "var.annotation": dropped, "fake.use": dropped, "va_end": dropped,
+		"noalias.scope.decl": dropped, "prefetch": dropped, "var.annotation": dropped, "fake.use": dropped, "va_end": dropped,
 
 		"expect": first, "expect.with.probability": first, "annotation": first, "ptr.annotation": first, "ssa.copy": first,
 		"launder.invariant.group": first, "strip.invariant.group": first, "threadlocal.address": first, "arithmetic.fence": first,
@@ -63,6 +63,21 @@ var lowerings = sync.OnceValue(func() map[string]lowering {
 		"invariant.start": {0, func(t *translator, in *ir.Instr) []mir.Reg { return t.undefined(in.Type) }},
 
 		"set.loop.iterations": kept("llvm.set.loop.iterations"), "loop.decrement": kept("llvm.loop.decrement"), "loop.decrement.reg": plain(gop.Sub, 2),
+
+		"vector.reduce.add": reduction(gop.VecReduceAdd), "vector.reduce.mul": reduction(gop.VecReduceMul),
+		"vector.reduce.and": reduction(gop.VecReduceAnd), "vector.reduce.or": reduction(gop.VecReduceOr), "vector.reduce.xor": reduction(gop.VecReduceXor),
+		"vector.reduce.smin": reduction(gop.VecReduceSMin), "vector.reduce.smax": reduction(gop.VecReduceSMax),
+		"vector.reduce.umin": reduction(gop.VecReduceUMin), "vector.reduce.umax": reduction(gop.VecReduceUMax),
+		"vector.reduce.fmin": reduction(gop.VecReduceFMin), "vector.reduce.fmax": reduction(gop.VecReduceFMax),
+		"vector.reduce.fminimum": reduction(gop.VecReduceFMinimum), "vector.reduce.fmaximum": reduction(gop.VecReduceFMaximum),
+		"vector.reduce.fadd": orderedReduction(gop.VecReduceSeqFAdd, gop.FAdd), "vector.reduce.fmul": orderedReduction(gop.VecReduceSeqFMul, gop.FMul),
+
+		"vector.reverse": rearranged(1, false, reversed), "vector.splice": rearranged(2, true, spliced),
+		"vector.extract": rearranged(1, true, extracted), "vector.insert": rearranged(2, true, inserted),
+		"vector.interleave2": rearranged(2, false, interleaved), "vector.deinterleave2": rearranged(1, false, everyOther),
+		"stepvector": {0, (*translator).stepVector}, "get.active.lane.mask": {2, (*translator).activeLanes},
+		"masked.load": {3, (*translator).maskedLoad}, "masked.gather": {3, (*translator).maskedLoad},
+		"masked.store": {3, (*translator).maskedStore}, "masked.scatter": {3, (*translator).maskedStore},
 	}
 })
 
@@ -85,22 +100,7 @@ var llvmLowerings = sync.OnceValue(func() map[string]lowering {
 		"minimum": plain(gop.FMinimum, 2), "maximum": plain(gop.FMaximum, 2), "minimumnum": plain(gop.FMinimumNum, 2), "maximumnum": plain(gop.FMaximumNum, 2),
 		"roundeven": plain(gop.IntrinsicRoundEven, 1), "lround": plain(gop.LRound, 1), "llround": plain(gop.LLRound, 1),
 		"lrint": plain(gop.IntrinsicLRInt, 1), "llrint": plain(gop.IntrinsicLLRInt, 1),
-		"fptosi.sat": plain(gop.FPToSISat, 1), "fptoui.sat": plain(gop.FPToUISat, 1),
-
-		"vector.reduce.add": reduction(gop.VecReduceAdd), "vector.reduce.mul": reduction(gop.VecReduceMul),
-		"vector.reduce.and": reduction(gop.VecReduceAnd), "vector.reduce.or": reduction(gop.VecReduceOr), "vector.reduce.xor": reduction(gop.VecReduceXor),
-		"vector.reduce.smin": reduction(gop.VecReduceSMin), "vector.reduce.smax": reduction(gop.VecReduceSMax),
-		"vector.reduce.umin": reduction(gop.VecReduceUMin), "vector.reduce.umax": reduction(gop.VecReduceUMax),
-		"vector.reduce.fmin": reduction(gop.VecReduceFMin), "vector.reduce.fmax": reduction(gop.VecReduceFMax),
-		"vector.reduce.fminimum": reduction(gop.VecReduceFMinimum), "vector.reduce.fmaximum": reduction(gop.VecReduceFMaximum),
-		"vector.reduce.fadd": orderedReduction(gop.VecReduceSeqFAdd, gop.FAdd), "vector.reduce.fmul": orderedReduction(gop.VecReduceSeqFMul, gop.FMul),
-
-		"vector.reverse": rearranged(1, false, reversed), "vector.splice": rearranged(2, true, spliced),
-		"vector.extract": rearranged(1, true, extracted), "vector.insert": rearranged(2, true, inserted),
-		"vector.interleave2": rearranged(2, false, interleaved), "vector.deinterleave2": rearranged(1, false, everyOther),
-		"vector.compress": plain(gop.VectorCompress, 3), "stepvector": {0, (*translator).stepVector}, "get.active.lane.mask": {2, (*translator).activeLanes},
-		"masked.load": {3, (*translator).maskedLoad}, "masked.gather": {3, (*translator).maskedLoad},
-		"masked.store": {3, (*translator).maskedStore}, "masked.scatter": {3, (*translator).maskedStore},
+		"fptosi.sat": plain(gop.FPToSISat, 1), "fptoui.sat": plain(gop.FPToUISat, 1), "vector.compress": plain(gop.VectorCompress, 3),
 	}
 })
 
@@ -110,7 +110,7 @@ func (t *translator) loweringOf(name string) (lowering, bool) {
 		short := strings.TrimPrefix(stem, intrinsicPrefix)
 		if l, ok := llvmLowerings()[strings.TrimPrefix(short, "experimental.")]; ok && t.Machine == nil {
 			return l, true
-		} else if l, ok := lowerings()[short]; ok {
+		} else if l, ok := lowerings()[strings.TrimPrefix(short, "experimental.")]; ok {
 			return l, true
 		} else if t.Machine == nil && t.hasMeaning(stem) {
 			return targetIntrinsic(mir.Intrinsic(stem)), true
@@ -142,7 +142,6 @@ func targetIntrinsic(name mir.Intrinsic) lowering {
 func (t *translator) intrinsic(name string, in *ir.Instr) []mir.Reg {
 	l, known := t.loweringOf(name)
 	if !known {
-		t.parts(in.Type) // a vector is the better reason
 		t.refuse("the intrinsic %s", name)
 		return nil
 	} else if len(in.Args()) < l.arguments {

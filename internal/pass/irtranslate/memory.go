@@ -8,6 +8,7 @@ import (
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/machine/gop"
+	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
 )
 
@@ -96,7 +97,7 @@ func (t *translator) elementAddress(result mir.Type, of *ir.Type, base ir.Value,
 				offset += t.module.FieldOffset(of, int(n.Uint64()))
 				of = of.Fields[n.Uint64()]
 				continue
-			case of.Kind != irconst.ArrayType && (of.Kind != irconst.VectorType || t.Machine != nil):
+			case of.Kind != irconst.ArrayType && of.Kind != irconst.VectorType:
 				t.refuse("this index into %s", of)
 				return address
 			}
@@ -171,7 +172,7 @@ func (t *translator) accessOf(in *ir.Instr, pointer ir.Value, of *ir.Type) mir.M
 func (t *translator) load(in *ir.Instr) (result []mir.Reg) {
 	address, access := t.reg(in.Operands[0]), t.accessOf(in, in.Operands[0], in.Type)
 	for _, p := range t.parts(in.Type) {
-		at, access := t.within(address, p.offset), displaced(access, p.offset)
+		at, access := t.within(address, p.offset), gmir.Displaced(access, p.offset)
 		t.requireInside(in.Operands[0], at, p.Bytes())
 		result = append(result, t.Load(p.Type, at, access))
 	}
@@ -190,7 +191,7 @@ func (t *translator) store(in *ir.Instr) {
 		}
 		at := t.within(address, p.offset)
 		t.requireInside(in.Operands[1], at, p.Bytes())
-		t.Store(r, at, displaced(access, p.offset))
+		t.Store(r, at, gmir.Displaced(access, p.offset))
 	}
 }
 
@@ -201,14 +202,6 @@ func (t *translator) within(object mir.Reg, offset int64) mir.Reg {
 		t.mark(mir.NoUnsignedWrap)
 	}
 	return address
-}
-
-// displaced returns the access that lies offset bytes further on.
-func displaced(access mir.MemOperand, offset int64) mir.MemOperand {
-	if access.Offset += offset; access.Base == nil {
-		access.BaseAlign, access.Offset = access.Align(), 0
-	}
-	return access
 }
 
 // bulk adds a G_MEMCPY, G_MEMMOVE or G_MEMSET. accesses are of the destination and any source.

@@ -52,8 +52,6 @@ func (t *translator) simpleType(of *ir.Type) mir.Type {
 		return mir.Scalar(of.Format.Bits())
 	case of.Kind == irconst.PointerType && of.AddrSpace == 0:
 		return t.Pointer()
-	case of.Kind == irconst.VectorType && t.Machine != nil:
-		t.refuse("vectors, such as %s", of)
 	case of.Kind == irconst.VectorType && !of.Scalable:
 		if element := t.simpleType(of.Elem); of.Len*uint64(element.Bits()) <= maxIntBits && of.Len <= maxLanes {
 			return vectorOf(int(of.Len), element)

@@ -1,6 +1,6 @@
 package irtranslate
 
-// Vectors, on LLVM's machines. One with a single lane is a scalar in MIR.
+// Vectors. One with a single lane is a scalar in MIR.
 
 import (
 	"slices"
@@ -31,17 +31,11 @@ func (t *translator) cast(r mir.Reg, to mir.Type) mir.Reg {
 	return t.Value(gop.BitCast, to, mir.Use(r))
 }
 
-func (t *translator) lanes(r mir.Reg) (lanes []mir.Reg) {
+func (t *translator) lanes(r mir.Reg) []mir.Reg {
 	if !t.typeOf(r).IsVector() {
 		return []mir.Reg{r}
 	}
-	var operands []mir.Operand
-	for range t.laneCount(r) {
-		lane := t.F.NewGenericVReg(t.typeOf(r).Element())
-		lanes, operands = append(lanes, lane), append(operands, mir.Def(lane))
-	}
-	t.Do(gop.UnmergeValues, append(operands, mir.Use(r))...)
-	return lanes
+	return t.Unmerge(r, t.typeOf(r).Element(), t.laneCount(r))
 }
 
 // build is the inverse of lanes.
@@ -65,6 +59,9 @@ func (t *translator) splat(r mir.Reg, like mir.Type) mir.Reg {
 }
 
 func (t *translator) laneIndex(index ir.Value) mir.Operand {
+	if n := ir.IntOf(index); n != nil && n.Sign() >= 0 && n.BitLen() < 16 {
+		return mir.Use(t.Constant(t.Word(), n.Int64()))
+	}
 	return mir.Use(t.resize(t.reg(index), t.Word().Bits(), gop.ZExt))
 }
 

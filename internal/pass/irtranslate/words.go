@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/pass/gmir"
@@ -32,42 +33,53 @@ func (t inWords) split(v ir.Value, attrs ir.Attrs) (words []mir.Reg) {
 		extend = gop.ZExt
 	}
 	for _, r := range t.regs(v) {
-		n := t.Machine.WordsIn(t.typeOf(r).Bits())
-		if r = t.resize(r, n*t.Machine.WordBits, extend); n == 1 {
-			words = append(words, r)
-			continue
-		}
-		var operands []mir.Operand
-		for range n {
-			word := t.F.NewGenericVReg(t.Word())
-			words, operands = append(words, word), append(operands, mir.Def(word))
-		}
-		t.Do(gop.UnmergeValues, append(operands, mir.Use(r))...)
+		words = append(words, t.wordsOf(r, extend)...)
 	}
 	return words
+}
+
+// wordsOf cuts up a scalar, or the integer that has a vector's bytes.
+func (t inWords) wordsOf(r mir.Reg, extend gop.Op) []mir.Reg {
+	if t.typeOf(r).IsVector() {
+		r = t.bitsOf(r)
+	}
+	n := t.Machine.WordsIn(t.typeOf(r).Bits())
+	if r = t.resize(r, n*t.Machine.WordBits, extend); n == 1 {
+		return []mir.Reg{r}
+	}
+	return t.Unmerge(r, t.Word(), n)
 }
 
 // join is the inverse of split. next gives each word in turn, preferably with the type asked for.
 func (t inWords) join(of *ir.Type, next func(mir.Type) mir.Reg) (regs []mir.Reg) {
 	for _, p := range t.parts(of) {
-		var r mir.Reg
-		switch n := t.Machine.WordsIn(p.Bits()); {
-		case p.IsPointer():
-			if r = next(p.Type); t.typeOf(r) != p.Type {
-				r = t.Value(gop.IntToPtr, p.Type, mir.Use(r))
-			}
-		case n == 1:
-			r = next(t.Word())
-		default:
-			words := make([]mir.Operand, n)
-			for i := range words {
-				words[i] = mir.Use(next(t.Word()))
-			}
-			r = t.Value(gop.MergeValues, mir.Scalar(n*t.Machine.WordBits), words...)
-		}
-		regs = append(regs, t.resize(r, p.Bits(), ""))
+		regs = append(regs, t.fromWords(p.Type, next))
 	}
 	return regs
+}
+
+// fromWords is the inverse of wordsOf.
+func (t inWords) fromWords(as mir.Type, next func(mir.Type) mir.Reg) (r mir.Reg) {
+	switch n := t.Machine.WordsIn(as.Bits()); {
+	case as.IsPointer():
+		if r = next(as); t.typeOf(r) == as {
+			return r
+		}
+	case n == 1:
+		r = next(t.Word())
+	default:
+		words := make([]mir.Operand, n)
+		for i := range words {
+			words[i] = mir.Use(next(t.Word()))
+		}
+		r = t.Value(gop.MergeValues, mir.Scalar(n*t.Machine.WordBits), words...)
+	}
+	return t.fromBits(t.resize(r, as.Bits(), ""), as)
+}
+
+// isVector reports whether an argument is one, and so goes on the stack.
+func (t inWords) isVector(of *ir.Type) bool {
+	return t.module.Underlying(of).Kind == irconst.VectorType
 }
 
 // A copied is an aggregate that is passed by value, though the IR has a pointer to it.
@@ -107,7 +119,7 @@ func (t inWords) receiveArguments() {
 		} else if ok {
 			shapes = append(shapes, described.Argument{Words: c.words, InMemory: true})
 		} else {
-			shapes = append(shapes, described.Argument{Words: t.wordsIn(p.Type)})
+			shapes = append(shapes, described.Argument{Words: t.wordsIn(p.Type), InMemory: t.isVector(p.Type)})
 		}
 	}
 	locations, size := t.Machine.Assign(shapes, t.function.Variadic)
@@ -193,7 +205,7 @@ func (t inWords) callWith(callee mir.Operand, arguments []gmir.Argument, variadi
 func (t inWords) argument(v ir.Value, attrs ir.Attrs, named bool) gmir.Argument {
 	c, ok := t.byValue(attrs)
 	if !ok {
-		return gmir.Argument{Words: t.split(v, attrs)}
+		return gmir.Argument{Words: t.split(v, attrs), InMemory: t.isVector(ir.TypeOf(v))}
 	}
 	address, access, word := t.reg(v), memoryAt(v, c.align), uint64(t.Machine.WordBytes())
 	if !named || c.align < word || c.size%word != 0 {
@@ -207,7 +219,7 @@ func (t inWords) argument(v ir.Value, attrs ir.Attrs, named bool) gmir.Argument 
 		return a
 	}
 	for i := range int64(c.words) {
-		a.Words = append(a.Words, t.Load(t.Word(), t.Offset(address, i*int64(word)), displaced(access, i*int64(word))))
+		a.Words = append(a.Words, t.Load(t.Word(), t.Offset(address, i*int64(word)), gmir.Displaced(access, i*int64(word))))
 	}
 	return a
 }
@@ -216,7 +228,14 @@ func (t inWords) listBytes() int { return t.Word().Bytes() }
 
 func (t inWords) nextArgument(list mir.Reg, of *ir.Type) (result []mir.Reg) {
 	for _, p := range t.parts(of) {
-		result = append(result, t.Value(gop.VAArg, p.Type, mir.Use(list), mir.Imm(t.Machine.WordBytes())))
+		next := func(as mir.Type) mir.Reg {
+			return t.Value(gop.VAArg, as, mir.Use(list), mir.Imm(t.Machine.WordBytes()))
+		}
+		if p.IsVector() {
+			result = append(result, t.fromWords(p.Type, next))
+		} else {
+			result = append(result, next(p.Type))
+		}
 	}
 	return result
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/pass/gmir"
+	"github.com/mirrun/mirrun/internal/pass/scalarize"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/mirprint"
 	"github.com/mirrun/mirrun/targets"
@@ -60,12 +61,15 @@ func Legalize(f *mir.Function) error {
 	if m == nil {
 		return f.Unsupportedf(mir.NoPos, "legalizer handles only machines that are described in YAML").WithFix("run LLVM's with -llc=PATH -run-pass=llc:legalizer")
 	}
+	room := maxGrowth + growthPerRegister*len(f.VRegs)
+	if !scalarize.Scalarize(f, m, room) {
+		return tooLarge(f, f.Pos, room)
+	}
 	l := &legalizer{Builder: gmir.Builder{Machine: m, F: f}, can: abilitiesOf(m), values: make([]integer, len(f.VRegs)), pool: map[string]*mir.Constant{}}
 	for _, c := range f.Constants {
 		l.nextConstant = max(l.nextConstant, c.ID+1)
 	}
 	l.findHomes()
-	room := maxGrowth + growthPerRegister*len(f.VRegs)
 	for _, b := range cfg.DefsFirst(f) {
 		l.inCall = b.CallFrameSize != 0
 		for in := range b.Instrs() {
@@ -73,14 +77,18 @@ func Legalize(f *mir.Function) error {
 			if l.instr(in); l.Err != nil {
 				return l.Err
 			} else if len(f.VRegs)-len(l.values) > room {
-				return f.Unsupportedf(l.Pos, "legalizer does not handle a function that needs more than %d new registers", room).
-					WithFix("split the function, or use narrower integers")
+				return tooLarge(f, l.Pos, room)
 			}
 		}
 	}
 	l.completePHIs()
 	l.lowerCountedLoops()
 	return l.Err
+}
+
+func tooLarge(f *mir.Function, pos mir.Pos, room int) error {
+	return f.Unsupportedf(pos, "legalizer does not handle a function that needs more than %d new registers", room).
+		WithFix("split the function, or use narrower integers")
 }
 
 func (l *legalizer) refuse(why string) {
