@@ -6,8 +6,11 @@ package described
 // there are is stored through a pointer, which goes before the arguments.
 
 import (
+	"slices"
+
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/machinedesc"
+	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -59,6 +62,20 @@ func (m *Machine) Results(words int) ([]mir.Reg, bool) {
 		return nil, false
 	}
 	return m.regs(m.Calls.Results[:words]), true
+}
+
+// VectorResult returns the register in which a vector that is wider than a word is
+// returned: the first of its class that calls may change. It is NoReg if there is none.
+// Such a vector is also passed whole, as it lies in memory.
+func (m *Machine) VectorResult(t meaning.Type) mir.Reg {
+	if c := m.classes[t]; c != nil && t.IsVector() && t.Bits() > m.WordBits {
+		for _, r := range c.Registers {
+			if !slices.Contains(m.Calls.Saved, r) && !slices.Contains(m.Description.Reserved, r) {
+				return m.R(r)
+			}
+		}
+	}
+	return mir.NoReg
 }
 
 // ResultOffset returns where word i is in a result that goes through a pointer. That

@@ -14,7 +14,7 @@ import (
 const VarArgsKey = "varArgsOffset"
 
 // An Argument is the words of a value, the low one first. Each is a register of the
-// size of a word.
+// size of a word, unless it is one whole vector that goes on the stack.
 type Argument struct {
 	Words    []mir.Reg
 	InMemory bool // an aggregate or vector, which goes on the stack
@@ -30,9 +30,21 @@ func (b *Builder) Call(callee mir.Operand, arguments []Argument, variadic bool, 
 		resultSlot = b.F.Frame.NewObject(mir.DefaultObject, uint64(resultWords)*word, word)
 		arguments = slices.Insert(slices.Clip(arguments), 0, Argument{Words: []mir.Reg{b.Value(gop.FrameIndex, b.Pointer(), mir.Ref(resultSlot))}})
 	}
-	shapes := make([]described.Argument, len(arguments))
+	results := b.CallInto(callee, arguments, variadic, resultRegs, b.Word())
+	for i := 0; i < resultWords && !fits; i++ {
+		access := mir.MemOperand{Base: resultSlot, Offset: m.ResultOffset(i, resultWords), BaseAlign: word}
+		results = append(results, b.Load(b.Word(), b.Offset(b.Value(gop.FrameIndex, b.Pointer(), mir.Ref(resultSlot)), access.Offset), access))
+	}
+	return results
+}
+
+// CallInto adds a call that leaves its result in regs, and returns copies of them with type t.
+func (b *Builder) CallInto(callee mir.Operand, arguments []Argument, variadic bool, regs []mir.Reg, t mir.Type) (results []mir.Reg) {
+	m, shapes := b.Machine, make([]described.Argument, len(arguments))
 	for i, a := range arguments {
-		shapes[i] = described.Argument{Words: len(a.Words), InMemory: a.InMemory}
+		if shapes[i] = (described.Argument{Words: len(a.Words), InMemory: a.InMemory}); len(a.Words) == 1 {
+			shapes[i].Words = max(m.WordsIn(b.F.VReg(a.Words[0]).Type.Bits()), 1)
+		}
 	}
 	locations, size := m.Assign(shapes, variadic)
 	b.F.Frame.HasCalls, b.F.Frame.AdjustsStack = true, true
@@ -43,23 +55,18 @@ func (b *Builder) Call(callee mir.Operand, arguments []Argument, variadic bool, 
 	for _, r := range used {
 		call.Add(mir.Use(r).With(mir.Implicit))
 	}
-	results := make([]mir.Reg, resultWords)
-	for i, r := range resultRegs {
+	for _, r := range regs {
 		call.Add(mir.Def(r).With(mir.Implicit))
-		results[i] = b.Read(r, b.Word())
+		results = append(results, b.Read(r, t))
 	}
 	b.Do(gop.Op(m.Stack.Close), mir.Imm(size), mir.Imm(0))
-	for i := 0; i < resultWords && !fits; i++ {
-		access := mir.MemOperand{Base: resultSlot, Offset: m.ResultOffset(i, resultWords), BaseAlign: word}
-		results[i] = b.Load(b.Word(), b.Offset(b.Value(gop.FrameIndex, b.Pointer(), mir.Ref(resultSlot)), access.Offset), access)
-	}
 	return results
 }
 
 // passArguments fills the stack and then the registers, and returns the latter.
 func (b *Builder) passArguments(arguments []Argument, locations [][]described.Location) (used []mir.Reg) {
 	for i, a := range arguments {
-		for j, at := range locations[i] {
+		for j, at := range locations[i][:len(a.Words)] {
 			if at.OnStack {
 				address := b.Offset(b.Read(b.Machine.R(b.Machine.Stack.Pointer), b.Pointer()), at.Offset)
 				b.Store(a.Words[j], address, mir.MemOperand{Base: mir.StackRegion, Offset: at.Offset, BaseAlign: uint64(b.Machine.WordBytes())})
@@ -80,8 +87,13 @@ func (b *Builder) passArguments(arguments []Argument, locations [][]described.Lo
 // Return adds a return of the words, which must fit the result registers.
 func (b *Builder) Return(words []mir.Reg) {
 	regs, _ := b.Machine.Results(len(words))
+	b.ReturnIn(regs, words)
+}
+
+// ReturnIn adds a return with each value in its register.
+func (b *Builder) ReturnIn(regs, values []mir.Reg) {
 	for i, r := range regs {
-		b.Copy(r, words[i])
+		b.Copy(r, values[i])
 	}
 	in := b.transfer(meaning.Return, "that returns")
 	for _, r := range regs {

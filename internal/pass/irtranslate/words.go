@@ -11,6 +11,7 @@ import (
 	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/gop"
+	"github.com/mirrun/mirrun/internal/machine/meaning"
 	"github.com/mirrun/mirrun/internal/pass/gmir"
 	"github.com/mirrun/mirrun/mir"
 )
@@ -82,6 +83,18 @@ func (t inWords) isVector(of *ir.Type) bool {
 	return t.module.Underlying(of).Kind == irconst.VectorType
 }
 
+// vectorResult returns the register that a value is returned in, if it is a vector that is kept whole; else NoReg.
+func (t inWords) vectorResult(of *ir.Type) mir.Reg {
+	if of = t.module.Underlying(of); of.Kind != irconst.VectorType {
+		return mir.NoReg
+	}
+	own := t.simpleType(of)
+	if own.Kind == mir.PointerType {
+		return mir.NoReg
+	}
+	return t.Machine.VectorResult(meaning.Type{Lanes: int(own.Lanes), LaneBits: int(own.ElementBits), IsFloat: of.Elem.Kind == irconst.FloatType})
+}
+
 // A copied is an aggregate that is passed by value, though the IR has a pointer to it.
 type copied struct {
 	size, align uint64
@@ -110,7 +123,7 @@ func (t inWords) byValue(attrs ir.Attrs) (c copied, ok bool) {
 func (t inWords) receiveArguments() {
 	var shapes []described.Argument
 	_, fits := t.Machine.Results(t.wordsIn(t.function.Result))
-	if !fits {
+	if fits = fits || t.vectorResult(t.function.Result) != mir.NoReg; !fits {
 		shapes = append(shapes, described.Argument{Words: 1})
 	}
 	for _, p := range t.function.Params {
@@ -134,6 +147,10 @@ func (t inWords) receiveArguments() {
 			continue
 		}
 		words := locations[i]
+		if t.vectorResult(p.Type) != mir.NoReg {
+			t.define(p, []mir.Reg{t.receive(words[0], t.simpleType(p.Type))})
+			continue
+		}
 		t.define(p, t.join(p.Type, func(as mir.Type) (word mir.Reg) {
 			word, words = t.receive(words[0], as), words[1:]
 			return word
@@ -155,7 +172,7 @@ func (t inWords) receive(at described.Location, as mir.Type) mir.Reg {
 		return t.liveIn(at.Reg, as)
 	}
 	word := uint64(t.Machine.WordBytes())
-	object := t.F.Frame.NewFixedObject(mir.DefaultObject, at.Offset, word, word)
+	object := t.F.Frame.NewFixedObject(mir.DefaultObject, at.Offset, max(word, uint64(as.Bytes())), word)
 	object.Immutable = true
 	return t.Load(as, t.addressOf(slot{object, word}), mir.MemOperand{Base: object, BaseAlign: word})
 }
@@ -174,7 +191,10 @@ func (t inWords) receiveAggregate(c copied, words []described.Location) slot {
 
 func (t inWords) leave(value []ir.Value) {
 	var words []mir.Reg
-	if len(value) > 0 {
+	if r := t.vectorResult(t.function.Result); r != mir.NoReg && len(value) > 0 {
+		t.ReturnIn([]mir.Reg{r}, []mir.Reg{t.bitsOf(t.reg(value[0]))})
+		return
+	} else if len(value) > 0 {
 		words = t.split(value[0], t.function.Prefix)
 	}
 	if t.resultAddress != mir.NoReg {
@@ -195,6 +215,10 @@ func (t inWords) call(callee mir.Operand, site callSite) []mir.Reg {
 }
 
 func (t inWords) callWith(callee mir.Operand, arguments []gmir.Argument, variadic bool, result *ir.Type) []mir.Reg {
+	if r := t.vectorResult(result); r != mir.NoReg {
+		own := t.simpleType(result)
+		return []mir.Reg{t.fromBits(t.CallInto(callee, arguments, variadic, []mir.Reg{r}, mir.Scalar(own.Bits()))[0], own)}
+	}
 	words := t.Call(callee, arguments, variadic, t.wordsIn(result))
 	return t.join(result, func(mir.Type) (word mir.Reg) {
 		word, words = words[0], words[1:]
@@ -204,7 +228,9 @@ func (t inWords) callWith(callee mir.Operand, arguments []gmir.Argument, variadi
 
 func (t inWords) argument(v ir.Value, attrs ir.Attrs, named bool) gmir.Argument {
 	c, ok := t.byValue(attrs)
-	if !ok {
+	if !ok && named && t.vectorResult(ir.TypeOf(v)) != mir.NoReg {
+		return gmir.Argument{Words: []mir.Reg{t.reg(v)}, InMemory: true}
+	} else if !ok {
 		return gmir.Argument{Words: t.split(v, attrs), InMemory: t.isVector(ir.TypeOf(v))}
 	}
 	address, access, word := t.reg(v), memoryAt(v, c.align), uint64(t.Machine.WordBytes())

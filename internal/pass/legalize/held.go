@@ -9,6 +9,7 @@ package legalize
 //	                                     %2:fpr(s32) = G_FADD %a, %b
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 
@@ -69,6 +70,8 @@ func (l *legalizer) typeAt(in *mir.Instr, i int) meaning.Type {
 	case own.IsVector():
 		if on, ok := l.Machine.VectorOperation(in); ok && on.Bits() == own.Bits() {
 			return on
+		} else if name := gop.Op(in.Op.Name); own.Bits() > l.Machine.WordBits && (name == gop.Store || name == gop.BitCast && i > 0) {
+			return cmp.Or(l.homes[in.Operands[i].Reg], meaning.Type{Lanes: int(own.Lanes), LaneBits: int(own.ElementBits)})
 		}
 	case op == meaning.FNeg || op == meaning.FAbs:
 		if l.Machine.Can(described.Operation{Op: op, Type: t}) {
@@ -263,6 +266,9 @@ func (l *legalizer) moveHeld(in *mir.Instr) bool {
 		}
 	case gop.Store:
 		v, access := l.kept(0), l.accessOf(in)
+		if t := l.homes[in.Operands[0].Reg]; t.IsVector() && v.held == mir.NoReg && l.bigValue(v) != nil && l.isWhole(access, t) {
+			v = integer{bits: v.bits, held: l.hold(v, t)}
+		}
 		if t := l.heldAs(v); v.bits == t.Bits() && l.isWhole(access, t) && l.can.in(t).stores[int64(v.bits/8)] {
 			l.Store(v.held, l.offset(l.source(1).words[0], word{}), access)
 			return true
