@@ -6,8 +6,8 @@
 //
 // In a description, a value is one machine word, unless its class holds floats or vectors.
 // The meanings of LLVM's machines use the whole language, which has widths: see
-// docs/meanings.md. All of an instruction's expressions are evaluated
-// before any of its statements takes effect.
+// docs/meanings.md. All of an instruction's expressions are evaluated before any of its
+// statements takes effect.
 package meaning
 
 import (

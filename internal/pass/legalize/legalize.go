@@ -1,17 +1,17 @@
 // Package legalize rewrites generic code to use only what a described machine has.
 //
 // Afterwards every register is one word, or of a class for floats or vectors, and every
-// operation is one that some instruction means.
-// A wide value becomes several words and a narrow one the low bits of
-// a word. What the machine lacks becomes simpler operations, or a call:
+// operation is one that some instruction means. A wide value becomes several words and a
+// narrow one the low bits of a word. What the machine lacks becomes simpler operations,
+// or a call:
 //
 //	%2:_(s32) = G_ADD %0, %1     =>     %low:_(s16) = G_ADD %0low, %1low
 //	                                    %carry:_(s16) = G_ICMP intpred(ult), %low, %0low
 //	                                    %high:_(s16) = G_ADD (G_ADD %0high, %1high), %carry
 //
 // The code is in layers. word.go has the operations on one word, and asks the machine;
-// integer.go builds integers of any width on those; the other files lower each opcode
-// in terms of integers.
+// integer.go builds integers of any width on those; held.go moves them to and from the
+// other classes; the other files lower each opcode in terms of integers.
 package legalize
 
 import (
