@@ -32,6 +32,7 @@ func (o *jobFlags) declareInput(flags *flag.FlagSet) {
 	declareBoundary(flags, "start", &o.job.Span.Start)
 	declareBoundary(flags, "stop", &o.job.Span.Stop)
 	flags.Func("run-pass", "run the passes in `LIST`, separated by commas, each as NAME or NAME<OPTIONS>; repeatable (default none)", o.job.AddPasses)
+	flags.StringVar(&o.job.Allocator, "regalloc", "", "the pipeline's register `ALLOCATOR`: fast, or greedy for the pass regalloc (default fast, or llc's own)")
 	flags.BoolVar(&o.verify, "verify-machineinstrs", true, "verify on loading and after each pass; =0 turns that off")
 	flags.StringVar(&o.meanings, "meanings", "", "when code is run, take what opcodes mean from the YAML `FILE` first")
 	flags.Func("x", "the input's `LANGUAGE`: mir, or ir for LLVM IR (default ir for .ll files, else mir)", func(name string) error {
@@ -91,6 +92,8 @@ func (o *jobFlags) prepare(inv *Invocation, operands []string) (job *driver.Job,
 	o.flags.Visit(func(f *flag.Flag) {
 		if name := "-" + f.Name; (name == llc.VerifyFlag || name == llc.CallSiteFlag) && f.Value.String() == "true" {
 			j.LLCFlags = append(j.LLCFlags, name)
+		} else if name == "-regalloc" {
+			j.LLCFlags = append(j.LLCFlags, name+"="+j.Allocator)
 		}
 	})
 	if !j.NoWarnings || inv.foreign.words != nil {

@@ -74,7 +74,7 @@ func (j *Job) beginMIR(ctx context.Context, in Input) (*Work, error) {
 	if j.Span.Given() && !isDescribed {
 		return j.beginInLLC(ctx, m.Source, m, m.Target, j.tool(spec).For(m.Target).Target)
 	} else if j.Span.Given() {
-		if names, err = j.Span.passes(1); err != nil {
+		if names, err = j.Span.passes(j.pipelinePasses(), 1); err != nil {
 			return nil, err
 		}
 	}
@@ -116,7 +116,7 @@ func (j *Job) beginIR(ctx context.Context, in Input) (*Work, error) {
 		}
 	}
 	if names == nil {
-		if names, err = j.Span.passes(0); err != nil {
+		if names, err = j.Span.passes(j.pipelinePasses(), 0); err != nil {
 			return nil, err
 		}
 	}

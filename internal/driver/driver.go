@@ -37,6 +37,8 @@ type Job struct {
 	Passes   []string // as -run-pass spells them
 	Span     Span     // instead of Passes
 
+	Allocator string // as llc's -regalloc spells it, or "" for the default
+
 	Extra []passes.Pass // offered beside the built-in ones, and preferred to them
 	LLC   string        // the path of llc, or ""
 
@@ -78,7 +80,7 @@ func (j *Job) Check() error {
 		return Usagef("-run-pass cannot be combined with %s", cmp.Or(j.Span.Start, j.Span.Stop))
 	}
 	_, err := j.plan(slices.DeleteFunc(slices.Clone(j.Passes), isIRPass))
-	return err
+	return cmp.Or(err, j.checkAllocator())
 }
 
 // A UsageError is a fault in what was asked for, as opposed to one in a file.

@@ -114,7 +114,7 @@ func splitAtTranslator(names []string) (onIR, onMachine []string, err error) {
 func (j *Job) CompileFully(name string) {
 	j.toTheEnd = true
 	if j.Passes != nil && j.ReadsIR(name) && !slices.ContainsFunc(j.Passes, leavesIR) {
-		j.Passes = append(j.Passes, pipelinePasses()...)
+		j.Passes = append(j.Passes, j.pipelinePasses()...)
 	}
 }
 

@@ -8,11 +8,24 @@ import (
 )
 
 // pipelinePasses returns the passes that take IR to finished code for a described machine.
-func pipelinePasses() []string {
+func (j *Job) pipelinePasses() []string {
+	allocator := "regalloc"
+	if slices.Contains([]string{"", "default", "fast"}, j.Allocator) {
+		allocator = "regallocfast"
+	}
 	return []string{
 		translatorPass, "legalizer", "instruction-select", "phi-node-elimination",
-		"twoaddressinstruction", "regallocfast", "prologepilog", "postrapseudos",
+		"twoaddressinstruction", allocator, "prologepilog", "postrapseudos",
 	}
+}
+
+// checkAllocator leaves it to llc, if there is one, to know its own.
+func (j *Job) checkAllocator() error {
+	known := []string{"default", "fast", "greedy", "basic", "pbqp", "regalloc"}
+	if j.Allocator == "" || j.LLC != "" || slices.Contains(known, j.Allocator) {
+		return nil
+	}
+	return Usagef("unknown register allocator '%s'", j.Allocator).WithFix("choose fast or greedy").Suggest("", j.Allocator, known)
 }
 
 // A Span is the part of the pipeline that the flags ask for.
@@ -38,9 +51,8 @@ func (s Span) forLLC() (span llc.Span) {
 	return span
 }
 
-// passes returns those of s. If no start is given, it is after the first skip passes.
-func (s Span) passes(skip int) ([]string, error) {
-	all := pipelinePasses()
+// passes returns those of s among all. If no start is given, it is after the first skip passes.
+func (s Span) passes(all []string, skip int) ([]string, error) {
 	from, err := s.Start.index(all, skip)
 	if err != nil {
 		return nil, err

@@ -61,6 +61,7 @@ type Object struct {
 	Value         *irconst.Constant // nil if another module defines it
 
 	align   uint64
+	space   int          // its index among a described machine's
 	entries func() error // fills in a jump table
 	err     error        // reported when its address is used
 }
@@ -90,7 +91,8 @@ func New(m *mir.Module, options Options) (*Image, error) {
 	}
 	p.Sizes, p.BigEndian = layout.Sizes(irconst.Bodies(p.ir)), text != "" && text[0] == 'E'
 	p.Gap, p.StackTop, p.Table.Start = 16, stackTop, tableStart
-	if machine := described.Of(m.Target); machine != nil {
+	machine := described.Of(m.Target)
+	if machine != nil {
 		align := max(uint64(machine.Stack.Align), 8) // the top keeps clear of the end, so that no address past an object wraps
 		p.Word, p.BigEndian, p.StackTop, p.small, p.Gap = machine.WordBits, machine.BigEndian, uint64(max(machine.Memory-1, 0))/align*align, true, 0
 	} else if p.Word < 32 {
@@ -104,15 +106,19 @@ func New(m *mir.Module, options Options) (*Image, error) {
 	if p.small && options.Moved {
 		p.StackTop -= p.StackTop / 4 &^ 0xff
 	}
-	p.collect()
+	p.collect(machine)
 	if err := p.place(options); err != nil {
 		return nil, err
+	} else if machine != nil {
+		if err := p.placeInSpaces(machine, options.Open); err != nil {
+			return nil, err
+		}
 	}
 	p.fill(options.Open)
 	return p, nil
 }
 
-func (p *Image) collect() {
+func (p *Image) collect(machine *described.Machine) {
 	add := func(o *Object, t *irconst.Type) *Object {
 		if o.Value != nil {
 			t = o.Value.Type
@@ -126,6 +132,9 @@ func (p *Image) collect() {
 	for i := 0; p.ir != nil && i < len(p.ir.Globals); i++ {
 		if g := p.ir.Globals[i]; g.Kind == irindex.Variable {
 			o := &Object{Name: "@" + cmp.Or(g.Name, strconv.Itoa(g.Number)), align: g.Align(), IsConstant: g.IsConstant() && g.Initializer() != ""}
+			if machine != nil {
+				o.space = machine.SpaceIndex(g.AddrSpace())
+			}
 			var t *irconst.Type
 			if text := g.Initializer(); text != "" {
 				o.Value, o.err = irconst.Parse(text)
@@ -170,7 +179,7 @@ func (p *Image) place(options Options) error {
 		}
 		taken := uint64(0)
 		for _, o := range p.objects {
-			if o.IsConstant != constants || o.err != nil {
+			if o.IsConstant != constants || o.err != nil || o.space != 0 {
 				continue
 			}
 			o.Address = memory.AlignUp(end+gap, max(o.align, word, p.Gap))
@@ -178,7 +187,7 @@ func (p *Image) place(options Options) error {
 			if taken += next - end - gap; p.small && max(o.Size, next) > p.StackTop {
 				return fmt.Errorf("%s does not fit in the %d bytes of memory that %s has", o.Name, p.memorySize(), p.module.Target.Name())
 			} else if max(o.Size, taken) > memory.MaxSegment {
-				return fmt.Errorf("with %s, the globals pass the limit of %d MiB", o.Name, memory.MaxSegment>>20)
+				return tooManyGlobals(o)
 			}
 			end = next
 		}
@@ -192,6 +201,10 @@ func (p *Image) place(options Options) error {
 	return nil
 }
 
+func tooManyGlobals(last *Object) error {
+	return fmt.Errorf("with %s, the globals pass the limit of %d MiB", last.Name, memory.MaxSegment>>20)
+}
+
 func (p *Image) memorySize() uint64 {
 	if machine := described.Of(p.module.Target); machine != nil {
 		return uint64(machine.Memory)
@@ -201,10 +214,7 @@ func (p *Image) memorySize() uint64 {
 
 func (p *Image) fill(open bool) {
 	for _, o := range p.objects {
-		r := &p.Variables
-		if o.IsConstant {
-			r = &p.Constants
-		}
+		r := p.RegionOf(o.Address, o.IsConstant)
 		if o.err != nil || open && !o.IsConstant {
 			continue
 		}
@@ -240,7 +250,7 @@ func (o *Object) locate() (uint64, error) {
 	if o.err != nil {
 		return 0, fmt.Errorf("the value of %s cannot be worked out: %w", o.Name, o.err)
 	}
-	return o.Address, nil
+	return memory.WithinSpace(o.Address), nil
 }
 
 // Objects returns them all.

@@ -132,7 +132,9 @@ func (t *thread) whereabouts(address uint64) string {
 	beside := func(name string, start, size uint64) string {
 		return fmt.Sprintf("outside its object: that is at offset %d of %s, which has %d bytes", int64(address-start), name, size)
 	}
-	if t.memory.InStack(address) {
+	if len(t.Spaces) > 0 && address != memory.WithinSpace(address) {
+		return fmt.Sprintf("which is %#x in another address space than 0, and outside its globals", memory.WithinSpace(address))
+	} else if t.memory.InStack(address) {
 		best := placed{}
 		for o := range t.frameObjects {
 			if best.object == nil || o.distance(address) < best.distance(address) {

@@ -68,9 +68,9 @@ func (r Result) Global(name string) ([]byte, bool) {
 	case o == nil:
 		return nil, false
 	case o.IsConstant:
-		return r.thread.Constants.Bytes(o.Address, o.Size), true
+		return r.thread.RegionOf(o.Address, true).Bytes(o.Address, o.Size), true
 	default:
-		return r.thread.memory.Globals().Bytes(o.Address, o.Size), true
+		return r.thread.memory.Globals(o.Address).Bytes(o.Address, o.Size), true
 	}
 }
 

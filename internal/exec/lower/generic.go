@@ -28,6 +28,11 @@ func (c *compiler) structural() bool {
 		for i := range last {
 			c.write(i, c.read(last).Slice(i*c.width(0), c.width(0)))
 		}
+	case gop.AddrSpaceCast:
+		if c.Described == nil {
+			return false
+		}
+		c.write(0, c.read(1))
 	case gop.BitCast:
 		c.write(0, c.inMemoryOrder(c.inMemoryOrder(c.read(1), c.typeOf(1)), c.typeOf(0)))
 	case gop.Extract, gop.ExtractSubvector:
@@ -213,6 +218,11 @@ func (c *compiler) forbidOverlap(x, y, size micro.Value) {
 }
 
 func (c *compiler) moveBytes(code micro.Code, to, from, size micro.Value) {
+	if c.Described != nil && slices.ContainsFunc(c.in.Operands[:2], func(o mir.Operand) bool {
+		return c.Described.SpaceIndex(int(c.f.Source.VReg(o.Reg).Type.AddrSpace)) != 0
+	}) {
+		c.refuse("%s cannot be run outside address space 0", c.in.Op.Name)
+	}
 	slot := func(v micro.Value) micro.Slot { return c.b.InSlot(v.ZExt(c.Word)) }
 	c.b.Emit(micro.Op{Code: code, In: uint8(c.Word), A: slot(to), B: slot(from), C: slot(size)})
 }

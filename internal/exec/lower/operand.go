@@ -211,7 +211,14 @@ func (c *compiler) forgetRest(o *mir.Operand) {
 // access returns what the memory operands say of all the instruction's accesses.
 func (c *compiler) access(align uint64) micro.Access {
 	a := micro.Access{Align: uint8(bits.TrailingZeros64(max(align, 1))), Invariant: len(c.in.Mem) > 0}
-	for _, m := range c.in.Mem {
+	for i, m := range c.in.Mem {
+		if c.Described != nil {
+			space := uint8(c.Described.SpaceOf(c.f.Source, &m))
+			if i > 0 && space != a.Space {
+				c.refuse("%s cannot be run: its memory operands are in different address spaces", c.in.Op.Name)
+			}
+			a.Space = space
+		}
 		a.Ordered = a.Ordered || m.Flags&mir.Volatile != 0 || m.Ordering > mir.Unordered
 		a.Invariant = a.Invariant && m.Flags&mir.Invariant != 0 && m.Flags&mir.Store == 0
 	}

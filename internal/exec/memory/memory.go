@@ -7,6 +7,7 @@
 package memory
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math/bits"
 
@@ -19,7 +20,8 @@ const MaxSegment = 128 << 20
 // A Layout is what memory holds at the start.
 type Layout struct {
 	Constants, Variables Region
-	Table                Region // words that hold addresses; it grows as code asks for them
+	Table                Region   // words that hold addresses; it grows as code asks for them
+	Spaces               []Region // the globals of each address space from 1 on
 	HeapStart, StackTop  uint64
 	Gap                  uint64 // between objects
 	BigEndian            bool
@@ -29,6 +31,7 @@ type Layout struct {
 type Memory struct {
 	*Layout
 	variables, stack Region
+	spaces           []Region
 	heap
 	live uint64 // where the live stack starts
 
@@ -49,17 +52,31 @@ const (
 // Reset gives m the contents of its layout.
 func (m *Memory) Reset() {
 	m.variables.copyOf(&m.Variables)
+	if len(m.spaces) != len(m.Spaces) {
+		m.spaces = make([]Region, len(m.Spaces))
+	}
+	for i := range m.spaces {
+		m.spaces[i].copyOf(&m.Spaces[i])
+	}
 	m.heap, m.live = heap{region: Region{Start: m.HeapStart}}, m.StackTop
 	if m.stack.size == 0 {
 		m.stack.Start = m.StackTop
 	}
 }
 
-// Globals returns the variables as they are now.
-func (m *Memory) Globals() *Region { return &m.variables }
+// Globals returns the variables of an address's space, as they are now.
+func (m *Memory) Globals(address uint64) *Region {
+	return cmp.Or(spaceAt(m.spaces, address), &m.variables)
+}
 
 // ChangedGlobals returns the bytes of the variables that differ from those at the start.
-func (m *Memory) ChangedGlobals() []Change { return m.variables.changesFrom(&m.Variables) }
+func (m *Memory) ChangedGlobals() []Change {
+	changes := m.variables.changesFrom(&m.Variables)
+	for i := range m.spaces {
+		changes = append(changes, m.spaces[i].changesFrom(&m.Spaces[i])...)
+	}
+	return changes
+}
 
 // Stack returns the stack, whose objects are the caller's to open and close.
 func (m *Memory) Stack() *Region { return &m.stack }
@@ -144,6 +161,8 @@ func (m *Memory) find(address uint64) *Region {
 	r := m.near(address)
 	if m.Table.has(address) {
 		r = &m.Table
+	} else if space := spaceAt(m.spaces, address); space != nil {
+		r = space
 	}
 	if r.has(address) && r.marks[address-r.Start]&forbidden == 0 {
 		return r
@@ -156,7 +175,7 @@ func (m *Memory) find(address uint64) *Region {
 // IsInput reports whether the address lies outside the objects, where a fragment's inputs are.
 func (m *Memory) IsInput(address uint64) bool {
 	r := m.find(address)
-	return r != nil && r != m.near(address) && r != &m.Table
+	return r != nil && r != m.near(address) && r != &m.Table && r != spaceAt(m.spaces, address)
 }
 
 func (m *Memory) place(i, size uint64) uint64 {

@@ -238,11 +238,17 @@ func (b *Builder) Store(address, v Value, a Access, bigEndian bool) {
 	}
 }
 
+// SpaceShift is where an address has the index of its space.
+const SpaceShift = 56
+
 // accesses returns an op for each 64 bits of a value in memory, the lowest first.
 func (b *Builder) accesses(code Code, address Value, width int, a Access, bigEndian bool) (ops []Op) {
 	o := Op{Code: code, In: uint8(b.Word), Access: a}
 	base := address.ZExt(b.Word)
-	for sum := b.Maker(base); sum != nil && sum.Code == Add; sum = b.Maker(base) {
+	if a.Space != 0 { // the address wraps around before its space is added
+		o.In, o.N, base = 64, int64(a.Space)<<SpaceShift, base.ZExt(64)
+	}
+	for sum := b.Maker(base); a.Space == 0 && sum != nil && sum.Code == Add; sum = b.Maker(base) {
 		x, y := b.Operand(sum.A, b.Word), b.Operand(sum.B, b.Word)
 		if n, ok := y.Constant(); ok {
 			base, o.N = x, o.N+int64(n)

@@ -24,6 +24,7 @@ type Access struct {
 	Shift       uint8 // the address is A + B<<Shift + N, in In bits
 	Align       uint8 // the logarithm of the alignment that the whole access needs
 	Lead, Whole uint8 // a wide access is in parts: the bytes before this one, and of them all
+	Space       uint8 // the index of a described machine's address space
 	Ordered     bool  // volatile or atomic
 	Invariant   bool  // of memory that never changes
 }

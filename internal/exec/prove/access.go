@@ -47,6 +47,9 @@ func (e *execution) isFixed(address uint64) bool {
 
 // target returns where a Load or Store reaches.
 func (e *execution) target(s *state, o *micro.Op) cell {
+	if o.Space != 0 {
+		e.giveUp("reaches another address space than 0")
+	}
 	w := int(o.In)
 	base, index := e.cut(e.get(s, o.A), w), e.cut(e.get(s, o.B), w)
 	scaled := e.Binary(bitvec.Shl, e.need(s, index), e.Const(uint64(o.Shift), w))

@@ -107,7 +107,7 @@ func checkSurroundings(before, after *lower.Program) error {
 		}
 		n := namesakes[o.Name]
 		if n == nil || n.Address != o.Address || n.Size != o.Size || n.IsConstant != o.IsConstant ||
-			o.IsConstant && !bytes.Equal(before.Constants.Bytes(o.Address, o.Size), after.Constants.Bytes(o.Address, o.Size)) {
+			o.IsConstant && !bytes.Equal(before.RegionOf(o.Address, true).Bytes(o.Address, o.Size), after.RegionOf(o.Address, true).Bytes(o.Address, o.Size)) {
 			return fmt.Errorf("%s has changed or moved", o.Name)
 		}
 	}

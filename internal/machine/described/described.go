@@ -86,11 +86,11 @@ func (m *Machine) Fits(b *mir.Block, want *machinedesc.Operand, o *mir.Operand) 
 	case machinedesc.BlockOperand:
 		return o.Block() != nil
 	}
-	switch o.Value.(type) {
+	switch value := o.Value.(type) {
 	case nil:
 		return want.Kind == machinedesc.ImmediateOperand && o.IsImm() && want.Range.Has(o.Imm)
 	case mir.Global:
-		return want.Kind == machinedesc.CalleeOperand || want.TakesGlobal
+		return want.Kind == machinedesc.CalleeOperand || m.takesGlobal(b, want, value)
 	case mir.ExternalSymbol:
 		return want.Kind == machinedesc.CalleeOperand || want.TakesAddress
 	case *mir.Constant, *mir.Block, *mir.JumpTable, mir.BlockAddress:

@@ -48,6 +48,15 @@ const (
 // A Flag describes a group.
 type Flag uint32
 
+// AnyMemory is LLVM's number for the constraint "m".
+const AnyMemory = 4
+
+// NewFlag returns that of a group of n operands.
+func NewFlag(kind Kind, n int) Flag { return Flag(kind) | Flag(n)<<3 }
+
+// TiedTo returns f for uses that are tied to that group of defs.
+func (f Flag) TiedTo(group int) Flag { return f | 1<<31 | Flag(group)<<16 }
+
 // Kind returns what the group's operands are.
 func (f Flag) Kind() Kind { return Kind(f & 7) }
 

@@ -17,7 +17,9 @@ import (
 type Description struct {
 	Name        string
 	WordBits    int
-	Memory      int64               // bytes of data memory
+	Memory      int64   // bytes of data memory
+	Spaces      []Space // the first is space 0, which has Memory
+	Assembly    Assembly
 	Conditions  []meaning.Condition // by the number that an instruction has for them
 	Classes     []*Class            // the first holds ordinary values
 	Registers   []string

@@ -73,6 +73,7 @@ func (l *loader) file(root node) {
 				n.fail("the memory must have from 1024 to %d bytes", most)
 			}
 		}},
+		field{"address-spaces", false, l.readSpaces},
 		field{"layout", false, func(n node) {
 			layout, err := irconst.ParseLayout(n.text())
 			if l.layout = n.Value; err != nil || layout.PointerBits(0) != l.WordBits || strings.EqualFold(n.Value[:min(len(n.Value), 1)], "e") {
@@ -97,12 +98,14 @@ func (l *loader) file(root node) {
 		field{"address", false, l.readAddress},
 		field{"calls", true, l.readCalls},
 		field{"stack", true, l.readStack},
+		field{"assembly", false, l.readAssembly},
 		field{"instructions", true, func(n node) {
 			for _, entry := range n.items() {
 				l.readEntry(entry)
 			}
 		}},
 	)
+	l.Spaces = slices.Insert(l.Spaces, 0, Space{Last: l.Memory - 1})
 	for _, check := range l.pseudos {
 		check()
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/mirrun/mirrun/internal/analysis/defuse"
 	"github.com/mirrun/mirrun/internal/analysis/effects"
 	"github.com/mirrun/mirrun/internal/machine/backend"
+	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/internal/machine/opforms"
 	"github.com/mirrun/mirrun/mir"
@@ -73,6 +74,10 @@ type transfer struct {
 func (fo *folder) transfer(in *mir.Instr, isStore bool) (transfer, bool) {
 	plain, ok := fo.hooks.Forms.PlainAccess(in)
 	if !ok || plain.IsStore != isStore || len(in.Operands) > len(in.Op.Operands) || effects.InBundle(in) || in.Extra != nil && in.Extra.PreLabel+in.Extra.PostLabel != "" {
+		return transfer{}, false
+	}
+	// An instruction reaches one address space, and its other operands may be in another.
+	if m := described.Of(fo.f.Target); m != nil && len(in.Mem) > 0 && m.SpaceOf(fo.f, &in.Mem[0]) != 0 {
 		return transfer{}, false
 	}
 	t := transfer{effects.Plain(fo.hooks.Forms, in, plain), in, &in.Operands[plain.Value]}

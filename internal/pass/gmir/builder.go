@@ -26,7 +26,10 @@ type Builder struct {
 func (b *Builder) Word() mir.Type { return mir.Scalar(b.F.Target.PointerBits()) }
 
 // Pointer returns the type of an address.
-func (b *Builder) Pointer() mir.Type { return mir.Pointer(0, b.F.Target.PointerBits()) }
+func (b *Builder) Pointer() mir.Type { return b.PointerTo(0) }
+
+// PointerTo returns the type of an address in the space with that number.
+func (b *Builder) PointerTo(space int) mir.Type { return mir.Pointer(space, b.F.Target.PointerBits()) }
 
 // Add inserts in and returns it.
 func (b *Builder) Add(in *mir.Instr) *mir.Instr {
@@ -65,14 +68,14 @@ func (b *Builder) Offset(base mir.Reg, n int64) mir.Reg {
 // Load adds a G_LOAD of type t. access need give only what is known of the address.
 func (b *Builder) Load(t mir.Type, address mir.Reg, access mir.MemOperand) mir.Reg {
 	r := b.F.NewGenericVReg(t)
-	access.Flags, access.Type = access.Flags|mir.Load, t
+	access.Flags, access.Type, access.AddrSpace = access.Flags|mir.Load, t, int(b.F.VReg(address).Type.AddrSpace)
 	b.Do(gop.Load, mir.Def(r), mir.Use(address)).Mem = []mir.MemOperand{access}
 	return r
 }
 
 // Store is like Load.
 func (b *Builder) Store(value, address mir.Reg, access mir.MemOperand) {
-	access.Flags, access.Type = access.Flags|mir.Store, b.F.VReg(value).Type
+	access.Flags, access.Type, access.AddrSpace = access.Flags|mir.Store, b.F.VReg(value).Type, int(b.F.VReg(address).Type.AddrSpace)
 	b.Do(gop.Store, mir.Use(value), mir.Use(address)).Mem = []mir.MemOperand{access}
 }
 

@@ -11,7 +11,7 @@ import (
 // emptyAssembly is inline assembly with no text, which programs use to hide a value from
 // the optimizer. An output is the input that is tied to it, or else undefined.
 func (t *translator) emptyAssembly(in *ir.Instr, asm *ir.InlineAsm) []mir.Reg {
-	if t.Machine != nil || strings.TrimSpace(asm.Text) != "" {
+	if strings.TrimSpace(asm.Text) != "" {
 		t.refuse("inline assembly")
 		return nil
 	}

@@ -42,7 +42,9 @@ func (t *translator) siteOf(in *ir.Instr) callSite {
 
 func (t *translator) call(in *ir.Instr) []mir.Reg {
 	var callee mir.Operand
-	if asm, ok := in.Callee().(*ir.InlineAsm); ok {
+	if asm, ok := in.Callee().(*ir.InlineAsm); ok && t.Machine != nil {
+		return t.assembly(in, asm)
+	} else if ok {
 		return t.emptyAssembly(in, asm)
 	} else if in.Tail == "musttail" && (t.Machine != nil || t.function.Variadic) {
 		t.refuse("'musttail'")

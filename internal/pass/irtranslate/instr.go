@@ -18,6 +18,7 @@ var plainOpcodes = [ir.ShuffleVector + 1]gop.Op{
 	ir.Trunc: gop.Trunc, ir.ZExt: gop.ZExt, ir.SExt: gop.SExt, ir.FPTrunc: gop.FPTrunc, ir.FPExt: gop.FPExt,
 	ir.FPToUI: gop.FPToUI, ir.FPToSI: gop.FPToSI, ir.UIToFP: gop.UIToFP, ir.SIToFP: gop.SIToFP,
 	ir.PtrToInt: gop.PtrToInt, ir.PtrToAddr: gop.PtrToInt, ir.IntToPtr: gop.IntToPtr, ir.BitCast: gop.BitCast,
+	ir.AddrSpaceCast: gop.AddrSpaceCast,
 }
 
 // instr adds the code for in, and returns the registers of its result.
@@ -27,6 +28,7 @@ func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
 		if opcode != gop.BitCast {
 			t.markAs(in)
 		}
+		t.markStep(in, r)
 		return []mir.Reg{r}
 	} else if t.Machine != nil && ir.Fence <= in.Op && in.Op <= ir.AtomicRMW {
 		t.refuse("the instruction '%s'", in.Op)
@@ -67,7 +69,8 @@ func (t *translator) instr(in *ir.Instr) (result []mir.Reg) {
 	case ir.Store:
 		t.store(in)
 	case ir.GetElementPtr:
-		return []mir.Reg{t.elementAddress(t.simpleType(in.Type), in.ElemType, in.Operands[0], in.Operands[1:], flagsOf(in.Flags))}
+		result = []mir.Reg{t.elementAddress(t.simpleType(in.Type), in.ElemType, in.Operands[0], in.Operands[1:], flagsOf(in.Flags))}
+		t.markStep(in, result[0])
 	case ir.VAArg:
 		return t.convention.nextArgument(t.reg(in.Operands[0]), in.Type)
 	case ir.ICmp:

@@ -143,6 +143,8 @@ func (s *shared) translate(function *ir.Function, f *mir.Function) (fault *mir.D
 		rules, _ := abi.For(f.Module, f.Target) // retarget has tried it
 		rules.Follow(s.compiler.Release, s.compiler.ABI)
 		t.convention = &inPieces{translator: t, abi: rules, instrs: rules.Instrs()}
+	} else if jump, _ := t.Machine.LoopJump(); jump != nil {
+		t.countsLoops = true
 	}
 	t.body()
 	return nil
@@ -183,6 +185,7 @@ type translator struct {
 	origins []*ir.Block // by the ID of a machine block
 	phis    []phi
 
+	countsLoops   bool    // the machine has instructions for that
 	resultAddress mir.Reg // the hidden or sret pointer, or NoReg
 }
 
@@ -229,7 +232,9 @@ func (t *translator) body() {
 	if t.Err != nil {
 		return
 	}
-	t.completePHIs()
+	if t.completePHIs(); t.Machine != nil {
+		t.checkNamedRegisters()
+	}
 	t.F.Renumber()
 	t.F.Properties = mir.TracksLiveness | t.F.InferProperties()
 }

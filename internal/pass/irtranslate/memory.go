@@ -37,7 +37,9 @@ func (t *translator) addressOf(s slot) mir.Reg {
 }
 
 func (t *translator) alloca(in *ir.Instr) []mir.Reg {
-	t.simpleType(in.Type)
+	if t.simpleType(in.Type) != t.Pointer() {
+		t.refuse("an alloca outside address space 0")
+	}
 	size, align := t.sizeOf(in.ElemType), cmp.Or(in.Align, t.module.PreferredAlignOf(in.ElemType))
 	count := big.NewInt(1)
 	if len(in.Operands) > 0 {
@@ -206,6 +208,10 @@ func (t *translator) within(object mir.Reg, offset int64) mir.Reg {
 
 // bulk adds a G_MEMCPY, G_MEMMOVE or G_MEMSET. accesses are of the destination and any source.
 func (t *translator) bulk(opcode gop.Op, to, from, size mir.Reg, accesses ...mir.MemOperand) {
+	if t.isApart(to) || t.isApart(from) {
+		t.bulkByBytes(opcode, to, from, size, accesses[0].Flags)
+		return
+	}
 	for i := range accesses {
 		accesses[i].Flags |= [...]mir.MemFlags{mir.Store, mir.Load}[i]
 	}

@@ -62,6 +62,14 @@ func (t *translator) mark(flags mir.InstrFlags) {
 	}
 }
 
+// markStep keeps the promise that r, a value plus a constant, does not wrap around. Counting a loop may need it.
+func (t *translator) markStep(in *ir.Instr, r mir.Reg) {
+	isStep := (in.Op == ir.Add || in.Op == ir.Sub || in.Op == ir.GetElementPtr) && len(in.Operands) == 2 && ir.IntOf(in.Operands[1]) != nil
+	if last := t.Block.Last(); t.countsLoops && isStep && last != nil && len(last.Operands) == 3 && last.Operands[0].Reg == r && t.values[in.Operands[0]] != nil && t.values[in.Operands[0]][0] == last.Operands[1].Reg {
+		last.Flags |= flagsOf(in.Flags) & (mir.NoSignedWrap | mir.NoUnsignedWrap | mir.InBounds)
+	}
+}
+
 // markAs gives the last instruction the flags of in.
 func (t *translator) markAs(in *ir.Instr) {
 	isFloat := func(v ir.Value) bool { return ir.TypeOf(v).Scalar().Kind == irconst.FloatType }

@@ -52,6 +52,8 @@ func (t *translator) simpleType(of *ir.Type) mir.Type {
 		return mir.Scalar(of.Format.Bits())
 	case of.Kind == irconst.PointerType && of.AddrSpace == 0:
 		return t.Pointer()
+	case of.Kind == irconst.PointerType && t.Machine != nil && t.module.Layout.PointerBits(of.AddrSpace) == t.Machine.WordBits:
+		return t.PointerTo(of.AddrSpace)
 	case of.Kind == irconst.VectorType && !of.Scalable:
 		if element := t.simpleType(of.Elem); of.Len*uint64(element.Bits()) <= maxIntBits && of.Len <= maxLanes {
 			return vectorOf(int(of.Len), element)
@@ -178,7 +180,7 @@ func (t *translator) scalarConstant(c *irconst.Constant, result mir.Type) mir.Re
 func constantOpcode(op irconst.Opcode) gop.Op {
 	return [irconst.PtrAuth + 1]gop.Op{
 		irconst.Trunc: gop.Trunc, irconst.PtrToInt: gop.PtrToInt, irconst.PtrToAddr: gop.PtrToInt, irconst.IntToPtr: gop.IntToPtr,
-		irconst.BitCast: gop.BitCast, irconst.Add: gop.Add, irconst.Sub: gop.Sub, irconst.Xor: gop.Xor,
+		irconst.BitCast: gop.BitCast, irconst.AddrSpaceCast: gop.AddrSpaceCast, irconst.Add: gop.Add, irconst.Sub: gop.Sub, irconst.Xor: gop.Xor,
 	}[op]
 }
 

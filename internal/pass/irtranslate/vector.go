@@ -206,6 +206,9 @@ func (t *translator) maskedAddresses(pointer, mask ir.Value, element mir.Type) (
 	pointers := t.lanes(t.reg(pointer))
 	for i, on := range t.lanes(t.reg(mask)) {
 		address := pointers[min(i, len(pointers)-1)]
+		if t.typeOf(address) != t.Pointer() {
+			t.refuse("a masked access outside address space 0")
+		}
 		if ir.TypeOf(pointer).Kind != irconst.VectorType {
 			address = t.Offset(address, int64(i*element.Bytes()))
 		}

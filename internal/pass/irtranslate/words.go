@@ -5,6 +5,7 @@ package irtranslate
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/mirrun/mirrun/internal/llvmir/ir"
@@ -121,6 +122,9 @@ func (t inWords) byValue(attrs ir.Attrs) (c copied, ok bool) {
 }
 
 func (t inWords) receiveArguments() {
+	if slices.ContainsFunc(t.function.Params, func(p *ir.Param) bool { return (p.Attrs.Has("byval") || p.Attrs.Has("sret")) && p.Type.AddrSpace != 0 }) {
+		t.refuse("'byval' or 'sret' outside address space 0")
+	}
 	var shapes []described.Argument
 	_, fits := t.Machine.Results(t.wordsIn(t.function.Result))
 	if fits = fits || t.vectorResult(t.function.Result) != mir.NoReg; !fits {

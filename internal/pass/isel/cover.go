@@ -194,7 +194,7 @@ func (s *selector) bind(i int, n *node, c cover, found func(cover)) {
 	if want.Kind == machinedesc.RegisterOperand {
 		b, cost, ok = s.inRegister(c, i, n)
 	} else if n.op == symbol {
-		b.operand, ok = n.leaf, s.Fits(nil, want, &n.leaf)
+		b.operand, ok = n.leaf, s.Fits(s.at.Block(), want, &n.leaf)
 	} else if n.op == meaning.Number {
 		if b.operand = mir.Imm(n.n); !s.Fits(nil, want, &b.operand) {
 			b.operand = mir.Imm(s.truncate(n.n))

@@ -131,7 +131,7 @@ func (s *selector) instr(in *mir.Instr) bool {
 }
 
 func isCast(in *mir.Instr) bool {
-	return slices.Contains([]gop.Op{gop.PtrToInt, gop.IntToPtr, gop.BitCast, gop.Freeze, gop.Trunc, gop.AnyExt}, gop.Op(in.Op.Name))
+	return slices.Contains([]gop.Op{gop.PtrToInt, gop.IntToPtr, gop.AddrSpaceCast, gop.BitCast, gop.Freeze, gop.Trunc, gop.AnyExt}, gop.Op(in.Op.Name))
 }
 
 func (s *selector) isDead(in *mir.Instr) bool {

@@ -13,13 +13,12 @@ import (
 // abilities is what a machine's instructions can compute in ordinary registers, or in
 // those of one float or vector.
 type abilities struct {
-	operations  map[meaning.Op]bool                // on any registers
-	shifts      map[meaning.Op][]machinedesc.Range // by an amount that is not in a register
-	extensions  map[int64]bool                     // by bits
-	loads       map[load]bool
-	stores      map[int64]bool // by bytes
-	constants   []machinedesc.Range
-	takesGlobal bool // its address can be an immediate
+	operations map[meaning.Op]bool                // on any registers
+	shifts     map[meaning.Op][]machinedesc.Range // by an amount that is not in a register
+	extensions map[int64]bool                     // by bits
+	loads      map[load]bool
+	stores     map[int64]bool // by bytes
+	constants  []machinedesc.Range
 
 	typed map[meaning.Type]*abilities
 }
@@ -80,7 +79,7 @@ func (can *abilities) learn(m *described.Machine, v *described.Variant, e *meani
 	}
 	switch isShift := slices.Contains([]meaning.Op{meaning.Shl, meaning.LShr, meaning.AShr, meaning.RotL, meaning.RotR}, e.Op); {
 	case isImmediate(e):
-		can.constants, can.takesGlobal = append(can.constants, v.Operands[e.N].Range), can.takesGlobal || v.Operands[e.N].TakesGlobal
+		can.constants = append(can.constants, v.Operands[e.N].Range)
 	case e.Op == meaning.Memory:
 		can.loads[load{e.N, false}] = true
 	case e.Op == meaning.SignExtend && e.Args[0].Op == meaning.Memory && e.Args[0].N*8 == e.N:
@@ -113,4 +112,9 @@ func (can *abilities) largestShift(op meaning.Op, n int64) (largest int64) {
 
 func (can *abilities) moves(n int64) bool {
 	return slices.ContainsFunc(can.constants, func(r machinedesc.Range) bool { return r.Has(n) })
+}
+
+// reaches reports whether any address in s can be an immediate.
+func (can *abilities) reaches(s machinedesc.Space) bool {
+	return slices.ContainsFunc(can.constants, func(r machinedesc.Range) bool { return r.Reaches(s) })
 }

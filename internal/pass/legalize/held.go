@@ -261,7 +261,7 @@ func (l *legalizer) moveHeld(in *mir.Instr) bool {
 	case gop.Load:
 		t, access := l.homes[in.Operands[0].Reg], l.accessOf(in)
 		if l.isWhole(access, t) && l.can.in(t).loads[load{int64(t.Bits() / 8), false}] {
-			l.result(0, l.loadHeld(t, l.offset(l.source(1).words[0], word{}), access))
+			l.result(0, l.loadHeld(t, l.addressFor(access, l.source(1).words[0], word{}), access))
 			return true
 		}
 	case gop.Store:
@@ -270,7 +270,7 @@ func (l *legalizer) moveHeld(in *mir.Instr) bool {
 			v = integer{bits: v.bits, held: l.hold(v, t)}
 		}
 		if t := l.heldAs(v); v.bits == t.Bits() && l.isWhole(access, t) && l.can.in(t).stores[int64(v.bits/8)] {
-			l.Store(v.held, l.offset(l.source(1).words[0], word{}), access)
+			l.Store(v.held, l.addressFor(access, l.source(1).words[0], word{}), access)
 			return true
 		}
 	}
@@ -300,6 +300,9 @@ func (l *legalizer) copyHeld(in *mir.Instr) bool {
 	}
 	if bits := mir.Scalar(t.Bits()); generic == from {
 		l.Copy(to, l.recast(l.hold(inOrder(l.kept(1)), t), t, bits))
+		if to.IsVirtual() {
+			l.values[to.Index()] = l.whole(word{reg: to})
+		}
 	} else {
 		l.result(0, inOrder(integer{bits: t.Bits(), held: l.recast(l.inClass("COPY", t, bits, mir.Use(from)), t, genericType(t))}))
 	}

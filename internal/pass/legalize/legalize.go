@@ -65,10 +65,13 @@ func Legalize(f *mir.Function) error {
 	if !scalarize.Scalarize(f, m, room) {
 		return tooLarge(f, f.Pos, room)
 	}
-	l := &legalizer{Builder: gmir.Builder{Machine: m, F: f}, can: abilitiesOf(m), values: make([]integer, len(f.VRegs)), pool: map[string]*mir.Constant{}}
+	l := &legalizer{Builder: gmir.Builder{Machine: m, F: f}, can: abilitiesOf(m), pool: map[string]*mir.Constant{}}
 	for _, c := range f.Constants {
 		l.nextConstant = max(l.nextConstant, c.ID+1)
 	}
+	l.noteSpaces()
+	found := l.findLoops()
+	l.values = make([]integer, len(f.VRegs))
 	l.findHomes()
 	for _, b := range cfg.DefsFirst(f) {
 		l.inCall = b.CallFrameSize != 0
@@ -83,6 +86,12 @@ func Legalize(f *mir.Function) error {
 	}
 	l.completePHIs()
 	l.lowerCountedLoops()
+	for _, loop := range found {
+		l.convertLoop(loop)
+	}
+	if found != nil {
+		f.Renumber()
+	}
 	return l.Err
 }
 

@@ -111,7 +111,7 @@ func (l *legalizer) countInSlot(start, step loopMark) {
 // countInHardware reports false, and changes nothing, unless the step is by one and
 // only decides the branch of its block.
 func (l *legalizer) countInHardware(start, step loopMark, counts defuse.Counts) bool {
-	jump, counter := l.loopJump()
+	jump, counter := l.Machine.LoopJump()
 	branch, goesOn := step.in.Block().FirstTerminator(), step.in.Operands[0].Reg
 	if jump == nil || !step.amount.is(1) || branch == nil || gop.Op(branch.Op.Name) != gop.BrCond || branch.Operands[0].Reg != goesOn || counts.Of(goesOn).Uses != 1 {
 		return false
@@ -121,37 +121,22 @@ func (l *legalizer) countInHardware(start, step loopMark, counts defuse.Counts) 
 		return false
 	}
 	l.Block, l.Before, l.Pos = start.in.Block(), start.in.Block().FirstTerminator(), start.in.Pos
+	l.setCounter(setter, start.amount)
+	branch.Replace(l.Machine.Instr(jump.Name, branch.Operands[1]).At(branch))
+	return true
+}
+
+func (l *legalizer) setCounter(setter *described.Variant, amount word) {
 	operands := make([]mir.Operand, len(setter.Operands))
 	for i, o := range setter.Operands {
 		operands[i] = mir.Imm(max(o.Range.Min, 0))
 	}
 	count := &operands[setter.Does[0].Value.N]
-	if *count = mir.Imm(start.amount.n); setter.Operands[setter.Does[0].Value.N].Kind == machinedesc.RegisterOperand {
+	if *count = mir.Imm(amount.n); setter.Operands[setter.Does[0].Value.N].Kind == machinedesc.RegisterOperand {
 		*count = mir.Use(l.F.NewVReg(l.Machine.General()))
-		l.Copy(count.Reg, l.register(start.amount))
+		l.Copy(count.Reg, l.register(amount))
 	}
 	l.Do(gop.Op(setter.Name), operands...)
-	branch.Replace(l.Machine.Instr(jump.Name, branch.Operands[1]).At(branch))
-	return true
-}
-
-// loopJump returns the instruction that counts a register down and jumps unless it
-// reaches 0, and that register.
-func (l *legalizer) loopJump() (*described.Variant, string) {
-	for _, v := range l.Machine.Variants {
-		if len(v.Writes) != 1 || len(v.Operands) != 1 || !v.Selectable {
-			continue
-		}
-		counter, one := &meaning.Expr{Op: meaning.Register, Name: v.Writes[0]}, meaning.Constant(1)
-		less := meaning.New(meaning.Sub, counter, one)
-		for _, goesOn := range []*meaning.Expr{meaning.New(meaning.Ne, counter, one), meaning.New(meaning.Ne, less, meaning.Constant(0)), less} {
-			does := meaning.Statements{{To: counter, Value: less}, {Action: meaning.Jump, Value: meaning.OperandAt(0), Condition: goesOn}}
-			if v.Meaning == machinedesc.MeaningOf(does, nil) {
-				return v, counter.Name
-			}
-		}
-	}
-	return nil, ""
 }
 
 // loopSetter returns the instruction that sets the counter to count.

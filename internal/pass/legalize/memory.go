@@ -27,7 +27,7 @@ func (l *legalizer) pieces(address word, whole mir.MemOperand) iter.Seq[piece] {
 	}
 	return func(yield func(piece) bool) {
 		for offset := int64(0); offset < size; {
-			p := piece{address: l.offset(address, l.number(offset)), access: whole, shift: int(8 * offset)}
+			p := piece{address: l.addressFor(whole, address, l.number(offset)), access: whole, shift: int(8 * offset)}
 			p.access.Offset += offset
 			n := min(l.Machine.WordBytes(), int64(p.access.Align()), 1<<(bits.Len64(uint64(size-offset))-1))
 			if l.Machine.BigEndian {
@@ -43,11 +43,15 @@ func (l *legalizer) pieces(address word, whole mir.MemOperand) iter.Seq[piece] {
 	}
 }
 
-func (l *legalizer) offset(base, by word) mir.Reg {
+func (l *legalizer) offset(base, by word) mir.Reg { return l.addressFor(mir.MemOperand{}, base, by) }
+
+// addressFor is like offset, but gives a pointer into the address space of the access.
+func (l *legalizer) addressFor(access mir.MemOperand, base, by word) mir.Reg {
+	t := l.PointerTo(access.AddrSpace)
 	if by.is(0) {
-		return l.as(l.Pointer(), base)
+		return l.as(t, base)
 	}
-	return l.Value(gop.PtrAdd, l.Pointer(), mir.Use(l.as(l.Pointer(), base)), l.use(by))
+	return l.Value(gop.PtrAdd, t, mir.Use(l.as(t, base)), l.use(by))
 }
 
 func (l *legalizer) load(address word, access mir.MemOperand, with filling) integer {
@@ -87,7 +91,7 @@ func (l *legalizer) loadWithinWord(p piece) integer {
 		within = l.simple(meaning.Xor, within, l.number(size-int64(p.access.Type.Bytes())))
 	}
 	around := mir.MemOperand{Flags: p.access.Flags &^ mir.Dereferenceable, Ordering: p.access.Ordering, AddrSpace: p.access.AddrSpace, BaseAlign: uint64(size)}
-	loaded := l.whole(word{reg: l.Load(l.Word(), l.as(l.Pointer(), address), around)})
+	loaded := l.whole(word{reg: l.Load(l.Word(), l.addressFor(around, address, word{}), around)})
 	return l.resize(l.shift(meaning.LShr, loaded, l.whole(l.shiftBy(meaning.Shl, within, 3))), p.access.Type.Bits(), anything)
 }
 
@@ -97,7 +101,7 @@ func (l *legalizer) store(v integer, address word, access mir.MemOperand) {
 		part := l.slice(v, p.shift, p.access.Type.Bits())
 		t := l.Word()
 		if p.access.Type.IsPointer() {
-			t = l.Pointer()
+			t = p.access.Type
 		}
 		l.Do(gop.Store, mir.Use(l.as(t, part.words[0])), mir.Use(p.address)).Mem = []mir.MemOperand{p.access}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/mirrun/mirrun/internal/llvmir/irconst"
 	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/gop"
 	"github.com/mirrun/mirrun/internal/machine/meaning"
@@ -85,13 +86,15 @@ func (l *legalizer) address(in *mir.Instr) (integer, bool) {
 	pointer := func(r mir.Reg) (integer, bool) { return l.whole(word{reg: r}), true }
 	switch name := gop.Op(in.Op.Name); name {
 	case gop.GlobalValue:
-		if g, named := in.Operands[1].Value.(mir.Global); named && !l.can.takesGlobal {
-			address := l.fromPool(l.Pointer(), string(syntax.AppendIRName([]byte("ptr @"), mir.IRName(g))))
+		g, named := in.Operands[1].Value.(mir.Global)
+		if space := described.SpaceNumber(l.F.Module, g); named && !l.can.reaches(l.Machine.Space(space)) {
+			as := &irconst.Type{Kind: irconst.PointerType, AddrSpace: space}
+			address := l.fromPool(l.Pointer(), string(syntax.AppendIRName([]byte(as.String()+" @"), mir.IRName(g))))
 			return pointer(l.offset(word{reg: address}, l.number(in.Operands[1].Imm)))
 		}
 		fallthrough
 	case gop.FrameIndex, gop.ConstantPool, gop.BlockAddr:
-		return pointer(l.Value(name, l.Pointer(), in.Operands[1]))
+		return pointer(l.Value(name, l.F.VReg(in.Operands[0].Reg).Type, in.Operands[1]))
 	case gop.PtrAdd:
 		return pointer(l.offset(l.source(1).words[0], l.resize(l.source(2), l.Machine.WordBits, signs).words[0]))
 	case gop.PtrMask:

@@ -67,6 +67,8 @@ func (l *legalizer) as(t mir.Type, w word) mir.Reg {
 		return r
 	case !l.F.VReg(r).Type.IsValid():
 		return l.Value("COPY", t, mir.Use(r))
+	case t.IsPointer() && l.F.VReg(r).Type.IsPointer():
+		return l.Value(gop.AddrSpaceCast, t, mir.Use(r))
 	case t.IsPointer():
 		return l.Value(gop.IntToPtr, t, mir.Use(r))
 	default:

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/mirrun/mirrun/internal/machine/backend"
+	"github.com/mirrun/mirrun/internal/machine/described"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/internal/machine/patchable"
 	"github.com/mirrun/mirrun/mir"
@@ -158,10 +159,14 @@ func (e *expander) dropSleds(pseudos []*mir.Instr) error {
 }
 
 func (e *expander) reportLosses() {
+	why, fix := "xray-expand cannot yet make LLVM's for %s", "to keep them, leave out xray-expand and let llc expand the pseudos"
+	if described.Of(e.f.Target) != nil {
+		why, fix = "the description of %s does not say what they are", "to keep the pseudos that mark their places, leave out xray-expand"
+	}
 	report := func(lost *mir.Instr, what string) {
-		d := e.f.Errorf(lost.Pos, "'%s' gets no %s: xray-expand cannot yet make LLVM's for %s", e.f.Name, what, e.f.Target.Triple().Arch)
+		d := e.f.Errorf(lost.Pos, "'%s' gets no %s: "+why, e.f.Name, what, e.f.Target.Triple().Arch)
 		d.Severity = mir.Warning
-		e.warn(d.WithFix("to keep them, leave out xray-expand and let llc expand the pseudos"))
+		e.warn(d.WithFix("%s", fix))
 	}
 	if e.lostPadding != nil {
 		report(e.lostPadding, "entry nops")

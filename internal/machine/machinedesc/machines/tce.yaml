@@ -9,6 +9,7 @@ name: tce
 word: 32
 endian: {tce: big, tcele: little}
 memory: 0x1000000
+address-spaces: [{number: 1, last: 0xffff}]
 layout: p:32:32:32-i1:8:8-i8:8:32-i16:16:32-i32:32:32-i64:32:32-f32:32:32-f64:32:32-a0:0:32-n32
 features: {ld8: true, ld16: true, long-imm: true, shifts: false, rotate: false, mul: false, div: false, hwloop: false,
            float: false, half: false, simd: false}
@@ -28,10 +29,15 @@ ranges:
 
 calls: {arguments: [ires0], results: [ires0], saved: [fp], home-slots: true, link: ra}
 stack: {pointer: sp, frame-pointer: fp, scratch: kludge_register}
+assembly:
+  constraints: {f: fpregs}
+  files: {RF: [sp, ires0, fp, kludge_register, i4], BOOL: [b0, b1]}
 
 instructions:
   - {name: "MOVI32r{A}", for: {A a: [r r32iregs, i imm]}, operands: "d:r32iregs, a:{a}", does: d = a}
   - {name: MOVI1rr, operands: "d:r1regs, a:r1regs", does: d = a}
+  - {name: MOVI1I32rb, operands: "d:r32iregs, a:r1regs", does: d = a}
+  - {name: MOVI32I1br, operands: "d:r1regs, a:r32iregs", does: d = a}
 
   - name: "{OP}r{FORM}"
     for:

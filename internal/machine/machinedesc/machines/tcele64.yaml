@@ -7,6 +7,7 @@ name: tcele64
 word: 64
 endian: little
 memory: 0x1000000
+address-spaces: [{number: 1, last: 0xffff}]
 layout: p:64:64-i64:64-i128:64-f128:64-v128:64-n64
 features: {ld8: true, ld16: true, long-imm: true, shifts: false, rotate: false, mul: false, div: false, hwloop: false,
            float: false, half: false}
@@ -24,10 +25,15 @@ ranges:
 
 calls: {arguments: [ires0], results: [ires0], saved: [fp], home-slots: true, link: ra}
 stack: {pointer: sp, frame-pointer: fp, scratch: kludge_register}
+assembly:
+  constraints: {f: fpregs, d: r64dfpregs, s: r64iregs}
+  files: {RF: [sp, ires0, fp, kludge_register, l4], BOOL: [b0, b1]}
 
 instructions:
   - {name: "MOV64s{A}", for: {A a: [s r64iregs, a imm]}, operands: "d:r64iregs, a:{a}", does: d = a}
   - {name: MOVI1rr, operands: "d:r1regs, a:r1regs", does: d = a}
+  - {name: MOVI1I64sb, operands: "d:r64iregs, a:r1regs", does: d = a}
+  - {name: MOVI64I1bs, operands: "d:r1regs, a:r64iregs", does: d = a}
 
   - name: "{OP}64s{FORM}"
     for:
