@@ -43,7 +43,7 @@ func compareWithQEMU(t *testing.T, source, flags string, stages ...string) {
 			code, program := filepath.Join(dir, "f.ll"), filepath.Join(dir, "f")
 			compile(root+"testdata/c/"+source, "-S", "-emit-llvm", "-o", code)
 			compile(code, "-static", "-fuse-ld=lld", "-lm", "-o", program)
-			want, err := exec.Command(harness.Tool(t, "qemu-"+machine), program).Output()
+			want, err := exec.Command(harness.Emulator(t, machine), program).Output()
 			require.EqualError(t, err, "exit status 3")
 			for _, stage := range stages {
 				if machine == "x86_64" && strings.Contains(stage, "-global-isel") {

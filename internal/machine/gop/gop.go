@@ -8,8 +8,8 @@ type Op string
 // Prefix starts the name of every generic opcode.
 const Prefix = "G_"
 
-// AtomicRMWPrefix, with an operation such as ADD, names the opcode of an atomicrmw.
-const AtomicRMWPrefix Op = "G_ATOMICRMW_"
+// AtomicRMW returns the opcode of an atomicrmw with an operation such as ADD.
+func AtomicRMW(operation string) Op { return Op("G_ATOMICRMW_" + operation) }
 
 // IsSigned tells the signed one of a pair such as SMin and UMin, or SAddO and UAddO.
 func (op Op) IsSigned() bool { return op[len(Prefix)] == 'S' }

@@ -13,7 +13,7 @@ import (
 func (t *translator) update(in *ir.Instr) []mir.Reg {
 	opcode := gop.AtomicCmpXchgWithSuccess
 	if in.Op == ir.AtomicRMW {
-		opcode = gop.AtomicRMWPrefix + gop.Op(strings.ToUpper(in.RMW))
+		opcode = gop.AtomicRMW(strings.ToUpper(in.RMW))
 	}
 	of := ir.TypeOf(in.Operands[1])
 	access := t.accessOf(in, in.Operands[0], of)

@@ -28,15 +28,12 @@ type machine struct {
 	flagBits          uint64
 
 	ret  string // returns
-	mark string // changes the integer register numbered marker, and no flag
+	mark string // changes an integer register, and no flag, to show that a branch was not taken
 
 	target    *targets.Target
 	registers []slot
 	rules     []rule
 }
-
-// marker is the integer register that shows that a branch was not taken.
-const marker = 6
 
 func machines() []*machine {
 	const zfinx = `.*IN(32)?X.*|.*Zdinx.*`
