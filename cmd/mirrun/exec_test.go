@@ -32,6 +32,7 @@ func TestProgramsUseTheLanguage(t *testing.T) {
 // compareWithQEMU holds a program, at the stages that llc's flags give, to what it prints when it is finished.
 func compareWithQEMU(t *testing.T, source, flags string, stages ...string) {
 	clang, llc := harness.Tool(t, "clang"), harness.Tool(t, "llc")
+	features := map[string]string{"x86_64": "-mattr=+sse2", "aarch64": "-mattr=+neon", "riscv64": "-mattr=+d"} // that their conventions need
 	for _, machine := range []string{"x86_64", "aarch64", "riscv64"} {
 		t.Run(machine, func(t *testing.T) {
 			t.Parallel()
@@ -49,7 +50,7 @@ func compareWithQEMU(t *testing.T, source, flags string, stages ...string) {
 				if machine == "x86_64" && strings.Contains(stage, "-global-isel") {
 					continue // llc's is too incomplete
 				}
-				status, got := outcome(dir, append([]string{"exec", "-llc", llc, "f.ll"}, strings.Fields(stage)...)...)
+				status, got := outcome(dir, append([]string{"exec", "-llc", llc, "f.ll", features[machine]}, strings.Fields(stage)...)...)
 				assert.Equal(t, string(want), got, stage)
 				assert.Equal(t, 3, status, stage)
 			}

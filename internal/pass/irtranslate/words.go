@@ -213,7 +213,12 @@ func (t inWords) leave(value []ir.Value) {
 func (t inWords) call(callee mir.Operand, site callSite) []mir.Reg {
 	arguments := make([]gmir.Argument, len(site.Args()))
 	for i, v := range site.Args() {
-		arguments[i] = t.argument(v, site.arguments[i], i < len(site.Signature.Fields))
+		isNamed, body := i < len(site.Signature.Fields), t.module.Callee(site.Instr)
+		// For 64 bits, clang's va_arg looks for these at a multiple of 16, and a slot is only a word.
+		if !isNamed && t.Machine.WordBits == 64 && ir.TypeOf(v).PrimitiveBits() > 64 && (body == nil || len(body.Blocks) > 0) {
+			t.refuse("an unnamed argument of more than 64 bits")
+		}
+		arguments[i] = t.argument(v, site.arguments[i], isNamed)
 	}
 	return t.callWith(callee, arguments, site.Signature.Variadic, site.Type)
 }
