@@ -18,10 +18,11 @@ type piece struct {
 	register mir.Reg // or NoReg
 	weight   float64 // what its register saves, for its length
 
-	cuts     int  // how often it and its forebears were cut by region
-	waited   bool // it has been put behind all that have not
-	isFinal  bool // it is one instruction that must have a register
-	priority int64
+	cuts      int  // how often it and its forebears were cut by region
+	disturbed int  // how often others have weighed moving it for their hints
+	waited    bool // it has been put behind all that have not
+	isFinal   bool // it is one instruction that must have a register
+	priority  int64
 }
 
 // queue gives the pieces that span blocks first, the longest of those first, and then the
@@ -92,7 +93,7 @@ func (a *allocator) assignAll() {
 	for len(a.queue) > 0 && a.err == nil {
 		p := heap.Pop(&a.queue).(*piece)
 		switch {
-		case a.takeFree(p), (!p.waited || p.isFinal) && a.evictFor(p):
+		case a.takeFree(p), (p.isFinal || !p.waited && a.mayEvict(p)) && a.evictFor(p):
 		case p.isFinal:
 			a.fail(allocatable.RanOut(a.instrAt(p.served[0].gap), p.reg))
 		case !p.waited:
@@ -161,6 +162,19 @@ func (a *allocator) outranks(p, other *piece) bool {
 		return len(a.order(p)) < len(a.order(other))
 	}
 	return p.isFinal || !other.isFinal && p.weight > other.weight
+}
+
+// evictionEffort is how many pages of occupancy long pieces may evict from, for each instruction.
+const evictionEffort = 4
+
+// mayEvict charges p to the function's budget, and reports whether that lasts.
+func (a *allocator) mayEvict(p *piece) bool {
+	const fewPages = 16
+	if pages := int(p.length() / pageSize); pages > fewPages {
+		a.evicted += pages
+		return a.evicted <= evictionEffort*len(a.instrs)
+	}
+	return true
 }
 
 // evictFor gives p the register whose heaviest holder is lightest, if that is lighter than p.

@@ -31,6 +31,7 @@ func (v *value) registerAt(p point) mir.Reg {
 // hints returns those of p, the best first. With foresight, a partner that has no register
 // yet passes on the physical ones that it is itself copied to or from.
 func (a *allocator) hints(p *piece, foresight bool) (hints []hint) {
+	a.hinted += len(p.served)
 	class := a.classOf(p.reg)
 	add := func(r mir.Reg, index targets.SubIndex, frequency float64) {
 		if r = a.wholeOf(r, index, class); r == mir.NoReg {
@@ -121,9 +122,20 @@ func (a *allocator) saving(hints []hint, r mir.Reg) float64 {
 	return 0
 }
 
+// Weighing a move takes time in step with the piece, so a large one puts up with only so many.
+const (
+	largePiece      = 256
+	maxDisturbances = 32
+)
+
+func (p *piece) mayBeDisturbed() bool {
+	p.disturbed++
+	return p.disturbed <= maxDisturbances || len(p.served)+len(p.parts)+int((p.extent[len(p.extent)-1].end-p.extent[0].start)/pageSize) < largePiece
+}
+
 // evictForHint gives p the register h if its holders can all move to others at less cost.
 func (a *allocator) evictForHint(p *piece, h hint) bool {
-	victims, ok := a.victims(p, h.register, func(*piece) bool { return true })
+	victims, ok := a.victims(p, h.register, (*piece).mayBeDisturbed)
 	if !ok || len(victims) > 3 {
 		return false
 	}

@@ -1,6 +1,8 @@
 package regalloc
 
 import (
+	"iter"
+	"math/bits"
 	"slices"
 	"sort"
 
@@ -61,14 +63,32 @@ func within(mentions []mention, s segment) []mention {
 	return mentions[from:to]
 }
 
+// cutMentions is within for segments that come in order. It also returns the mentions that are left for later ones.
+func cutMentions(mentions []mention, s segment) (covered, rest []mention) {
+	for len(mentions) > 0 && mentions[0].span().start < s.start {
+		mentions = mentions[1:]
+	}
+	n := 0
+	for n < len(mentions) && mentions[n].span().end <= s.end {
+		n++
+	}
+	return mentions[:n], mentions[n:]
+}
+
+// storage holds the lists of all the values, which are found several times over.
+type storage struct {
+	mentions []mention
+	segments []segment
+	counts   []int32  // by virtual register: of the operands that name it
+	layout   []*block // in order
+	chosen   []uint64 // a bit for each of those
+}
+
 // findIntervals numbers the function, and finds where each value is live.
 func (a *allocator) findIntervals() {
 	a.number()
 	a.values = append(a.values, make([]value, len(a.f.VRegs)-len(a.values))...)
-	for i := range a.values {
-		v := &a.values[i]
-		*v = value{reg: targets.VirtualReg(i), segments: v.segments[:0], mentions: v.mentions[:0]}
-	}
+	a.makeRoomForMentions()
 	for slot, in := range a.instrs {
 		for i := 0; in != nil && i < len(in.Operands); i++ {
 			if o := &in.Operands[i]; o.Reg.IsVirtual() && (o.IsDef() || o.Reads()) {
@@ -88,6 +108,44 @@ func (a *allocator) findIntervals() {
 	}
 }
 
+func (a *allocator) makeRoomForMentions() {
+	s, all := &a.storage, 0
+	s.counts = append(s.counts[:0], make([]int32, len(a.values))...)
+	for _, in := range a.instrs {
+		for i := 0; in != nil && i < len(in.Operands); i++ {
+			if r := in.Operands[i].Reg; r.IsVirtual() {
+				s.counts[r.Index()]++
+				all++
+			}
+		}
+	}
+	s.mentions, s.segments = slices.Grow(s.mentions[:0], all), s.segments[:0]
+	room := s.mentions[:all]
+	for i, n := range s.counts {
+		a.values[i], room = value{reg: targets.VirtualReg(i), mentions: room[:0:n]}, room[n:]
+	}
+}
+
+// inLayoutOrder yields the blocks that have these IDs.
+func (a *allocator) inLayoutOrder(ids []int) iter.Seq[*block] {
+	return func(yield func(*block) bool) {
+		s, low, high := &a.storage, len(a.storage.chosen), -1
+		for _, id := range ids {
+			at := a.blocks[id].place
+			s.chosen[at/64] |= 1 << (at % 64)
+			low, high = min(low, at/64), max(high, at/64)
+		}
+		for word := low; word <= high; word++ {
+			for ; s.chosen[word] != 0; s.chosen[word] &= s.chosen[word] - 1 {
+				if !yield(s.layout[64*word+bits.TrailingZeros64(s.chosen[word])]) {
+					clear(s.chosen)
+					return
+				}
+			}
+		}
+	}
+}
+
 func (v *value) note(gap point, o *mir.Operand) {
 	if len(v.mentions) == 0 || v.mentions[len(v.mentions)-1].gap != gap {
 		v.mentions = append(v.mentions, mention{gap: gap})
@@ -101,9 +159,12 @@ func (v *value) note(gap point, o *mir.Operand) {
 
 func (a *allocator) cutSegments(v *value, live *liveness.Range) {
 	mentions, ids := v.mentions, live.Spread()
-	slices.SortFunc(ids, func(x, y int) int { return int(a.blocks[x].start - a.blocks[y].start) })
-	for _, id := range ids {
-		b := &a.blocks[id]
+	if s, most := &a.storage, len(ids)+len(mentions); cap(s.segments)-len(s.segments) < most {
+		s.segments = make([]segment, 0, max(2*cap(s.segments), most, len(a.instrs)))
+	}
+	v.segments = a.storage.segments[len(a.storage.segments):]
+	for b := range a.inLayoutOrder(ids) {
+		id := b.ID()
 		if live.In(id) {
 			v.segments = append(v.segments, segment{b.start, b.start})
 		}
@@ -118,4 +179,5 @@ func (a *allocator) cutSegments(v *value, live *liveness.Range) {
 			v.segments[len(v.segments)-1].end = b.end
 		}
 	}
+	a.storage.segments, v.segments = a.storage.segments[:len(a.storage.segments)+len(v.segments)], slices.Clip(v.segments)
 }

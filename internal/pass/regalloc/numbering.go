@@ -32,6 +32,7 @@ type block struct {
 	lastGapForPad     point // the same, for a value that a landing pad or an asm goto needs
 	frequency         float64
 	isFrameless       bool // it would best touch no stack slot
+	place             int  // in the layout
 	in, out           int  // its bundles
 }
 
@@ -52,6 +53,11 @@ func (a *allocator) number() {
 	if a.blocks == nil {
 		a.blocks = make([]block, a.f.NumBlockIDs())
 		a.findBundles()
+		for code := range a.f.Blocks() {
+			b := &a.blocks[code.ID()]
+			b.place, a.storage.layout = len(a.storage.layout), append(a.storage.layout, b)
+		}
+		a.storage.chosen = make([]uint64, len(a.blocks)/64+1)
 	}
 	for code := range a.f.Blocks() {
 		b := &a.blocks[code.ID()]

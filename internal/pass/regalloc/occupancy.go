@@ -11,10 +11,11 @@ import (
 // occupancy says who holds each register unit when. Time is cut into pages, each with a
 // short list, so that neither asking nor changing depends on the size of the function.
 type occupancy struct {
-	target *targets.Target
-	pages  int
-	units  [][][]tenancy // by unit, then by page; nil for a unit that nothing holds
-	calls  []calls
+	target  *targets.Target
+	pages   int
+	units   [][][]tenancy // by unit, then by page; nil for a unit that nothing holds
+	calls   []calls
+	changes int // how often a page has been added to
 }
 
 const pageSize = 32 * perInstr
@@ -106,6 +107,7 @@ func (o *occupancy) addUnit(u targets.Unit, s segment, p *piece) {
 		o.units[u] = make([][]tenancy, o.pages)
 	}
 	for page := s.start / pageSize; page <= (s.end-1)/pageSize; page++ {
+		o.changes++
 		o.units[u][page] = append(o.units[u][page], tenancy{s, p})
 	}
 }
@@ -131,19 +133,9 @@ func (o *occupancy) remove(r mir.Reg, segments []segment, p *piece) {
 // each calls visit on all that keeps r from holding a value throughout s, some of it
 // more than once, until that returns false. It reports whether it got to the end.
 func (o *occupancy) each(r mir.Reg, s segment, visit func(tenancy) bool) bool {
-	for _, c := range o.calls {
-		if c.mask.Preserves(r) {
-			continue
-		}
-		first, _ := slices.BinarySearch(c.points, s.start+1)
-		if first == len(c.points) || c.points[first] >= s.end {
-			continue
-		}
-		after, _ := slices.BinarySearch(c.points, s.end)
-		for _, p := range [...]point{c.points[first], c.points[after-1]} {
-			if !visit(tenancy{segment: segment{p, p + 1}}) {
-				return false
-			}
+	for i := range o.calls {
+		if span := o.calls[i].clobbering(r, s); span.start < span.end && !visit(tenancy{segment: span}) {
+			return false
 		}
 	}
 	for _, u := range o.target.Units(r) {
@@ -169,13 +161,40 @@ func (o *occupancy) isFree(r mir.Reg, segments []segment, p *piece) bool {
 }
 
 // conflict returns the least part of s outside which r is free. It is empty if r is free throughout.
-func (o *occupancy) conflict(r mir.Reg, s segment) (c segment) {
+// It is each for the search of regions, which spends most of its time here.
+func (o *occupancy) conflict(r mir.Reg, s segment, hasCall bool) (c segment) {
 	c = segment{s.end, s.start}
-	o.each(r, s, func(t tenancy) bool {
-		c = segment{min(c.start, max(t.start, s.start)), max(c.end, min(t.end, s.end))}
-		return c != s
-	})
+	for i := 0; hasCall && i < len(o.calls); i++ {
+		if span := o.calls[i].clobbering(r, s); span.start < span.end {
+			c = segment{min(c.start, span.start), max(c.end, span.end)}
+		}
+	}
+	for _, u := range o.target.Units(r) {
+		pages := o.units[u]
+		for page := s.start / pageSize; page <= (s.end-1)/pageSize && pages != nil; page++ {
+			for _, t := range pages[page] {
+				if t.start < s.end && s.start < t.end {
+					if c = (segment{min(c.start, max(t.start, s.start)), max(c.end, min(t.end, s.end))}); c == s {
+						return c
+					}
+				}
+			}
+		}
+	}
 	return c
+}
+
+// clobbering returns the span from the first to the last of the calls that clobber r within s.
+func (c *calls) clobbering(r mir.Reg, s segment) segment {
+	if c.mask.Preserves(r) {
+		return segment{}
+	}
+	first, _ := slices.BinarySearch(c.points, s.start+1)
+	if first == len(c.points) || c.points[first] >= s.end {
+		return segment{}
+	}
+	after, _ := slices.BinarySearch(c.points, s.end)
+	return segment{c.points[first], c.points[after-1] + 1}
 }
 
 func (o *occupancy) hasCall(s segment) bool {

@@ -13,6 +13,9 @@
 //  3. resolve.go adds the moves, reloads and spills where pieces begin and end.
 //  4. rewrite.go puts the registers into the instructions, and liveins.go into the blocks.
 //
+// The searches that only make the code better have budgets, so that time stays in step with the
+// intervals: see evictionEffort, maxDisturbances and regionEffort.
+//
 // The edges that share a source or a destination form a bundle, and a value has one place
 // on all the edges of a bundle. So every move falls inside a block.
 //
@@ -52,16 +55,26 @@ type allocator struct {
 	occupancy occupancy
 	queue     queue
 	cut       mincut.Problem
+	evicted   int // see mayEvict
+	hinted    int // how many mentions have been asked for hints
+	regions   regions
+	storage   storage
 	foldable  map[operandOf]bool
 	edits     map[point]*edit
 }
 
 // Allocate gives every virtual register of f a physical one.
-func Allocate(f *mir.Function) error {
-	a := &allocator{
+func Allocate(f *mir.Function) error { return newAllocator(f).allocate() }
+
+func newAllocator(f *mir.Function) *allocator {
+	return &allocator{
 		f: f, target: f.Target, hooks: machines.Hooks(f.Target), regs: allocatable.Of(f),
 		untied: map[*mir.Instr]bool{}, written: liveness.NewUnits(f.Target), foldable: map[operandOf]bool{}, edits: map[point]*edit{},
 	}
+}
+
+func (a *allocator) allocate() error {
+	f := a.f
 	if err := a.check(); err != nil || f.Entry() == nil {
 		return err
 	}

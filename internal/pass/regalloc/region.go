@@ -17,6 +17,8 @@ import (
 const (
 	maxCuts        = 4    // of one piece and its forebears
 	maxRegionParts = 3000 // beyond this the search would be slow
+	regionEffort   = 24   // the stretches that may be searched for each instruction,
+	fewParts       = 16   // before only pieces as small as this are
 
 	hintShare  = 0.5  // of the copies that a register could save, those that a region is taken to have
 	hintMargin = 0.75 // what moves may cost, as a share of the copies that they save
@@ -29,67 +31,97 @@ type stretch struct {
 	mentions []mention
 	in, out  int // its nodes in the cut, or -1 where it does not reach that end of its block
 	lastGap  point
+	hasCall  bool
 
 	// For the register at hand:
+	conflict     segment
 	isFree       bool
 	leave, enter point         // the gaps to leave the register at, and to enter it; 0 if there is none
 	cost         [2][2]float64 // by the answers for in and out
 }
 
+// unpriced is no conflict that a stretch can have.
+var unpriced = segment{-1, -1}
+
+// regions is what the searches of one function share.
+type regions struct {
+	stretches []stretch
+	nodes     []int32 // by bundle: one more than its node in the search at hand, or 0
+	spent     int     // how many stretches have been searched
+}
+
+// maySearch reports whether p is small enough, and the function's budget lasts.
+func (a *allocator) maySearch(p *piece) bool {
+	return len(p.parts) <= maxRegionParts && (len(p.parts) <= fewParts || a.regions.spent < regionEffort*len(a.instrs))
+}
+
+// stretches returns those of p, which are good until it is called again.
 func (a *allocator) stretches(p *piece) (all []stretch, nodes int) {
-	numbers := map[int]int{}
+	r := &a.regions
+	if r.nodes == nil {
+		r.nodes = make([]int32, 2*len(a.blocks))
+	}
 	node := func(reaches bool, bundle int) int {
 		if !reaches {
 			return -1
-		} else if _, known := numbers[bundle]; !known {
-			numbers[bundle] = len(numbers)
+		} else if r.nodes[bundle] == 0 {
+			nodes++
+			r.nodes[bundle] = int32(nodes)
 		}
-		return numbers[bundle]
+		return int(r.nodes[bundle]) - 1
 	}
-	for _, s := range p.parts {
-		b := a.blockAt(s.start)
-		all = append(all, stretch{
-			segment: s, block: b, mentions: within(p.served, s), lastGap: a.lastGapOf(p.value, b),
-			in: node(s.start == b.start, b.in), out: node(s.end == b.end, b.out),
-		})
+	all, rest := slices.Grow(r.stretches[:0], len(p.parts))[:len(p.parts)], p.served
+	for i, part := range p.parts {
+		s, b := &all[i], a.blockAt(part.start)
+		s.segment, s.block, s.lastGap, s.conflict = part, b, a.lastGapOf(p.value, b), unpriced
+		s.in, s.out = node(part.start == b.start, b.in), node(part.end == b.end, b.out)
+		s.mentions, rest = cutMentions(rest, part)
+		s.hasCall = a.occupancy.hasCall(part)
 	}
-	return all, len(numbers)
+	for i := range all {
+		r.nodes[all[i].block.in], r.nodes[all[i].block.out] = 0, 0
+	}
+	r.stretches, r.spent = all, r.spent+len(all)
+	return all, nodes
 }
 
 func (a *allocator) splitRegion(p *piece) bool {
-	if p.cuts >= maxCuts || len(p.parts) > maxRegionParts {
+	if p.cuts >= maxCuts || !a.maySearch(p) {
 		return false
 	}
 	stretches, nodes := a.stretches(p)
 	hints := a.hints(p, false)
 	best, least := mir.NoReg, math.Inf(1)
+	var solved, without float64
 	for _, r := range a.order(p) {
-		cost, without := a.solveRegion(p, stretches, nodes, r)
-		if cost += a.costOfSaving(r, nil); cost < without && cost-a.saving(hints, r)*hintShare < least {
+		if a.priceAll(p, stretches, r) {
+			solved, without = a.solve(stretches, nodes)
+		}
+		if cost := solved + a.costOfSaving(r, nil); cost < without && cost-a.saving(hints, r)*hintShare < least {
 			best, least = r, cost-a.saving(hints, r)*hintShare
 		}
 	}
 	if best == mir.NoReg {
 		return false
 	}
-	a.solveRegion(p, stretches, nodes, best)
+	a.priceAll(p, stretches, best)
+	a.solve(stretches, nodes)
 	return a.takeRegion(p, stretches, best)
 }
 
 // splitAroundHint gives p the register h where that is free, if the moves in and out of
 // it would run less often than the copies that it saves.
 func (a *allocator) splitAroundHint(p *piece, h hint) bool {
-	if p.cuts > 0 || len(p.parts) < 2 || len(p.parts) > maxRegionParts {
+	if p.cuts > 0 || len(p.parts) < 2 || !a.maySearch(p) {
 		return false
 	}
 	stretches, nodes := a.stretches(p)
-	a.cut.Reset(nodes)
 	for i := range stretches {
 		s := &stretches[i]
-		a.price(p.value, s, a.occupancy.conflict(h.register, s.segment))
+		a.price(p.value, s, a.occupancy.conflict(h.register, s.segment, s.hasCall))
 		saved := 0.0
-		for _, other := range a.hints(&piece{value: p.value, served: s.mentions}, false) {
-			saved += other.frequency * float64(btoi(other.register == h.register))
+		if len(s.mentions) > 0 || a.f.VReg(p.reg).Hint != mir.NoReg {
+			saved = a.saving(a.hints(&piece{value: p.value, served: s.mentions}, false), h.register)
 		}
 		for in := range 2 {
 			for out := range 2 {
@@ -101,7 +133,7 @@ func (a *allocator) splitAroundHint(p *piece, h hint) bool {
 			}
 		}
 	}
-	if cost, without := a.solve(stretches); cost >= without*hintMargin {
+	if cost, without := a.solve(stretches, nodes); cost >= without*hintMargin {
 		return false
 	}
 	return a.takeRegion(p, stretches, h.register)
@@ -126,25 +158,32 @@ func (a *allocator) takeRegion(p *piece, stretches []stretch, r mir.Reg) bool {
 func (a *allocator) answer(node int) bool { return node >= 0 && a.cut.Yes(node) }
 
 func (a *allocator) pieceOf(whole *piece, parts []segment) *piece {
-	var served []mention
+	var served, own []mention
+	rest := whole.served
 	for _, s := range parts {
-		served = append(served, within(whole.served, s)...)
+		own, rest = cutMentions(rest, s)
+		served = append(served, own...)
 	}
 	p := a.newPiece(whole.value, parts, served)
 	p.cuts = whole.cuts + 1
 	return p
 }
 
-// solveRegion returns the least cost with r, and the cost of not using it between blocks.
-func (a *allocator) solveRegion(p *piece, stretches []stretch, nodes int, r mir.Reg) (least, without float64) {
-	a.cut.Reset(nodes)
+// priceAll prices the stretches for r, and reports whether that has changed any.
+func (a *allocator) priceAll(p *piece, stretches []stretch, r mir.Reg) (changed bool) {
 	for i := range stretches {
-		a.price(p.value, &stretches[i], a.occupancy.conflict(r, stretches[i].segment))
+		s := &stretches[i]
+		if conflict := a.occupancy.conflict(r, s.segment, s.hasCall); conflict != s.conflict {
+			a.price(p.value, s, conflict)
+			changed = true
+		}
 	}
-	return a.solve(stretches)
+	return changed
 }
 
-func (a *allocator) solve(stretches []stretch) (least, without float64) {
+// solve returns the least cost with the register, and the cost of not using it between blocks.
+func (a *allocator) solve(stretches []stretch, nodes int) (least, without float64) {
+	a.cut.Reset(nodes)
 	for i := range stretches {
 		s := &stretches[i]
 		switch {
@@ -172,7 +211,7 @@ func (a *allocator) solve(stretches []stretch) (least, without float64) {
 
 // price fills in what s would do and cost with a register that is taken during conflict.
 func (a *allocator) price(v *value, s *stretch, conflict segment) {
-	s.isFree = conflict.start >= conflict.end
+	s.conflict, s.isFree = conflict, conflict.start >= conflict.end
 	limit := min(conflict.start, s.end)
 	if s.out >= 0 {
 		limit = min(limit, s.lastGap)

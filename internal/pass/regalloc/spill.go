@@ -5,8 +5,10 @@ func (a *allocator) split(p *piece) {
 	switch {
 	case !a.isLocal(p) && a.splitRegion(p):
 	case len(p.parts) > 1 || !a.isLocal(p) || len(p.served) == 0 || trimmed(p.served) != p.parts[0]:
-		for _, s := range p.parts {
-			a.serve(p.value, within(p.served, s))
+		var own []mention
+		for rest, i := p.served, 0; i < len(p.parts) && len(rest) > 0; i++ {
+			own, rest = cutMentions(rest, p.parts[i])
+			a.serve(p.value, own)
 		}
 	case len(p.served) == 1:
 		a.spill(p.value, p.served[0])
