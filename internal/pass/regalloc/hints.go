@@ -82,7 +82,7 @@ const untiedShare = 0.01
 func (a *allocator) eachPartner(r mir.Reg, m mention, visit func(own, other *mir.Operand, frequency float64)) {
 	in, frequency := a.instrAt(m.gap), a.blockAt(m.gap).frequency
 	if !in.Is(targets.Copy) {
-		if frequency *= untiedShare; !a.untied[in] {
+		if frequency *= untiedShare; carriers(in) == nil || !a.untied[in] {
 			return
 		}
 	}

@@ -49,6 +49,14 @@ func (n *numbering) blockAt(p point) *block { return n.blockOf[p/perInstr] }
 func isEnteredAbnormally(e mir.Edge) bool { return e.To.IsLandingPad || e.To.IsInlineAsmBrTarget }
 
 func (a *allocator) number() {
+	if a.instrs == nil {
+		size := 2 * a.f.NumBlockIDs()
+		for range a.f.Instrs() {
+			size++
+		}
+		size += size / 4 // for the copies that ties become
+		a.instrs, a.blockOf = make([]*mir.Instr, 0, size), make([]*block, 0, size)
+	}
 	a.instrs, a.blockOf = a.instrs[:0], a.blockOf[:0]
 	if a.blocks == nil {
 		a.blocks = make([]block, a.f.NumBlockIDs())

@@ -11,14 +11,19 @@ import (
 // occupancy says who holds each register unit when. Time is cut into pages, each with a
 // short list, so that neither asking nor changing depends on the size of the function.
 type occupancy struct {
-	target  *targets.Target
-	pages   int
-	units   [][][]tenancy // by unit, then by page; nil for a unit that nothing holds
-	calls   []calls
-	changes int // how often a page has been added to
+	target    *targets.Target
+	pages     int
+	units     [][][]tenancy // by unit, then by page; nil for a unit that nothing holds
+	lastTaken []point       // by register: where isFree last found it taken
+	calls     []calls
+	room      []tenancy // for pages that are still empty
+	changes   int       // how often a page has been added to
 }
 
-const pageSize = 32 * perInstr
+const (
+	pageSize       = 32 * perInstr
+	usualTenancies = 4 // in a page
+)
 
 type tenancy struct {
 	segment
@@ -34,7 +39,7 @@ type calls struct {
 // findFixedRanges starts afresh, with what the physical operands and masks occupy.
 func (a *allocator) findFixedRanges() {
 	t := a.target
-	a.occupancy = occupancy{target: t, pages: len(a.instrs)*int(perInstr)/int(pageSize) + 1, units: make([][][]tenancy, t.NumUnits())}
+	a.occupancy = occupancy{target: t, pages: len(a.instrs)*int(perInstr)/int(pageSize) + 1, units: make([][][]tenancy, t.NumUnits()), lastTaken: make([]point, t.NumRegs())}
 	open := make([]segment, t.NumUnits()) // by unit: since its last def
 	var held []targets.Unit
 	touch := func(r mir.Reg, b *block, s segment, begins bool) {
@@ -108,6 +113,12 @@ func (o *occupancy) addUnit(u targets.Unit, s segment, p *piece) {
 	}
 	for page := s.start / pageSize; page <= (s.end-1)/pageSize; page++ {
 		o.changes++
+		if o.units[u][page] == nil {
+			if len(o.room) == 0 {
+				o.room = make([]tenancy, min(o.pages, 64)*4*usualTenancies)
+			}
+			o.units[u][page], o.room = o.room[:0:usualTenancies], o.room[usualTenancies:]
+		}
 		o.units[u][page] = append(o.units[u][page], tenancy{s, p})
 	}
 }
@@ -152,8 +163,16 @@ func (o *occupancy) each(r mir.Reg, s segment, visit func(tenancy) bool) bool {
 
 // isFree reports whether nothing but p holds r in the segments.
 func (o *occupancy) isFree(r mir.Reg, segments []segment, p *piece) bool {
+	isOwn := func(t tenancy) bool { return p != nil && t.piece == p }
+	// Long pieces mostly meet the same obstacle as the last, which may be far from their start.
+	if last := o.lastTaken[r]; len(segments) > 0 && segments[0].start+pageSize < last && covers(segments, last) && !o.each(r, segment{last, last + 1}, isOwn) {
+		return false
+	}
 	for _, s := range segments {
-		if !o.each(r, s, func(t tenancy) bool { return p != nil && t.piece == p }) {
+		if !o.each(r, s, func(t tenancy) bool {
+			o.lastTaken[r] = max(t.start, s.start)
+			return isOwn(t)
+		}) {
 			return false
 		}
 	}

@@ -46,6 +46,7 @@ var unpriced = segment{-1, -1}
 // regions is what the searches of one function share.
 type regions struct {
 	stretches []stretch
+	mentioned []int   // those of them that have mentions
 	nodes     []int32 // by bundle: one more than its node in the search at hand, or 0
 	spent     int     // how many stretches have been searched
 }
@@ -71,12 +72,15 @@ func (a *allocator) stretches(p *piece) (all []stretch, nodes int) {
 		return int(r.nodes[bundle]) - 1
 	}
 	all, rest := slices.Grow(r.stretches[:0], len(p.parts))[:len(p.parts)], p.served
+	r.mentioned = r.mentioned[:0]
 	for i, part := range p.parts {
 		s, b := &all[i], a.blockAt(part.start)
 		s.segment, s.block, s.lastGap, s.conflict = part, b, a.lastGapOf(p.value, b), unpriced
 		s.in, s.out = node(part.start == b.start, b.in), node(part.end == b.end, b.out)
 		s.mentions, rest = cutMentions(rest, part)
-		s.hasCall = a.occupancy.hasCall(part)
+		if s.hasCall = a.occupancy.hasCall(part); len(s.mentions) > 0 {
+			r.mentioned = append(r.mentioned, i)
+		}
 	}
 	for i := range all {
 		r.nodes[all[i].block.in], r.nodes[all[i].block.out] = 0, 0
@@ -92,13 +96,15 @@ func (a *allocator) splitRegion(p *piece) bool {
 	stretches, nodes := a.stretches(p)
 	hints := a.hints(p, false)
 	best, least := mir.NoReg, math.Inf(1)
-	var solved, without float64
 	for _, r := range a.order(p) {
-		if a.priceAll(p, stretches, r) {
-			solved, without = a.solve(stretches, nodes)
+		// Only the mentions can gain, so they alone rule most registers out.
+		extra, saved := a.costOfSaving(r, nil), a.saving(hints, r)*hintShare
+		if bound, without := a.priceMentions(p, stretches, r); bound+extra >= without || bound+extra-saved >= least {
+			continue
 		}
-		if cost := solved + a.costOfSaving(r, nil); cost < without && cost-a.saving(hints, r)*hintShare < least {
-			best, least = r, cost-a.saving(hints, r)*hintShare
+		a.priceAll(p, stretches, r)
+		if cost, without := a.solve(stretches, nodes); cost+extra < without && cost+extra-saved < least {
+			best, least = r, cost+extra-saved
 		}
 	}
 	if best == mir.NoReg {
@@ -169,16 +175,27 @@ func (a *allocator) pieceOf(whole *piece, parts []segment) *piece {
 	return p
 }
 
-// priceAll prices the stretches for r, and reports whether that has changed any.
-func (a *allocator) priceAll(p *piece, stretches []stretch, r mir.Reg) (changed bool) {
-	for i := range stretches {
+// priceMentions prices the stretches that have some. It returns the least that they can cost
+// with r, and what they cost if it is not used between blocks.
+func (a *allocator) priceMentions(p *piece, stretches []stretch, r mir.Reg) (least, without float64) {
+	for _, i := range a.regions.mentioned {
 		s := &stretches[i]
-		if conflict := a.occupancy.conflict(r, s.segment, s.hasCall); conflict != s.conflict {
-			a.price(p.value, s, conflict)
-			changed = true
-		}
+		a.priceFor(p, s, r)
+		least, without = least+min(s.cost[0][0], s.cost[0][1], s.cost[1][0], s.cost[1][1]), without+s.cost[0][0]
 	}
-	return changed
+	return least, without
+}
+
+func (a *allocator) priceAll(p *piece, stretches []stretch, r mir.Reg) {
+	for i := range stretches {
+		a.priceFor(p, &stretches[i], r)
+	}
+}
+
+func (a *allocator) priceFor(p *piece, s *stretch, r mir.Reg) {
+	if conflict := a.occupancy.conflict(r, s.segment, s.hasCall); conflict != s.conflict {
+		a.price(p.value, s, conflict)
+	}
 }
 
 // solve returns the least cost with the register, and the cost of not using it between blocks.

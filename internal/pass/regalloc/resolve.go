@@ -49,6 +49,9 @@ type run struct {
 func (a *allocator) resolve() {
 	for i := range a.values {
 		v := &a.values[i]
+		if len(v.pieces) > 0 {
+			v.places = make([]place, 0, len(v.segments))
+		}
 		for _, p := range v.pieces {
 			for j := 0; j < len(p.parts) && p.register != mir.NoReg; j++ {
 				v.places = append(v.places, place{p.parts[j], p.register, within(p.served, p.parts[j])})
