@@ -22,6 +22,7 @@ type checker struct {
 	blocks        blockMap
 	now           moment
 	nodes         int32
+	shortcuts     shortcuts
 	readings      []reading
 	faults        mir.Diagnostics
 
@@ -78,7 +79,7 @@ func (sh *shared) check(before, after *mir.Function) mir.Diagnostics {
 		return refusal
 	}
 	if c.pairBlocks() && c.layOut() {
-		p := &prover{storage: &c.storage, seen: map[mark]uint64{}}
+		p := c.newProver()
 		c.proveReadings(p)
 		c.proveSecondReturns(p)
 		c.checkLiveIns()

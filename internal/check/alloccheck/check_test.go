@@ -24,8 +24,12 @@ func parse(t testing.TB, text string) *mir.Function {
 
 // function parses a body whose lines are separated by semicolons.
 func function(t testing.TB, body string) *mir.Function {
+	return withSlots(t, "{ id: 0, type: spill-slot, size: 8, alignment: 8 }", body)
+}
+
+func withSlots(t testing.TB, slots, body string) *mir.Function {
 	body = strings.NewReplacer("; ", "\n  ", "SLOT", "%stack.0, 1, $noreg, 0, $noreg", "FLAGS", "implicit-def $eflags").Replace(body)
-	return parse(t, "---\nname: f\nstack:\n  - { id: 0, type: spill-slot, size: 8, alignment: 8 }\n"+
+	return parse(t, "---\nname: f\nstack: ["+slots+"]\n"+
 		"constants: [{ id: 0, value: double 0.000000e+00 }, { id: 1, value: float 0.000000e+00 }]\nbody: |\n  bb.0:\n  "+body+"\n")
 }
 

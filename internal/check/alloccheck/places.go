@@ -36,7 +36,7 @@ func FindPlaces(before, after *mir.Function) Places {
 	if !c.pairBlocks() || !c.layOut() {
 		return nil
 	}
-	t := tracer{checker: c, prover: prover{storage: &c.storage, seen: map[mark]uint64{}}, byGoal: map[goal]*link{}}
+	t := tracer{checker: c, prover: c.newProver(), byGoal: map[goal]*link{}}
 	t.places, t.spare, t.placed = Places{}, Places{}, map[mir.Reg]bool{}
 	reads := make([][]read, len(c.readings))
 	for i, r := range c.readings {
@@ -163,7 +163,7 @@ func (r *read) proved() *read {
 
 type tracer struct {
 	*checker
-	prover prover
+	prover *prover
 	links  []*link
 	byGoal map[goal]*link
 
@@ -189,7 +189,7 @@ func (t *tracer) readOf(at point, u use) read {
 
 // explore adds and judges all that the links need. It reports false if that is too much.
 func (t *tracer) explore() bool {
-	p := &t.prover
+	p := t.prover
 	var refuted, defined []*link
 	for i := 0; i < len(t.links); i++ {
 		if i > maxGoalsPerMoment*int(t.now) {

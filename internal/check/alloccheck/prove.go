@@ -22,7 +22,7 @@
 //
 // The transfer distributes over union, so each claim is followed alone, and no path is
 // judged by what another holds. Claims are finite and none is followed twice from one
-// place, so the work is in step with the total length of the live ranges.
+// place, and shortcuts.go takes a claim past the blocks that do not touch it.
 
 package alloccheck
 
@@ -41,6 +41,7 @@ type node struct {
 	start, end moment
 	preds      []point
 	isEntry    bool
+	rung
 }
 
 type point struct {
@@ -74,12 +75,16 @@ type markBit struct {
 }
 
 type prover struct {
-	*storage
+	*shortcuts
 	seen    map[mark]uint64
 	journal []markBit // what the proof at hand has assumed
 	goals   []goal
 
 	crossings []goal // the claims on spill slots at calls that return twice
+}
+
+func (c *checker) newProver() *prover {
+	return &prover{shortcuts: &c.shortcuts, seen: map[mark]uint64{}}
 }
 
 // prove follows a claim over every path to it. If the claim fails, it returns where.
@@ -156,7 +161,7 @@ func (p *prover) split(g goal, from, to int32) bool {
 	return true
 }
 
-// leave carries g from the start of its node to the predecessors.
+// leave carries g from the start of its node to a dominator, or else to the predecessors.
 func (p *prover) leave(g goal) bool {
 	if g.node.isEntry {
 		want, have := &p.cells[g.want.cell], &p.cells[g.have.cell]
@@ -172,6 +177,10 @@ func (p *prover) leave(g goal) bool {
 	// result of an earlier turn of a loop must not.
 	if have := &p.cells[g.have.cell]; have.kind == resultCell {
 		g.have.cell = have.stale
+	}
+	if up := p.climb(g.node, g.want.cell, g.have.cell); up != g.node {
+		p.goals = append(p.goals, goal{g.claim, point{up, up.start}})
+		return true
 	}
 	for _, pred := range g.node.preds {
 		p.goals = append(p.goals, goal{g.claim, pred})

@@ -47,6 +47,7 @@ func (c *checker) layOut() bool {
 	}
 	c.before.applyMasks()
 	c.after.applyMasks()
+	c.shortcuts = c.newShortcuts(stretches)
 	return true
 }
 
