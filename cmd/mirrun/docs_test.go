@@ -3,6 +3,7 @@ package main
 import (
 	"io/fs"
 	"os"
+	"path"
 	"regexp"
 	"strings"
 	"testing"
@@ -69,6 +70,31 @@ func TestEveryFlagIsDocumented(t *testing.T) {
 	for _, flag := range flags {
 		assert.Regexp(t, "`"+flag[1]+"[ =`]", reference)
 	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	links := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
+	for _, name := range pages(t) {
+		for _, link := range links.FindAllStringSubmatch(page(t, name), -1) {
+			file, anchor := name, link[2]
+			if link[1] != "" {
+				file = path.Join(path.Dir(name), link[1])
+			}
+			if _, err := os.Stat(root + file); assert.NoError(t, err, name) && anchor != "" {
+				assert.Contains(t, anchors(page(t, file)), anchor, "%s links to %s", name, file)
+			}
+		}
+	}
+}
+
+// anchors returns the names by which a link reaches the headings of a page.
+func anchors(page string) (names []string) {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		names = append(names, strings.ReplaceAll(words, " ", "-"))
+	}
+	return names
 }
 
 func pages(t *testing.T) []string {

@@ -3,7 +3,7 @@
 // Each side's micro-operations are executed on terms instead of numbers, by the
 // interpreter's rules. That gives the events which the outside may see, and from those one
 // truth value, which holds on the inputs where After is wrong. Often the normal form of terms
-// makes it false outright. Else a solver looks for such an input. docs/proofs.md says what is assumed.
+// makes it false outright. Else a solver looks for such an input. docs/validate.md says what is assumed.
 package prove
 
 import (

@@ -1,5 +1,5 @@
 // The text of a dump: rows of fields, sorted so that a reader can search them
-// in place. docs/targets.md describes the rows.
+// in place. docs/architecture.md describes the rows.
 #pragma once
 
 #include "llvm/ADT/StringExtras.h"
