@@ -79,6 +79,7 @@ func cutMentions(mentions []mention, s segment) (covered, rest []mention) {
 type storage struct {
 	mentions []mention
 	segments []segment
+	places   []place
 	counts   []int32  // by virtual register: of the operands that name it
 	layout   []*block // in order
 	chosen   []uint64 // a bit for each of those

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mirrun/mirrun/internal/analysis/allocatable"
+	"github.com/mirrun/mirrun/internal/base/reuse"
 	"github.com/mirrun/mirrun/mir"
 	"github.com/mirrun/mirrun/targets"
 )
@@ -16,8 +17,9 @@ type occupancy struct {
 	units     [][][]tenancy // by unit, then by page; nil for a unit that nothing holds
 	lastTaken []point       // by register: where isFree last found it taken
 	calls     []calls
-	room      []tenancy // for pages that are still empty
-	changes   int       // how often a page has been added to
+	room      []tenancy   // for pages that are still empty
+	rooms     [][]tenancy // all that room has been
+	changes   int         // how often a page has been added to
 }
 
 const (
@@ -39,6 +41,7 @@ type calls struct {
 // findFixedRanges starts afresh, with what the physical operands and masks occupy.
 func (a *allocator) findFixedRanges() {
 	t := a.target
+	a.occupancy.release()
 	a.occupancy = occupancy{target: t, pages: len(a.instrs)*int(perInstr)/int(pageSize) + 1, units: make([][][]tenancy, t.NumUnits()), lastTaken: make([]point, t.NumRegs())}
 	open := make([]segment, t.NumUnits()) // by unit: since its last def
 	var held []targets.Unit
@@ -99,6 +102,21 @@ func (a *allocator) findFixedRanges() {
 	}
 }
 
+var (
+	pageTables    reuse.Pool[[]tenancy]
+	tenancyTables reuse.Pool[tenancy]
+)
+
+// release gives up the storage of o.
+func (o *occupancy) release() {
+	for _, pages := range o.units {
+		pageTables.Give(pages)
+	}
+	for _, room := range o.rooms {
+		tenancyTables.Give(room)
+	}
+}
+
 func (o *occupancy) addCall(mask *targets.RegMask, p point) {
 	i := slices.IndexFunc(o.calls, func(c calls) bool { return c.mask == mask })
 	if i < 0 {
@@ -109,13 +127,14 @@ func (o *occupancy) addCall(mask *targets.RegMask, p point) {
 
 func (o *occupancy) addUnit(u targets.Unit, s segment, p *piece) {
 	if o.units[u] == nil {
-		o.units[u] = make([][]tenancy, o.pages)
+		o.units[u] = pageTables.Take(o.pages)
 	}
 	for page := s.start / pageSize; page <= (s.end-1)/pageSize; page++ {
 		o.changes++
 		if o.units[u][page] == nil {
 			if len(o.room) == 0 {
-				o.room = make([]tenancy, min(o.pages, 64)*4*usualTenancies)
+				o.room = tenancyTables.Take(min(o.pages, 64) * 4 * usualTenancies)
+				o.rooms = append(o.rooms, o.room)
 			}
 			o.units[u][page], o.room = o.room[:0:usualTenancies], o.room[usualTenancies:]
 		}

@@ -30,6 +30,7 @@ import (
 	"github.com/mirrun/mirrun/internal/analysis/allocatable"
 	"github.com/mirrun/mirrun/internal/analysis/liveness"
 	"github.com/mirrun/mirrun/internal/base/mincut"
+	"github.com/mirrun/mirrun/internal/base/reuse"
 	"github.com/mirrun/mirrun/internal/machine/backend"
 	"github.com/mirrun/mirrun/internal/machine/machines"
 	"github.com/mirrun/mirrun/internal/pass/unssa"
@@ -60,16 +61,32 @@ type allocator struct {
 	regions   regions
 	storage   storage
 	foldable  map[operandOf]bool
-	edits     map[point]*edit
+	edits     []*edit // by point/perInstr
 }
 
 // Allocate gives every virtual register of f a physical one.
-func Allocate(f *mir.Function) error { return newAllocator(f).allocate() }
+func Allocate(f *mir.Function) error {
+	a := newAllocator(f)
+	a.values, a.storage.segments = valueTables.Take(2 * len(f.VRegs))[:0], segmentTables.Take(8 * len(f.VRegs))[:0]
+	defer func() {
+		a.occupancy.release()
+		valueTables.Give(a.values)
+		segmentTables.Give(a.storage.segments)
+		placeTables.Give(a.storage.places)
+	}()
+	return a.allocate()
+}
+
+var (
+	valueTables   reuse.Pool[value]
+	segmentTables reuse.Pool[segment]
+	placeTables   reuse.Pool[place]
+)
 
 func newAllocator(f *mir.Function) *allocator {
 	return &allocator{
 		f: f, target: f.Target, hooks: machines.Hooks(f.Target), regs: allocatable.Of(f),
-		untied: map[*mir.Instr]bool{}, written: liveness.NewUnits(f.Target), foldable: map[operandOf]bool{}, edits: map[point]*edit{},
+		untied: map[*mir.Instr]bool{}, written: liveness.NewUnits(f.Target), foldable: map[operandOf]bool{},
 	}
 }
 

@@ -29,10 +29,10 @@ type transfer struct {
 type edit struct{ stores, transfers []transfer }
 
 func (a *allocator) editAt(gap point) *edit {
-	if a.edits[gap] == nil {
-		a.edits[gap] = new(edit)
+	if a.edits[gap/perInstr] == nil {
+		a.edits[gap/perInstr] = new(edit)
 	}
-	return a.edits[gap]
+	return a.edits[gap/perInstr]
 }
 
 // A run is a time within a block for which a value stays in registers, and is not written again.
@@ -47,17 +47,23 @@ type run struct {
 }
 
 func (a *allocator) resolve() {
+	parts := 0
+	for i := range a.values {
+		for _, p := range a.values[i].pieces {
+			parts += len(p.parts) * btoi(p.register != mir.NoReg)
+		}
+	}
+	a.edits, a.storage.places = make([]*edit, len(a.instrs)), placeTables.Take(parts)
+	room := a.storage.places[:0]
 	for i := range a.values {
 		v := &a.values[i]
-		if len(v.pieces) > 0 {
-			v.places = make([]place, 0, len(v.segments))
-		}
+		v.places = room
 		for _, p := range v.pieces {
 			for j := 0; j < len(p.parts) && p.register != mir.NoReg; j++ {
 				v.places = append(v.places, place{p.parts[j], p.register, within(p.served, p.parts[j])})
 			}
 		}
-		if len(v.pieces) < 2 && v.inMemory == nil {
+		if room = v.places[len(v.places):]; len(v.pieces) < 2 && v.inMemory == nil {
 			continue
 		}
 		slices.SortFunc(v.places, func(x, y place) int { return int(x.start - y.start) })

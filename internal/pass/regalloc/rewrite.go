@@ -23,7 +23,7 @@ func (a *allocator) rewrite() {
 	}
 	for slot, in := range a.instrs {
 		gap := point(slot) * perInstr
-		if e := a.edits[gap]; e != nil {
+		if e := a.edits[gap/perInstr]; e != nil {
 			code := a.emit(e, gap)
 			for _, added := range code {
 				added.Pos = cmp.Or(in, a.instrs[slot-1], added).Pos
