@@ -126,6 +126,8 @@ func (e *evaluator) builtinStatement(x *meaning.Expr, s *scope, condition micro.
 		return false
 	case name == signature{"refuse", 0}:
 		e.refuseOperands()
+	case name == signature{"keepsimplicit", 0}:
+		e.keepsImplicit = true
 	case name == signature{"fence", 0}:
 		if e.options.Open { // what it does for other threads is not known
 			e.refuseOperands()

@@ -16,6 +16,8 @@ type instruction struct {
 	undefs    map[part]micro.Value // what its undef operands read
 	clobbers  []micro.Slot
 	transfers []transfer
+
+	keepsImplicit bool // it does not really write the registers that its opcode defines
 }
 
 // A transfer of control happens after the instruction's writes.

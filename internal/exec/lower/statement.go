@@ -137,7 +137,9 @@ func (c *compiler) undefineUnassigned() {
 		}
 	}
 	for _, r := range c.in.Op.ImplicitDefs {
-		undefine(c.whole(r), c.isDead(r))
+		if !c.keepsImplicit {
+			undefine(c.whole(r), c.isDead(r))
+		}
 	}
 }
 

@@ -35,7 +35,8 @@ instructions:
   "LOADgot d, x": d = mem64[x]
   "MOVbaseTLS d": d = threadpointer()
   # Of the system's registers, TPIDR_EL0 and NZCV.
-  "MRS d, r": "d = r == 0xde82 ? threadpointer() : r == 0xda10 ? $nzcv : refuse()"
+  # llc lists the flags as written, and yet keeps them live across a read of the thread pointer.
+  "MRS d, r": "d = r == 0xde82 ? threadpointer() : r == 0xda10 ? $nzcv : refuse(); keepsimplicit()"
   "MSR r, a": if r == 0xda10 literalflags(a[31:28]) else refuse()
   "TLSDESC_CALLSEQ x": $x0 = x
 
