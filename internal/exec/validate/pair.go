@@ -52,8 +52,9 @@ func variablesOf(m *mir.Module) []*irindex.Global {
 	return slices.DeleteFunc(slices.Clone(ir.Globals), func(g *irindex.Global) bool { return g.Kind != irindex.Variable })
 }
 
+// sameText prints copies. Printing stores a header's values back, and other comparisons may be reading them.
 func sameText(a, b *mir.Function) bool {
-	return mirprint.Function(a, mirprint.Full) == mirprint.Function(b, mirprint.Full)
+	return mirprint.Function(a.Clone(), mirprint.Full) == mirprint.Function(b.Clone(), mirprint.Full)
 }
 
 func (m *modules) unchanged(before, after *mir.Function) bool {
