@@ -127,15 +127,17 @@ func (p *pair) otherDeed(i int, before, after interp.Result) *mismatch {
 		case interp.AccessKind:
 			m.doubt = cmp.Or(m.doubt, recut(before, after))
 		case interp.CallKind:
-			m.doubt = cmp.Or(m.doubt, p.needNotBeCalled(strings.TrimPrefix(o.What, "call of @"), k == 1))
+			if callee, isNamed := strings.CutPrefix(o.What, "call of @"); isNamed {
+				m.doubt = cmp.Or(m.doubt, p.needNotBeCalled(callee, []*side{p.after, p.before}[k].source))
+			}
 		}
 	}
 	m.was, m.now, m.marks = deeds[0], deeds[1], marksOf(marks[0], marks[1])
 	return m
 }
 
-// needNotBeCalled says why a call may come or go, or returns "".
-func (p *pair) needNotBeCalled(callee string, isAfter bool) string {
+// needNotBeCalled says why the other side may lack a call, or returns "".
+func (p *pair) needNotBeCalled(callee string, other *mir.Function) string {
 	declared := irindex.FunctionOf(p.before.source.Module.IR, callee)
 	effects, _ := declared.Attribute("memory")
 	_, readsNone := declared.Attribute("readnone")
@@ -143,10 +145,8 @@ func (p *pair) needNotBeCalled(callee string, isAfter bool) string {
 	switch {
 	case readsNone || readsOnly || effects != "" && !strings.Contains(effects, "write"):
 		return fmt.Sprintf("@%s has no effects, and what it computes is not known", callee)
-	case isAfter && !strings.HasPrefix(callee, "call of ") && !mentions(p.before.source, callee), !isAfter && declared == nil && !strings.HasPrefix(callee, "call of ") && !mentions(p.after.source, callee):
-		if declared == nil {
-			return fmt.Sprintf("what the routine %s does is not known", callee)
-		}
+	case declared == nil && !mentions(other, callee):
+		return fmt.Sprintf("what the routine %s does is not known", callee)
 	}
 	return ""
 }
